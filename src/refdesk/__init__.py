@@ -1,0 +1,1 @@
+"""The reference desk for coding agents."""

@@ -1,0 +1,1 @@
+"""What the services share: settings, errors, logs and the messages between them."""

@@ -1,0 +1,48 @@
+"""What conversion makes of a response body.
+
+Plain dataclasses, so that conversion workers start without importing pydantic.
+"""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Style:
+    """The caller's choices that change a page's text."""
+
+    main_content_only: bool = True
+    links: bool = True
+    raw_html: bool = False
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """Each field is empty when the page does not say. `url` is the canonical address."""
+
+    title: str = ""
+    author: str = ""
+    date: str = ""
+    language: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A place that can be asked for by name. Offsets count characters of `Document.text`."""
+
+    text: str
+    level: int
+    offset: int
+    anchors: tuple[str, ...] = ()
+    # Set only for an API entry (a definition term with an id), which ends with its definition.
+    # Any other section runs to the next heading of the same or a higher rank.
+    end: int | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    metadata: Metadata = field(default_factory=Metadata)
+    headings: tuple[Heading, ...] = ()
+    raw_html: str | None = None
+    warnings: tuple[str, ...] = ()

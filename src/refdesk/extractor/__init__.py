@@ -1,0 +1,1 @@
+"""Turns one URL into one finished page."""

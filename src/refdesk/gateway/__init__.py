@@ -1,0 +1,1 @@
+"""The MCP server: checks arguments, searches, caches, and cuts pages to size."""

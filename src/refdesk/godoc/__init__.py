@@ -1,0 +1,1 @@
+"""Go documentation and Go code review."""
