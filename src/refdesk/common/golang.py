@@ -1,0 +1,65 @@
+"""The Go service's interface: documentation and code review."""
+
+from typing import Literal, Protocol
+
+from pydantic import BaseModel
+
+from refdesk.common.health import Health
+
+Severity = Literal["error", "warning", "style"]
+Source = Literal["compiler", "vet", "staticcheck", "modernize", "gofmt", "model"]
+
+
+class DocRequest(BaseModel, frozen=True):
+    """Each field is as the caller typed it, and empty when not given."""
+
+    package_path: str
+    symbol_name: str = ""
+    query: str = ""
+    since: str = ""
+
+
+class Doc(BaseModel, frozen=True):
+    """A whole answer. The last three fields are for a symbol."""
+
+    package: str
+    version: str
+    text: str
+    signature: str | None = None
+    added_in: str | None = None
+    deprecated: str | None = None
+
+
+class ReviewRequest(BaseModel, frozen=True):
+    file_content: str
+    hint: str = ""
+    model_name: str = ""
+    go_mod: str = ""
+    go_version: str = ""
+
+
+class Finding(BaseModel, frozen=True):
+    line_number: int
+    principle: str
+    comment: str
+    suggestion: str
+    severity: Severity
+    source: Source
+
+
+class Review(BaseModel, frozen=True):
+    """`model` is set when a model took part. `warnings` names each check that did not run."""
+
+    findings: tuple[Finding, ...]
+    model: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+class GoService(Protocol):
+    """Calls end within 110 seconds, fail with `RefdeskError`, and stop when cancelled."""
+
+    async def document(self, request: DocRequest) -> Doc: ...
+
+    async def review(self, request: ReviewRequest) -> Review: ...
+
+    async def health(self) -> Health: ...
