@@ -77,6 +77,7 @@ class Settings(BaseModel):
     browser_timeout: _Seconds = 55
     max_concurrent_requests: _Count = 30
     max_browser_requests: _Count = 2
+    refdesk_workers: _Count = 2
     cache_ttl_seconds: int = Field(3600, ge=0, description="a whole number, zero or greater")
     refdesk_private_hosts: Annotated[
         tuple[Annotated[str, AfterValidator(_host_or_network)], ...], _CommaList

@@ -1,1 +1,8 @@
 """One module for each MCP tool."""
+
+from typing import Any
+
+from refdesk.gateway.tools import fetch, search
+from refdesk.gateway.tools.base import Tool
+
+TOOLS: tuple[Tool[Any], ...] = (search.TOOL, fetch.TOOL)

@@ -1,0 +1,5 @@
+import sys
+
+from refdesk.cli.main import main
+
+sys.exit(main())

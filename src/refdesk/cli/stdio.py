@@ -1,0 +1,42 @@
+"""`refdesk`: every service in this process tree, behind MCP on stdio."""
+
+import asyncio
+import signal
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from refdesk.common.settings import Settings
+from refdesk.gateway.server import create_server
+from refdesk.gateway.stdio import serve_stdio
+
+if TYPE_CHECKING:
+    from refdesk.gateway.backends import Backends
+
+
+def run(settings: Settings) -> int:
+    # The thread that reads stdin cannot be interrupted, so KeyboardInterrupt would wait for a line.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    asyncio.run(_serve(settings))
+    return 0
+
+
+async def _serve(settings: Settings) -> None:
+    """The agent waits for `tools/list`, so the services start right after it, or on first use."""
+    opening: asyncio.Task[Backends] | None = None
+
+    async def open_services() -> "Backends":
+        from refdesk.cli.wiring import open_backends
+
+        return await stack.enter_async_context(open_backends(settings, Path.cwd()))
+
+    def start_opening() -> "asyncio.Task[Backends]":
+        nonlocal opening
+        opening = opening or asyncio.create_task(open_services())
+        return opening
+
+    async with AsyncExitStack() as stack:
+        server = create_server(lambda: asyncio.shield(start_opening()))
+        await serve_stdio(server, on_tools_listed=start_opening)
+        if opening:
+            await opening

@@ -1,0 +1,40 @@
+"""One spelling for each web address, so that what is judged is what is requested."""
+
+import ipaddress
+import re
+import socket
+from contextlib import suppress
+from urllib.parse import urlsplit, urlunsplit
+
+MAX_URL_CHARS = 8000
+
+
+def normalize_url(url: str) -> str:
+    """`url` with a plain host and no fragment. Raises `ValueError` with the reason if unusable."""
+    if not url:
+        raise ValueError("empty value")
+    if len(url) > MAX_URL_CHARS:
+        raise ValueError(f"longer than the limit of {MAX_URL_CHARS:,} characters")
+    if re.search(r"[\x00-\x1f\x7f]", url):
+        raise ValueError("contains a control character")
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https"):
+        raise ValueError("scheme must be http or https")
+    if not parts.hostname:
+        raise ValueError("host is required")
+    credentials, at, _ = parts.netloc.rpartition("@")
+    port = "" if parts.port is None else f":{parts.port}"
+    authority = f"{credentials}{at}{_plain_host(parts.hostname)}{port}"
+    return urlunsplit((parts.scheme, authority, parts.path or "/", parts.query, ""))
+
+
+def _plain_host(host: str) -> str:
+    if ":" in host:
+        return f"[{ipaddress.IPv6Address(host)}]"
+    # Browsers give a backslash or a percent sign in a host meanings of their own.
+    if re.search(r"[\s\\%<>^|\"]", host):
+        raise ValueError("host contains a character that host names cannot have")
+    # 2130706433, 0x7f.1 and 0177.0.0.1 are all 127.0.0.1 to a browser.
+    with suppress(OSError):
+        return socket.inet_ntoa(socket.inet_aton(host.removesuffix(".")))
+    return host

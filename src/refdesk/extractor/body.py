@@ -1,0 +1,99 @@
+"""Reads a response body, within the size limits and only if it can become text."""
+
+import re
+import zlib
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+import httpx
+
+from refdesk.common.errors import Code, RefdeskError
+
+MAX_PAGE_BYTES = 10 * 1024 * 1024
+MAX_PDF_BYTES = 50 * 1024 * 1024
+
+_SNIFF_BYTES = 1024
+_INFLATE_STEP_BYTES = 256 * 1024
+# video/mp2t is left out because servers give that type to TypeScript.
+_NEVER_TEXT = re.compile(
+    r"(image|audio|font)/|video/(?!mp2t)"
+    r"|application/(x-)?(zip|gzip|tar|bzip2|xz|zstd|7z-compressed|java-archive|wasm)\b"
+)
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+async def read_body(response: httpx.Response) -> bytes:
+    content_type = response.headers.get("content-type", "").lower()
+    if _NEVER_TEXT.match(content_type):
+        raise _unsupported(content_type)
+    length = response.headers.get("content-length", "")
+    declared_bytes = int(length) if length.isdecimal() else 0
+    if content_type.startswith("text/") or declared_bytes > MAX_PDF_BYTES:
+        check_size(declared_bytes, is_pdf="pdf" in content_type)
+    body = bytearray()
+    async with aclosing(_decoded_chunks(response)) as chunks:
+        async for chunk in chunks:
+            body += chunk
+            is_pdf = body.find(b"%PDF-", 0, _SNIFF_BYTES) >= 0
+            if is_pdf or len(body) >= _SNIFF_BYTES:
+                check_size(max(len(body), declared_bytes), is_pdf)
+                if not is_pdf and _is_binary(body, content_type):
+                    raise _unsupported(content_type)
+    return bytes(body)
+
+
+async def read_start(response: httpx.Response, size_bytes: int) -> bytes:
+    body = bytearray()
+    async with aclosing(_decoded_chunks(response)) as chunks:
+        async for chunk in chunks:
+            body += chunk
+            if len(body) >= size_bytes:
+                break
+    return bytes(body[:size_bytes])
+
+
+def check_size(size_bytes: int, is_pdf: bool) -> None:
+    limit = MAX_PDF_BYTES if is_pdf else MAX_PAGE_BYTES
+    if size_bytes > limit:
+        raise RefdeskError(
+            Code.TOO_LARGE,
+            f"The {'PDF' if is_pdf else 'page'} is larger than the limit of {limit >> 20} MB. "
+            "Look for a version that is split into parts.",
+        )
+
+
+def _is_binary(body: bytearray, content_type: str) -> bool:
+    is_text = "html" in content_type or "charset" in content_type or body.startswith(_UTF16_MARKS)
+    return not is_text and body.find(b"\0", 0, _SNIFF_BYTES) >= 0
+
+
+async def _decoded_chunks(response: httpx.Response) -> AsyncGenerator[bytes, None]:
+    """Inflates in small steps. httpx would turn one chunk of a gzip bomb into 64 MB."""
+    encoding = response.headers.get("content-encoding", "").lower()
+    if encoding not in ("gzip", "x-gzip"):
+        # Other words that servers put here, such as "identity" or "utf-8", change nothing.
+        if re.search(r"gzip|deflate|br|zstd|compress", encoding):
+            message = f"The site sent an encoding that was not asked for ({encoding[:40]})."
+            raise RefdeskError(Code.UNSUPPORTED_CONTENT, f"{message} Try render: always.")
+        async for chunk in response.aiter_raw():
+            yield chunk
+        return
+    inflater = zlib.decompressobj(wbits=31)
+    async for chunk in response.aiter_raw():
+        while chunk:
+            try:
+                yield inflater.decompress(chunk, _INFLATE_STEP_BYTES)
+            except zlib.error as error:
+                raise httpx.DecodingError("its gzip data is damaged") from error
+            if inflater.eof:
+                return
+            chunk = inflater.unconsumed_tail
+    yield inflater.flush()
+
+
+def _unsupported(content_type: str) -> RefdeskError:
+    kind = content_type.partition(";")[0][:100] or "binary data"
+    return RefdeskError(
+        Code.UNSUPPORTED_CONTENT,
+        f"This is {kind}, which has no text to read. Only pages, text and PDFs can be fetched.",
+    )

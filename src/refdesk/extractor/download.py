@@ -1,0 +1,111 @@
+"""Fetches a URL directly, following redirects."""
+
+from contextlib import aclosing
+from urllib.parse import urljoin
+
+import httpx
+
+from refdesk.common.document import Style
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.http_clients import describe
+from refdesk.common.pages import Validators
+from refdesk.common.urls import normalize_url
+from refdesk.common.version import __version__
+from refdesk.extractor.body import read_body, read_start
+from refdesk.extractor.source import Source
+
+_MAX_REDIRECTS = 10
+# Bot checks come with these statuses too, so such a body is worth a look.
+_CHALLENGE_STATUSES = (403, 503)
+_CHALLENGE_BYTES = 256 * 1024
+_HEADERS = {
+    "user-agent": f"Mozilla/5.0 (compatible; refdesk/{__version__})",
+    "accept-encoding": "gzip",
+}
+
+
+class Download:
+    """One URL's journey. Its cookies and its allowance of redirects are its own."""
+
+    def __init__(
+        self, transport: httpx.AsyncBaseTransport, style: Style, validators: Validators | None
+    ) -> None:
+        self._transport = transport
+        self._validators = validators
+        self._cookies: httpx.Cookies | None = None
+        self._redirects = 0
+        # A site's own Markdown is passed on unchanged, so it cannot honour any other style.
+        markdown = "text/markdown, " if style == Style() else ""
+        self._headers = {**_HEADERS, "accept": f"{markdown}text/html;q=0.9, */*;q=0.8"}
+
+    async def get(self, url: str) -> Source | None:
+        """The final response, or None if it says that the copy with our validators is good."""
+        try:
+            while True:
+                conditions = self._conditions(url)
+                async with aclosing(await self._send(url, conditions)) as response:
+                    if response.status_code == 304 and conditions:
+                        return None
+                    if not response.has_redirect_location:
+                        return await _read(url, response)
+                    url = self.redirect(url, response.headers["location"])
+        except (httpx.InvalidURL, UnicodeError) as error:
+            raise RefdeskError(Code.TOOL_ERROR, f"The URL is invalid: {error}") from error
+        except httpx.RequestError as error:
+            raise RefdeskError(
+                Code.UNREACHABLE,
+                f"Could not read from {httpx.URL(url).host}: {describe(error)}. "
+                "Check the URL, or try again later.",
+            ) from error
+
+    def redirect(self, url: str, location: str) -> str:
+        """Where a redirect from `url` leads, if one more may be followed."""
+        self._redirects += 1
+        if self._redirects > _MAX_REDIRECTS:
+            message = f"The URL redirects more than the limit of {_MAX_REDIRECTS} times."
+            raise RefdeskError(Code.HTTP_ERROR, f"{message} Use another source.")
+        try:
+            return normalize_url(urljoin(url, location))
+        except ValueError as error:
+            message = f"The URL redirects to one that cannot be fetched: {error}."
+            raise RefdeskError(Code.ADDRESS_REFUSED, message) from error
+
+    def _conditions(self, url: str) -> dict[str, str]:
+        known = self._validators
+        if not known or known.url != url:
+            return {}
+        conditions = {"if-none-match": known.etag, "if-modified-since": known.last_modified}
+        return {name: value for name, value in conditions.items() if value and value.isascii()}
+
+    async def _send(self, url: str, conditions: dict[str, str]) -> httpx.Response:
+        headers = self._headers | conditions
+        request = httpx.Request("GET", url, headers=headers, cookies=self._cookies)
+        response = await self._transport.handle_async_request(request)
+        response.request = request
+        # Some sites set a cookie and redirect to the same page to see it come back.
+        if response.has_redirect_location:
+            self._cookies = self._cookies or httpx.Cookies()
+            self._cookies.extract_cookies(response)
+        return response
+
+
+async def _read(url: str, response: httpx.Response) -> Source:
+    headers = response.headers
+    content_type = headers.get("content-type", "")
+    body = b""
+    if response.is_success:
+        body = await read_body(response)
+    elif response.status_code in _CHALLENGE_STATUSES and "html" in content_type.lower():
+        body = await read_start(response, _CHALLENGE_BYTES)
+    etag, last_modified = headers.get("etag"), headers.get("last-modified")
+    validators = Validators(url=url, etag=etag, last_modified=last_modified)
+    return Source(
+        url=url,
+        status=response.status_code,
+        content_type=content_type,
+        body=body,
+        challenged="x-amzn-waf-action" in headers or headers.get("cf-mitigated") == "challenge",
+        retry_after=headers.get("retry-after", "")[:40],
+        validators=validators if etag or last_modified else None,
+        no_store="no-store" in headers.get("cache-control", "").lower(),
+    )

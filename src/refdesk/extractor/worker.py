@@ -1,0 +1,65 @@
+"""A conversion worker: `python -m refdesk.extractor.worker`, driven by `workers.py`.
+
+A job is one line of JSON and then `size` bytes of body. The reply is a line with a length, and
+then that much JSON. Not pickle, so that a page which subverts a parser gains nothing in the parent.
+"""
+
+import dataclasses
+import hashlib
+import json
+import os
+import signal
+import sys
+import traceback
+from typing import Any
+
+from refdesk.common.document import Style
+from refdesk.common.errors import RefdeskError
+from refdesk.extractor.convert import convert
+from refdesk.extractor.obstacles import find_obstacle
+
+_MEMORY_LIMIT_BYTES = 1536 * 1024 * 1024
+_WARM_UP_PAGE = b"<title>Title</title><h1>Title</h1><p>Text.</p><pre>code</pre>"
+
+
+def _run_job(job: dict[str, Any], body: bytes) -> dict[str, Any]:
+    try:
+        document = convert(body, job["content_type"], job["url"], Style(**job["style"]))
+        return {
+            "document": document,
+            "revision": hashlib.sha256(document.text.encode()).hexdigest()[:16],
+            "obstacle": find_obstacle(body, job["content_type"], document.text),
+        }
+    except RefdeskError as error:
+        return {"error": error.to_json()}
+    except Exception:
+        return {"traceback": traceback.format_exc()}
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+
+def main() -> None:
+    # Ctrl-C reaches the whole process group, and the parent decides what it means.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":
+        import resource
+
+        _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+        if ceiling == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_LIMIT_BYTES, ceiling))
+    # Whatever a library prints must not land among the replies.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    convert(_WARM_UP_PAGE, "text/html", "", Style())
+    while line := sys.stdin.buffer.readline():
+        job = json.loads(line)
+        outcome = _run_job(job, sys.stdin.buffer.read(job["size"]))
+        reply = json.dumps(outcome, default=_fields, ensure_ascii=False).encode(errors="replace")
+        replies.write(b"%d\n%b" % (len(reply), reply))
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,145 @@
+"""Conversion in child processes, so that a deadline can stop it and a crash costs one page."""
+
+import asyncio
+import dataclasses
+import json
+import logging
+import sys
+from asyncio.subprocess import DEVNULL, PIPE, Process
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from refdesk.common.document import Document, Style
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.processes import child_environment
+from refdesk.extractor.source import Source
+
+_log = logging.getLogger(__name__)
+
+# A job this slow stops holding up the queue: an extra worker takes its place meanwhile.
+_SLOW_JOB_SECONDS = 2
+_MAX_EXTRA_WORKERS = 4
+# Python keeps the memory that a large page needed, so its worker is replaced.
+_LARGE_BODY_BYTES = 3_000_000
+_PIPE_BUFFER_BYTES = 1024 * 1024
+
+
+class _Obstacle(BaseModel):
+    kind: Literal["challenge", "shell", "forward"]
+    location: str
+
+
+class Conversion(BaseModel):
+    document: Document = Document("")
+    revision: str = ""
+    obstacle: _Obstacle | None = None
+    error: dict[str, Any] | None = None
+    traceback: str | None = None
+
+
+class Workers:
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._turns = asyncio.Semaphore(count)
+        self._processes = asyncio.Semaphore(count + _MAX_EXTRA_WORKERS)
+        self._idle: list[Process] = []
+        self._exits: set[asyncio.Task[Any]] = set()
+
+    async def warm_up(self) -> None:
+        """Starts one worker. The others start when pages first have to queue."""
+        self._idle.append(await _spawn())
+
+    async def convert(self, source: Source, style: Style) -> Conversion:
+        """Cancelling this kills the worker that is on the job."""
+        job = {
+            "size": len(source.body),
+            "content_type": source.content_type,
+            "url": source.url,
+            "style": dataclasses.asdict(style),
+        }
+        async with self._turn(), self._processes:
+            worker = self._take_idle() or await _spawn()
+            reusable = False
+            try:
+                reply = await _exchange(worker, job, source.body)
+                reusable = len(source.body) < _LARGE_BODY_BYTES
+            except (OSError, ValueError, RuntimeError, asyncio.IncompleteReadError) as error:
+                _log.warning("a conversion worker died", extra={"url": source.url})
+                raise _conversion_failed() from error
+            finally:
+                self._release(worker, reusable)
+        conversion = Conversion.model_validate_json(reply)
+        if conversion.traceback:
+            _log.error(
+                "conversion crashed", extra={"url": source.url, "exception": conversion.traceback}
+            )
+            raise _conversion_failed()
+        if conversion.error:
+            raise RefdeskError.from_json(conversion.error)
+        return conversion
+
+    async def aclose(self) -> None:
+        while self._idle:
+            self._release(self._idle.pop(), reusable=False)
+        await asyncio.gather(*self._exits)
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        await self._turns.acquire()
+        given_up = False
+
+        def give_up() -> None:
+            nonlocal given_up
+            if not given_up:
+                given_up = True
+                self._turns.release()
+
+        timer = asyncio.get_running_loop().call_later(_SLOW_JOB_SECONDS, give_up)
+        try:
+            yield
+        finally:
+            timer.cancel()
+            give_up()
+
+    def _take_idle(self) -> Process | None:
+        while self._idle:
+            worker = self._idle.pop()
+            if worker.returncode is None:
+                return worker
+        return None
+
+    def _release(self, worker: Process, reusable: bool) -> None:
+        if reusable and len(self._idle) < self._count:
+            self._idle.append(worker)
+            return
+        with suppress(ProcessLookupError):
+            worker.kill()
+        # Reading to the end lets the pipes close even if a reply was on its way.
+        exit_ = asyncio.create_task(worker.communicate(b""))
+        self._exits.add(exit_)
+        exit_.add_done_callback(self._exits.discard)
+
+
+async def _spawn() -> Process:
+    environment = child_environment("PYTHONPATH", "PYTHONUSERBASE") | {"OPENBLAS_NUM_THREADS": "1"}
+    # -P: over stdio the working directory is the user's project, whose modules must not load.
+    command = (sys.executable, "-P", "-m", "refdesk.extractor.worker")
+    return await asyncio.create_subprocess_exec(
+        *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment, limit=_PIPE_BUFFER_BYTES
+    )
+
+
+async def _exchange(worker: Process, job: dict[str, Any], body: bytes) -> bytes:
+    assert worker.stdin
+    assert worker.stdout
+    worker.stdin.write(json.dumps(job).encode() + b"\n" + body)
+    await worker.stdin.drain()
+    return await worker.stdout.readexactly(int(await worker.stdout.readline()))
+
+
+def _conversion_failed() -> RefdeskError:
+    message = "The converter crashed on this page, or ran out of memory. Use another source."
+    return RefdeskError(Code.UNSUPPORTED_CONTENT, message)

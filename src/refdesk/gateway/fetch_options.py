@@ -1,0 +1,21 @@
+"""What tools ask of the page store and get back, apart from it so that they import quickly."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from refdesk.common.document import Style
+from refdesk.common.pages import Page, Render
+
+
+@dataclass(frozen=True)
+class FetchOptions:
+    style: Style = field(default_factory=Style)
+    render: Render = "auto"
+    fresh: bool = False
+    timeout_seconds: float | None = None
+
+
+class Fetched(NamedTuple):
+    page: Page
+    cached: bool
+    key: str

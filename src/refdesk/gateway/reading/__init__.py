@@ -1,0 +1,1 @@
+"""Cuts a finished page into what the caller asked for."""

@@ -1,0 +1,1 @@
+"""Web search, on SearXNG or on the embedded ddgs library."""

@@ -1,0 +1,95 @@
+"""A search, what it finds, and what a search provider must do."""
+
+import re
+from typing import Annotated, Literal, Protocol
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, field_validator
+
+from refdesk.common.health import Health
+from refdesk.gateway.arguments import MAX_QUERY_CHARS, AnyCase, Arguments, NameList, Text
+from refdesk.gateway.schemas import Result
+
+_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2})|-\d{3})?")
+_REGION_OF_SCRIPT = {"hans": "cn", "hant": "tw"}
+
+
+def host_of(url: str) -> str:
+    """The host in ASCII. Raises `ValueError` for a malformed URL."""
+    return (urlsplit(url).hostname or "").rstrip(".").encode("idna").decode()
+
+
+def _domains(entries: list[str]) -> list[str]:
+    domains = []
+    for entry in entries:
+        try:
+            name = entry.removeprefix("site:").lstrip("*.")
+            domain = host_of(name if "://" in name else f"//{name}").removeprefix("www.")
+        except ValueError:
+            domain = ""
+        if not re.fullmatch(r"[\w.-]+", domain):
+            raise ValueError(f"{entry[:100]!r} is not a domain, such as go.dev")
+        domains.append(domain)
+    return domains
+
+
+_Domains = Annotated[NameList, AfterValidator(_domains)]
+
+
+class SearchFilters(Arguments):
+    """The arguments that every searching tool has."""
+
+    query: Text = Field(max_length=MAX_QUERY_CHARS)
+    language: Text = Field("en", description="Such as en, pt-BR or all")
+    time_range: Annotated[Literal["day", "week", "month", "year"], AnyCase] | None = None
+    categories: NameList = Field([], max_length=20, description="Such as it, news, science")
+    engines: NameList = Field([], max_length=20, description="Such as github, stackoverflow")
+    include_domains: _Domains = Field([], max_length=50)
+    exclude_domains: _Domains = Field([], max_length=50)
+
+    @field_validator("language")
+    @classmethod
+    def _spell_as_searxng_does(cls, language: str) -> str:
+        tag = language.lower().replace("_", "-")
+        if tag in ("all", "auto"):
+            return tag
+        parts = _LANGUAGE_TAG.fullmatch(tag)
+        if not parts:
+            raise ValueError("'language' must be a code such as en or pt-BR, or all")
+        region = parts[3] or _REGION_OF_SCRIPT.get(parts[2])
+        return f"{parts[1]}-{region.upper()}" if region else parts[1]
+
+
+class Hit(Result):
+    title: str
+    url: str
+    snippet: str
+    engine: str
+    published: str | None = None
+
+
+class SearchResult(Result):
+    query: str
+    results: list[Hit]
+    answers: list[str] | None = None
+    suggestions: list[str] | None = None
+    warnings: list[str] | None = None
+
+
+class ProviderPage(Result):
+    """One page of a provider's results. `failures` names engines that failed, with the reason."""
+
+    hits: list[Hit]
+    answers: list[str] = Field(default_factory=list)
+    suggestions: list[str] = Field(default_factory=list)
+    failures: list[str] = Field(default_factory=list)
+    remarks: list[str] = Field(default_factory=list)
+
+
+class SearchProvider(Protocol):
+    name: str
+
+    async def search(self, text: str, filters: SearchFilters, page: int) -> ProviderPage:
+        """Page number `page` for `text`, which is the query with any `site:` operators added."""
+
+    async def health(self) -> Health: ...

@@ -1,0 +1,141 @@
+"""One search: as many of the provider's pages as it takes, filtered and cached."""
+
+import asyncio
+
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.gate import Gate
+from refdesk.common.health import Health
+from refdesk.common.settings import Settings
+from refdesk.gateway.cache import Cache, cache_key
+from refdesk.gateway.flights import Flights
+from refdesk.gateway.metrics import Metrics
+from refdesk.gateway.search.models import (
+    Hit,
+    ProviderPage,
+    SearchFilters,
+    SearchProvider,
+    SearchResult,
+    host_of,
+)
+
+# Results age faster than pages do.
+_MAX_TTL_SECONDS = 900
+# Each page is a request to every engine, and engines ban clients that ask too much.
+_MAX_PAGES_BEYOND_NEED = 4
+_TYPICAL_PAGE_SIZE = 10
+_MAX_SITE_OPERATORS = 5
+
+
+class SearchService:
+    def __init__(
+        self, provider: SearchProvider, cache: Cache, settings: Settings, metrics: Metrics
+    ) -> None:
+        self._provider = provider
+        self._cache = cache
+        self._metrics = metrics
+        self._timeout_seconds = settings.mcp_timeout
+        self._ttl_seconds = min(settings.cache_ttl_seconds, _MAX_TTL_SECONDS)
+        self._flights: Flights[ProviderPage] = Flights()
+        self._gate = Gate(32, 1000, "Too many searches are waiting. Try again shortly.")
+
+    async def search(self, filters: SearchFilters, count: int, page: int = 1) -> SearchResult:
+        """Up to `count` results, from the provider's page number `page` and those after it."""
+        pages: list[ProviderPage] = []
+        warnings: list[str] = []
+        try:
+            await self._collect(pages, filters, count, page)
+        except RefdeskError as error:
+            if not pages:
+                raise
+            warnings.append(f"Further results are missing. {error.message}")
+        hits = _wanted(pages, filters)[:count]
+        warnings += [f"Engine failed: {failure}" for one in pages for failure in one.failures]
+        warnings += [remark for one in pages for remark in one.remarks]
+        if not hits and filters.time_range:
+            warnings.append("Engines that cannot filter by time were skipped; try no time_range.")
+        return SearchResult(
+            query=filters.query,
+            results=hits,
+            answers=pages[0].answers or None,
+            suggestions=pages[0].suggestions or None,
+            warnings=list(dict.fromkeys(warnings)) or None,
+        )
+
+    async def health(self) -> Health:
+        return await self._provider.health()
+
+    async def _collect(
+        self, pages: list[ProviderPage], filters: SearchFilters, count: int, first: int
+    ) -> None:
+        """Fills `pages` as it goes, so that what came before a failure is not lost."""
+        seen: set[str] = set()
+        last = first + count // _TYPICAL_PAGE_SIZE + _MAX_PAGES_BEYOND_NEED
+        try:
+            async with asyncio.timeout(self._timeout_seconds):
+                for number in range(first, last):
+                    pages.append(await self._page(filters, number))
+                    urls = {hit.url for hit in pages[-1].hits}
+                    if urls <= seen or len(_wanted(pages, filters)) >= count:
+                        return
+                    seen |= urls
+        except TimeoutError:
+            raise RefdeskError(
+                Code.TIMEOUT,
+                f"{self._provider.name} did not answer within {self._timeout_seconds:g} s. "
+                "Try again, or raise MCP_TIMEOUT.",
+            ) from None
+
+    async def _page(self, filters: SearchFilters, number: int) -> ProviderPage:
+        text = _with_site_operators(filters)
+        narrowing = (filters.language, filters.time_range, filters.categories, filters.engines)
+        key = cache_key("search", self._provider.name, text, narrowing, number)
+        return await self._flights.join(key, lambda: self._load(key, text, filters, number))
+
+    async def _load(self, key: str, text: str, filters: SearchFilters, number: int) -> ProviderPage:
+        cached = await self._cache.get(key, ProviderPage) if self._ttl_seconds else None
+        self._metrics.cache_lookups.labels("search", "hit" if cached else "miss").inc()
+        if cached:
+            return cached
+        async with self._gate.enter():
+            page = await self._provider.search(text, filters, number)
+        if page.failures and not page.hits and not page.answers:
+            raise RefdeskError(
+                Code.UNAVAILABLE,
+                f"The search found nothing because engines failed ({'; '.join(page.failures)}). "
+                "Try again later, or name other engines.",
+                {"engines": page.failures},
+            )
+        # An empty first page may be a block that the provider did not notice.
+        if self._ttl_seconds and not page.failures and (page.hits or number > 1):
+            await self._cache.put(key, page, self._ttl_seconds)
+        return page
+
+
+def _with_site_operators(filters: SearchFilters) -> str:
+    """Web engines then look in the right place. Others would take `site:` for a word to find."""
+    on_web_engines = not filters.engines and set(filters.categories) <= {"general", "news"}
+    if not on_web_engines or len(filters.include_domains) > _MAX_SITE_OPERATORS:
+        return filters.query
+    sites = " OR ".join(f"site:{domain}" for domain in filters.include_domains)
+    return f"{filters.query} {sites}".strip()
+
+
+def _wanted(pages: list[ProviderPage], filters: SearchFilters) -> list[Hit]:
+    by_url: dict[str, Hit] = {}
+    for page in pages:
+        for hit in page.hits:
+            by_url.setdefault(hit.url, hit)
+    return [hit for hit in by_url.values() if _passes(hit.url, filters)]
+
+
+def _passes(url: str, filters: SearchFilters) -> bool:
+    try:
+        host = host_of(url)
+    except ValueError:
+        return False
+
+    def within(domains: list[str]) -> bool:
+        return any(f".{host}".endswith(f".{domain}") for domain in domains)
+
+    included = within(filters.include_domains) if filters.include_domains else bool(host)
+    return included and not within(filters.exclude_domains)

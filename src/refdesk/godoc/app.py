@@ -1,0 +1,26 @@
+"""The godoc service over HTTP."""
+
+from fastapi import FastAPI, Request, Response
+
+from refdesk.common.golang import DocRequest, ReviewRequest
+from refdesk.common.service_app import create_service_app, respond
+from refdesk.common.settings import Settings
+from refdesk.godoc.service import open_go_service
+
+
+def create_app(settings: Settings) -> FastAPI:
+    app = create_service_app(open_go_service(settings, project_dir=None))
+
+    @app.post("/document")
+    async def document(body: DocRequest, request: Request) -> Response:
+        return await respond(request, request.state.service.document(body))
+
+    @app.post("/review")
+    async def review(body: ReviewRequest, request: Request) -> Response:
+        return await respond(request, request.state.service.review(body))
+
+    @app.get("/status")
+    async def status(request: Request) -> Response:
+        return await respond(request, request.state.service.health())
+
+    return app

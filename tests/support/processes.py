@@ -1,0 +1,106 @@
+"""Real processes for tests: refdesk's own services and Redis."""
+
+import asyncio
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from refdesk.common.settings import Settings
+
+REFDESK = [sys.executable, "-m", "refdesk"]
+_SETTINGS = {name.upper() for name in Settings.model_fields}
+
+
+def is_setting(name):
+    """Whether a developer's own value of this variable could send a test to a real service."""
+    proxy = name.upper() in ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
+    return proxy or name in _SETTINGS or name.startswith("GOOGLE_")
+
+
+def environment(**settings):
+    inherited = {name: value for name, value in os.environ.items() if not is_setting(name)}
+    return inherited | {name: str(value) for name, value in settings.items()}
+
+
+def require(program):
+    return shutil.which(program) or pytest.skip(f"{program} is not installed")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still not true after {seconds} s"
+        time.sleep(0.03)
+    return result
+
+
+async def eventually(condition, seconds=60):
+    """`wait_until`, for when the event loop must keep running."""
+    return await asyncio.to_thread(wait_until, condition, seconds)
+
+
+class Server:
+    def __init__(self, process, host, port, log):
+        self.process, self.host, self.port, self._log = process, host, port, log
+        self.url = f"http://{host}:{port}"
+
+    def output(self):
+        return self._log.read_text()
+
+    def log_entries(self):
+        return [json.loads(line) for line in self.output().splitlines()]
+
+    def is_listening(self):
+        assert self.process.poll() is None, self.output()
+        with socket.socket() as probe:
+            return probe.connect_ex((self.host, self.port)) == 0
+
+
+@contextmanager
+def run_server(command, port, env=None, host="127.0.0.1", cwd=None):
+    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
+        process = subprocess.Popen(
+            command, env=env, cwd=cwd or folder, stdout=log, stderr=log, start_new_session=True
+        )
+        try:
+            server = Server(process, host, port, Path(log.name))
+            wait_until(server.is_listening)
+            yield server
+        finally:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(3)
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+def run_service(service, host="127.0.0.1", port=None, **settings):
+    port = port or free_port()
+    command = [*REFDESK, "serve", service, "--host", host, "--port", str(port)]
+    return run_server(command, port, environment(**settings), host.replace("0.0.0.0", "127.0.0.1"))
+
+
+@contextmanager
+def run_redis(port=None):
+    port = port or free_port()
+    command = [require("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with run_server(command, port) as server:
+        server.url = f"redis://127.0.0.1:{port}"
+        yield server
