@@ -17,7 +17,7 @@ import pytest
 
 from refdesk.common.settings import Settings
 
-REFDESK = [sys.executable, "-m", "refdesk"]
+REFDESK = [str(Path(sys.executable).with_name("refdesk"))]
 _SETTINGS = {name.upper() for name in Settings.model_fields}
 
 

@@ -31,7 +31,7 @@ def find_obstacle(body: bytes, content_type: str, text: str) -> Obstacle | None:
     """`text` is what conversion made of `body`."""
     if len(text) > _MAX_CHALLENGE_CHARS or "html" not in content_type.lower():
         return None
-    page = turbohtml.parse(body)
+    page = turbohtml.parse(body, scripting=True)
     title = page.select_one("title")
     scripts = [script for script in page.select("script") if _runs(script)]
     if title is not None and _CHALLENGE_TITLE.fullmatch(" ".join(title.text.split())):

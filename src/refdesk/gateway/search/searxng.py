@@ -31,7 +31,7 @@ class _Result(BaseModel):
     title: str | None = None
     content: str | None = None
     engine: str | None = None
-    published: str | None = Field(None, alias="publishedDate")
+    published: str | None = Field(default=None, alias="publishedDate")
 
 
 class _Answer(BaseModel):
@@ -61,7 +61,7 @@ class Searxng:
         self._client = client
 
     async def search(self, text: str, filters: SearchFilters, page: int) -> ProviderPage:
-        parameters = {
+        parameters: dict[str, str | int | None] = {
             "q": _protect_words(text),
             "format": "json",
             "pageno": page,

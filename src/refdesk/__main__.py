@@ -1,5 +1,0 @@
-import sys
-
-from refdesk.cli.main import main
-
-sys.exit(main())

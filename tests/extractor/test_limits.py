@@ -1,0 +1,94 @@
+"""Responses that are too large, too slow or not text."""
+
+import asyncio
+import itertools
+import time
+import zlib
+
+import pytest
+
+from tests.support.gateway import fail, succeed
+from tests.support.origin import Hang, Reply, article
+from tests.support.processes import eventually
+
+TOOL = "web_fetch"
+MEGABYTE = 1024 * 1024
+
+
+def endless(start, filler=b"words " * 10_000):
+    return itertools.chain([start], itertools.repeat(filler))
+
+
+def gzip_bomb():
+    deflater = zlib.compressobj(wbits=31)
+    first, again = (
+        deflater.compress(b"a" * MEGABYTE) + deflater.flush(zlib.Z_FULL_FLUSH) for _ in range(2)
+    )
+    return first + again * 4000
+
+
+@pytest.mark.parametrize(
+    ("reply", "limit"),
+    [
+        (lambda _: Reply(endless(b"<p>")), "10 MB"),
+        (lambda _: Reply(endless(b"%PDF-1.7\n"), content_type="application/pdf"), "50 MB"),
+        (lambda _: Reply(gzip_bomb(), headers={"content-encoding": "gzip"}), "10 MB"),
+        (lambda _: Reply(iter([]), headers={"content-length": 50 * MEGABYTE}), "10 MB"),
+    ],
+    ids=["page", "pdf", "gzip bomb", "declared length"],
+)
+async def test_too_much_is_refused_naming_the_limit(client, origin, reply, limit):
+    error = await fail(client, TOOL, url=origin.serve("/", reply))
+    assert error["code"] == "too_large"
+    assert limit in error["message"]
+
+
+@pytest.mark.parametrize(
+    ("content_type", "start"),
+    [
+        ("image/png", b"\x89PNG"),
+        ("application/zip", b"PK"),
+        ("application/octet-stream", b"PK\x03\x04\x00"),
+        (None, b"\x7fELF\x00"),
+    ],
+)
+async def test_what_is_not_text_is_refused_before_its_end(client, origin, content_type, start):
+    url = origin.serve("/", Reply(endless(start), content_type=content_type))
+    assert (await fail(client, TOOL, url=url))["code"] == "unsupported_content"
+
+
+async def test_stacked_encodings_are_refused(client, origin):
+    url = origin.serve("/", Reply(b"x", headers={"content-encoding": "gzip, gzip"}))
+    assert (await fail(client, TOOL, url=url))["code"] == "unsupported_content"
+
+
+async def test_a_dripping_body_times_out(client, origin):
+    def drip():
+        while True:
+            yield b"a"
+            time.sleep(0.2)
+
+    url = origin.serve("/", Reply(drip()))
+    assert (await fail(client, TOOL, url=url, timeout_seconds=1))["code"] == "timeout"
+
+
+async def test_ten_redirects_are_followed_and_no_more(client, origin):
+    origin.serve("/0", article())
+    for hop in range(1, 12):
+        origin.serve(f"/{hop}", Reply(status=301, headers={"location": f"/{hop - 1}"}))
+    await succeed(client, TOOL, url=origin.url + "/10")
+    assert "limit of 10" in (await fail(client, TOOL, url=origin.url + "/11"))["message"]
+
+
+async def test_overload_is_refused_while_the_queue_waits(connect, origin, monkeypatch):
+    monkeypatch.setattr("refdesk.extractor.service._MAX_WAITING", 2)
+    hang = Hang()
+    origin.serve("*", hang)
+    async with connect(REFDESK_PRIVATE_HOSTS=origin.host, MAX_CONCURRENT_REQUESTS=1) as client:
+        calls = [asyncio.create_task(fail(client, TOOL, url=f"{origin.url}/{n}")) for n in range(4)]
+        (refused,), waiting = await asyncio.wait(calls, return_when=asyncio.FIRST_COMPLETED)
+        await eventually(hang.arrived.is_set)
+        assert refused.result()["code"] == "unavailable"
+        assert len(origin.requests) == 1
+        for call in waiting:
+            call.cancel()
