@@ -1,0 +1,2 @@
+FROM scratch
+COPY . /usr/local/go

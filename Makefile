@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UV := $(BIN)/uv
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python -c constraints.txt
+GO_SOURCE := src/refdesk/godoc/indexer
+# The benchmarks' pages: a copy of WCXB's development split. See docs/extraction.md.
+WCXB ?= ../shared/data/wcxb
+
+.PHONY: run test lint check test-stack constraints
+
+run: .venv/installed
+	$(BIN)/refdesk serve
+
+test: .venv/installed
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	unformatted=$$(gofmt -l $(GO_SOURCE)) && printf %s "$$unformatted" && test -z "$$unformatted"
+	cd $(GO_SOURCE) && go vet ./...
+
+check: lint test
+
+# RUN_IN is a command to run the tests under, for an engine that is reached only that way.
+test-stack: .venv/installed-stack
+	tests/stack/build-images.sh
+	$(RUN_IN) $(BIN)/pytest tests/stack
+
+constraints: $(UV)
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group dev --group stack --group bench -o constraints.txt
+
+$(UV):
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -c constraints.txt uv
+
+.venv/installed: pyproject.toml constraints.txt | $(UV)
+	$(INSTALL) -e . --group dev
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(INSTALL) --group $*
+	touch $@

@@ -1,0 +1,19 @@
+ARG PYTHON_IMAGE=python:3.13-slim-bookworm
+
+FROM ${PYTHON_IMAGE} AS build
+ENV VIRTUAL_ENV=/app UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
+WORKDIR /build
+COPY pyproject.toml constraints.txt ./
+RUN pip install --no-cache-dir -c constraints.txt uv && uv venv /app
+RUN uv pip install -c constraints.txt --group gateway
+COPY . .
+RUN uv pip install --no-deps .
+
+FROM ${PYTHON_IMAGE}
+COPY --from=build /app /app
+ENV PATH=/app/bin:$PATH PORT=8000
+USER 10001:10001
+EXPOSE 8000
+HEALTHCHECK --interval=5s --timeout=5s --start-period=60s \
+    CMD python -Sc "import http.client as h; c = h.HTTPConnection('127.0.0.1', $PORT); c.request('GET', '/healthz'); assert c.getresponse().status == 200"
+CMD ["refdesk", "serve", "--host", "0.0.0.0"]

@@ -1,0 +1,84 @@
+"""Drives our compose.yaml with plain `docker compose`."""
+
+import json
+import subprocess
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import httpx
+import httpx2
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
+
+from tests.support.processes import environment, free_port, wait_until
+
+ROOT = Path(__file__).parents[2]
+SITE = "http://site:8000"
+TOKEN = "token-for-the-stack-tests"
+GEMINI_KEY = "key-for-the-stack-tests"
+_AUTHORIZED = {"authorization": f"Bearer {TOKEN}"}
+
+
+def docker(*arguments, env=None):
+    done = subprocess.run(
+        ["docker", *arguments], env=env, cwd=ROOT, capture_output=True, text=True, timeout=600
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@asynccontextmanager
+async def connect(url, **options):
+    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100)
+    async with (
+        httpx2.AsyncClient(headers=_AUTHORIZED, timeout=120, limits=limits) as http,
+        Client(streamable_http_client(url + "/mcp", http_client=http), **options) as client,
+    ):
+        yield client
+
+
+class Stack:
+    def __init__(self):
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        self._environment = environment(
+            REFDESK_PORT=port,
+            REFDESK_TOKEN=TOKEN,
+            REFDESK_PRIVATE_HOSTS="site:8000",
+            GEMINI_API_KEY=GEMINI_KEY,
+            GOOGLE_GEMINI_BASE_URL="http://gemini:8000",
+        )
+
+    def compose(self, *arguments):
+        files = ["-f", "compose.yaml", "-f", "tests/stack/compose.yaml", "--env-file", "/dev/null"]
+        return docker("compose", "-p", "refdesk-test", *files, *arguments, env=self._environment)
+
+    def up(self, extractors=3, wait=True):
+        options = ["--no-build", "--no-recreate", "--scale", f"extractor={extractors}"]
+        self.compose("up", "--wait" if wait else "--detach", *options)
+        if wait:
+            wait_until(lambda: self.health()["extractor"]["replicas"] == extractors)
+            wait_until(lambda: self.get("/readyz").is_success)
+
+    def containers(self, service):
+        return self.compose("ps", "-q", service).split()
+
+    def inspect(self, service):
+        return json.loads(docker("inspect", self.containers(service)[0]))[0]
+
+    def get(self, path):
+        return httpx.get(self.url + path, headers=_AUTHORIZED, timeout=30)
+
+    def health(self):
+        return self.get("/readyz").json()["dependencies"]
+
+    def requests_seen(self, site, path):
+        url = f"http://127.0.0.1:8000/count?path={path}"
+        return int(self.compose("exec", "-T", site, "curl", "-s", url))
+
+
+def ask(container, port, path):
+    """A GET from inside one of our containers, which have Python and nothing else."""
+    url = f"http://127.0.0.1:{port}{path}"
+    script = f"from urllib.request import urlopen; print(urlopen({url!r}).read().decode())"
+    return json.loads(docker("exec", container, "python", "-Sc", script))

@@ -1,0 +1,29 @@
+# Over compose.yaml: the images of build-images.sh, stand-ins for the public ones, and two sites.
+x-stand-in: &stand-in
+  image: localhost/refdesk-test/stand-ins
+  init: true
+
+x-site: &site
+  <<: *stand-in
+  command: [python, -m, tests.stack.site]
+  networks: [pages, search, outside]
+
+services:
+  gateway: { image: localhost/refdesk-test/gateway }
+  extractor: { image: localhost/refdesk-test/extractor }
+  godoc: { image: localhost/refdesk-test/godoc }
+  proxy: { image: localhost/refdesk-test/proxy }
+  redis: *stand-in
+  searxng:
+    <<: *stand-in
+    command: [python, -m, tests.support.searx, 0.0.0.0, "8080", "http://site:8000/engine"]
+  byparr:
+    <<: *stand-in
+    command: [python, -m, tests.support.byparr, 0.0.0.0, "8191"]
+  gemini:
+    <<: *stand-in
+    command: [python, -m, tests.support.gemini, "8000", 0.0.0.0]
+    networks: [go]
+  # REFDESK_PRIVATE_HOSTS names `site`. Nothing may ever reach `forbidden`.
+  site: *site
+  forbidden: *site

@@ -1,0 +1,53 @@
+"""The tools answer, from the Compose stack and from the all-in-one image."""
+
+import httpx
+import pytest
+
+from tests.stack.compose import SITE, TOKEN, connect, docker
+from tests.support.gateway import succeed
+from tests.support.processes import eventually, free_port
+from tests.support.tour import call_every_tool
+
+CLEAN_GO = 'package p\n\nimport "net/http"\n\n// Client is shared.\nvar Client = &http.Client{}\n'
+
+
+async def test_every_tool_answers_through_the_gateway(stack, client):
+    review = await call_every_tool(client, SITE)
+    assert review["model"]
+    assert {one["status"] for one in stack.health().values()} == {"ok"}
+
+
+async def test_every_check_is_ready_in_the_image(client):
+    assert "warnings" not in await succeed(client, "code_review", file_content=CLEAN_GO)
+
+
+async def test_a_script_shell_is_rendered_through_the_proxy(stack, client):
+    page = await succeed(client, "web_fetch", url=f"{SITE}/shell")
+    assert page["via"] == "browser"
+    assert "Scripted dig" in page["text"]
+    assert 'refdesk_pages_fetched_total{via="browser"}' in stack.get("/metrics").text
+
+
+@pytest.fixture
+def all_in_one(stack):
+    port = free_port()
+    settings = {
+        "PORT": 9090,
+        "REFDESK_TOKEN": TOKEN,
+        "SEARXNG_URL": "http://searxng:8080",
+        "REFDESK_PRIVATE_HOSTS": "site",
+    }
+    options = ["--detach", "--network=refdesk-test_search", f"--publish=127.0.0.1:{port}:9090"]
+    options += [f"--env={name}={value}" for name, value in settings.items()]
+    container = docker("run", *options, "localhost/refdesk-test/all-in-one").strip()
+    yield container, f"http://127.0.0.1:{port}"
+    docker("rm", "--force", container)
+
+
+async def test_the_all_in_one_image_serves_on_its_port(all_in_one):
+    container, url = all_in_one
+    await eventually(lambda: "(healthy)" in docker("ps", "--filter", f"id={container}"))
+    async with httpx.AsyncClient() as stranger:
+        assert (await stranger.post(url + "/mcp")).status_code == 401
+    async with connect(url) as client:
+        await call_every_tool(client, SITE)
