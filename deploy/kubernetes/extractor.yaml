@@ -1,0 +1,39 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: extractor }
+spec:
+  replicas: 3
+  selector:
+    matchLabels: { app: extractor }
+  template:
+    metadata:
+      labels: { app: extractor }
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 130
+      containers:
+        - name: extractor
+          image: refdesk-extractor
+          env:
+            - { name: BYPARR_URL, value: "http://byparr:8191" }
+          readinessProbe:
+            httpGet: { path: /healthz, port: 8001 }
+          resources:
+            requests: { cpu: 500m, memory: 256Mi }
+            limits: { memory: 2Gi }
+          securityContext:
+            runAsNonRoot: true
+            runAsUser: 10001
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: { drop: [ALL] }
+---
+apiVersion: v1
+kind: Service
+metadata: { name: extractor }
+spec:
+  # Headless, so that the gateway sees every replica and picks the least busy.
+  clusterIP: None
+  selector: { app: extractor }
+  ports: [{ port: 8001 }]
