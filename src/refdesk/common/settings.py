@@ -85,6 +85,7 @@ class Settings(BaseModel):
     refdesk_allowed_hosts: Annotated[
         tuple[Annotated[str, AfterValidator(_host)], ...], _CommaList
     ] = Field((), description="a comma list of host or host:port, without a scheme")
+    refdesk_go_cache_mb: _Count = 2000
     refdesk_token: SecretStr | None = None
     gemini_api_key: SecretStr | None = None
     gemini_model: str | None = None

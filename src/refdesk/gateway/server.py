@@ -13,7 +13,7 @@ from mcp.server import CallNext, HandlerResult, Server, ServerRequestContext
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.logs import request_id
 from refdesk.common.version import __version__
-from refdesk.gateway import results
+from refdesk.gateway import prompts, results
 from refdesk.gateway.schemas import flat_schema, output_schema
 from refdesk.gateway.tools import TOOLS
 from refdesk.gateway.tools.base import Call, Tool
@@ -46,6 +46,8 @@ def create_server(get_backends: GetBackends) -> Server[Any]:
         version=__version__,
         on_list_tools=_list_tools,
         on_call_tool=call_tool,
+        on_list_prompts=prompts.list_prompts,
+        on_get_prompt=prompts.get_prompt,
         get_tool_input_schema=_input_schema,
     )
     server.middleware = [_log_request]

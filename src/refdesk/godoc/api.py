@@ -1,0 +1,75 @@
+"""What the indexer says about packages. The Go types of the same names explain each field."""
+
+from functools import cached_property
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class PackageEntry(BaseModel, frozen=True):
+    path: str
+    name: str
+    summary: str = ""
+
+    @property
+    def is_public(self) -> bool:
+        return self.name != "main" and "internal" not in self.path.split("/")
+
+
+class Example(BaseModel, frozen=True):
+    name: str = ""
+    code: str
+
+
+class Symbol(BaseModel, frozen=True):
+    name: str
+    kind: Literal["const", "var", "func", "type", "method", "field"]
+    signature: str
+    shape: str = ""
+    definition: str = ""
+    doc: str = ""
+    summary: str = ""
+    deprecated: str = ""
+    origin: str = ""
+    yields: str = ""
+    platforms: tuple[str, ...] = ()
+    examples: tuple[Example, ...] = ()
+    added: int = 0
+    deprecated_in: int = 0
+
+    @property
+    def owner(self) -> str:
+        """The type of a field or method, and otherwise empty."""
+        return self.name.rpartition(".")[0]
+
+    @property
+    def added_in(self) -> str | None:
+        return f"go1.{self.added}" if self.added else None
+
+
+class Package(BaseModel, frozen=True):
+    path: str
+    name: str
+    doc: str = ""
+    deprecated: str = ""
+    platforms: tuple[str, ...] = ()
+    symbols: tuple[Symbol, ...] = ()
+    examples: tuple[Example, ...] = ()
+
+    @cached_property
+    def by_name(self) -> dict[str, Symbol]:
+        return {symbol.name: symbol for symbol in self.symbols}
+
+
+class Index(BaseModel, frozen=True):
+    packages: tuple[Package, ...]
+    missing: tuple[str, ...] = ()
+
+
+def looks_standard(import_path: str) -> bool:
+    """Only a path that starts with a host name can be downloaded."""
+    return "." not in import_path.partition("/")[0]
+
+
+def is_within(import_path: str, parent: str) -> bool:
+    return f"{import_path}/".startswith(f"{parent}/")

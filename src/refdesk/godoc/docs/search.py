@@ -1,0 +1,134 @@
+"""Ranks symbols by how well their names and comments answer a question."""
+
+import functools
+import heapq
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
+
+from refdesk.godoc.api import Package, Symbol
+from refdesk.godoc.docs.vocabulary import EVERYDAY, FILLER, RELATED, SPECIALIST
+from refdesk.godoc.suggestions import words_of
+
+_KIND_WEIGHTS = {"func": 1, "method": 0.92, "type": 0.92, "var": 0.75, "const": 0.65, "field": 0.7}
+_RELATED_WEIGHT = 0.7
+_DOC_CHARS = 1200
+_SATURATION = 1.5
+_MAX_QUERY_TERMS = 40
+
+
+@functools.lru_cache(maxsize=50_000)
+def _stems(word: str) -> tuple[str, ...]:
+    """ReadFile counts as "read" and "file", and as itself."""
+    parts = words_of(word)
+    parts += [word.lower()] if len(parts) != 1 else []
+    return tuple(EnglishStemmer().stemWord(part) for part in parts if part not in FILLER)
+
+
+def _terms(text: str) -> list[str]:
+    return [stem for word in re.findall(r"[^\W_]{1,60}", text) for stem in _stems(word)]
+
+
+@functools.cache
+def _related() -> dict[str, set[str]]:
+    related: defaultdict[str, set[str]] = defaultdict(set)
+    for asked, written in RELATED:
+        for term in _terms(asked):
+            related[term].update(_terms(written))
+    return dict(related)
+
+
+class SearchIndex:
+    """BM25 over weighted fields, scaled by how likely anyone is to want each symbol."""
+
+    def __init__(self, packages: Sequence[Package], home: str, owner: str) -> None:
+        """`home` is the package that was named. An `owner` limits the search to its members."""
+        self._symbols: list[tuple[str, Symbol]] = []
+        self._priors: list[float] = []
+        self._postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
+        for package in packages:
+            context = _terms(f"{package.path.rpartition('.')[2]} {package.name}")
+            about = _terms(package.doc.partition(". ")[0].partition("\n")[0])
+            for symbol in package.symbols:
+                if symbol.owner == owner if owner else _is_worth_listing(package, symbol):
+                    self._add(package.path, symbol, context, about)
+                    self._priors.append(_prior(package, symbol, home))
+
+    def _add(self, path: str, symbol: Symbol, context: list[str], about: list[str]) -> None:
+        name = symbol.name.rpartition(".")[2]
+        # Each field: its terms, its weight, and the length past which a term counts for less.
+        fields = (
+            (_terms(name), 2.0, 2),
+            (_terms(symbol.owner), 0.8, 2),
+            (set(context), 1.2, 3),
+            (about, 0.3, 6),
+            (_terms(symbol.summary.removeprefix(name)), 1.2, 8),
+            (_terms(symbol.doc[len(symbol.summary) : _DOC_CHARS]), 0.3, 30),
+            (set(_terms(symbol.shape)), 0.3, 4),
+        )
+        weights: defaultdict[str, float] = defaultdict(float)
+        for terms, weight, usual_length in fields:
+            scale = weight / (0.5 + 0.5 * max(1, len(terms) / usual_length))
+            for term, count in Counter(terms).items():
+                weights[term] += scale * math.sqrt(count)
+        for term, weight in weights.items():
+            self._postings[term][len(self._symbols)] = weight / (weight + _SATURATION)
+        self._symbols.append((path, symbol))
+
+    def search(self, query: str, count: int) -> list[tuple[str, Symbol]]:
+        terms = list(dict.fromkeys(_terms(query)))[:_MAX_QUERY_TERMS]
+        scores: defaultdict[int, float] = defaultdict(float)
+        matched: Counter[int] = Counter()
+        for term in terms:
+            best = self._matches(term)
+            matched.update(best.keys())
+            for number, score in best.items():
+                scores[number] += score
+        for number in scores:
+            scores[number] *= self._priors[number] * math.sqrt(matched[number])
+        return [
+            self._symbols[number] for number in heapq.nlargest(count, scores, scores.__getitem__)
+        ]
+
+    def _matches(self, term: str) -> dict[int, float]:
+        """A symbol scores for the term or for its best stand-in, never for both."""
+        best = {
+            number: weight * self._rarity(term)
+            for number, weight in self._postings.get(term, {}).items()
+        }
+        for other in _related().get(term, ()):
+            rarity = _RELATED_WEIGHT * min(self._rarity(other), self._rarity(term))
+            for number, weight in self._postings.get(other, {}).items():
+                best[number] = max(best.get(number, 0), weight * rarity)
+        return best
+
+    def _rarity(self, term: str) -> float:
+        return math.log(1 + len(self._symbols) / (10 + len(self._postings.get(term, ()))))
+
+
+def _is_worth_listing(package: Package, symbol: Symbol) -> bool:
+    """Leaves out copies of what the same package declares, and syscall's thousands of numbers."""
+    is_copy = symbol.origin.startswith(f"{package.name}.") or (
+        symbol.origin and not _is_alias(package, symbol)
+    )
+    return not is_copy and not (package.path == "syscall" and symbol.kind in ("const", "field"))
+
+
+def _is_alias(package: Package, symbol: Symbol) -> bool:
+    return " = " in package.by_name[symbol.owner].signature
+
+
+def _prior(package: Package, symbol: Symbol, home: str) -> float:
+    prior = _KIND_WEIGHTS[symbol.kind]
+    if symbol.deprecated or package.deprecated:
+        prior *= 0.6
+    if symbol.examples:
+        prior *= 1.12
+    if package.path == home or package.path in EVERYDAY:
+        prior *= 1.15
+    elif f"{package.path}/".startswith(SPECIALIST):
+        prior *= 0.75
+    return prior

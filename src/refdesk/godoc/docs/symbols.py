@@ -1,0 +1,70 @@
+"""Finds a symbol by its name as typed, or the real names nearest to it."""
+
+from refdesk.godoc.api import Package, Symbol
+from refdesk.godoc.docs.locate import Place, not_found
+from refdesk.godoc.library import Library
+from refdesk.godoc.suggestions import misspelt, nearest, suggest
+
+_MAX_SUGGESTIONS = 5
+_MAX_PACKAGES_SEARCHED = 40
+
+
+async def find_symbol(library: Library, place: Place) -> tuple[Package, Symbol]:
+    name = place.symbol
+    suggestions = []
+    if place.is_package:
+        (package,) = await library.packages(place.module, [place.path])
+        qualifier, _, unqualified = name.partition(".")
+        spellings = [name, unqualified] if qualifier.lower() == package.name.lower() else [name]
+        # An exact spelling goes first: time.Since is not the method Time.Since.
+        for fold in (str, str.lower):
+            for spelling in spellings:
+                matches = [each for each in package.symbols if fold(each.name) == fold(spelling)]
+                if len(matches) == 1:
+                    return package, matches[0]
+        if unqualified and qualifier == package.name:
+            name = unqualified
+        suggestions = await _in_package(library, package, name)
+    if place.module.path or not place.is_package:
+        suggestions = await _in_packages_below(library, place, name) + suggestions
+    raise not_found(
+        f"{place.path} {place.module.version} has no {name}.",
+        list(dict.fromkeys(suggestions))[:_MAX_SUGGESTIONS],
+        "Use 'query' to search by purpose, or leave out 'symbol_name' for the index.",
+    )
+
+
+async def _in_package(library: Library, package: Package, name: str) -> list[str]:
+    typed_owner, _, member = name.rpartition(".")
+    top_level = [symbol.name for symbol in package.symbols if not symbol.owner]
+    namesakes = [
+        symbol.name
+        for symbol in package.symbols
+        if symbol.name.lower().rpartition(".")[2] == member.lower() and not symbol.origin
+    ]
+    owners = misspelt(typed_owner, top_level, 2) if typed_owner else [""]
+    if not owners:
+        return namesakes or nearest(name, package.by_name, 3)
+    owner = owners[0]
+    names = {
+        symbol.name.rpartition(".")[2]: symbol.name
+        for symbol in package.symbols
+        if symbol.owner == owner
+    }
+    guesses = await suggest(library, package.path, owner, member, names)
+    guesses = [names.get(guess, guess) for guess in guesses]
+    found = guesses[:2] + namesakes + guesses[2:]
+    return found or [names[guess] for guess in nearest(member, names, 3)]
+
+
+async def _in_packages_below(library: Library, place: Place, name: str) -> list[str]:
+    """People name a module when they mean one of its packages."""
+    below = [entry.path for entry in place.entries if entry.is_public and entry.path != place.path]
+    if len(below) > _MAX_PACKAGES_SEARCHED:
+        return []
+    packages = await library.packages(place.module, below)
+    return [
+        f"{package.path}.{spelling}"
+        for package in packages
+        if (spelling := name.removeprefix(f"{package.name}.")) in package.by_name
+    ][:2]

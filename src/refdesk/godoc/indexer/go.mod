@@ -1,0 +1,3 @@
+module refdesk/indexer
+
+go 1.24

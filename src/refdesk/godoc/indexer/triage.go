@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	undefinedName = regexp.MustCompile(`^undefined(?: array length|:) ([\pL\pN_]+)(?:$| )`)
+	unusedName    = regexp.MustCompile(`^declared and not used: ([\pL\pN_]+)|^([\pL\pN_]+) declared and not used`)
+	unusedImport  = regexp.MustCompile(`^"(.+)" imported (?:as (\S+) )?and not used`)
+	newBuiltin    = regexp.MustCompile(`^(?:built-in|predeclared) (\w+) requires go|^(clear) requires go`)
+	// These follow from a method set that another file may complete.
+	aboutMethods = regexp.MustCompile(`missing method|wrong type for method|mismatched types|cannot infer|does not match|cannot convert`)
+	// These depend on the function that a fragment was cut from.
+	aboutContext = regexp.MustCompile(`^too many return values|is not used$|^(break|continue) (is )?not in|^label \S+ (not declared|declared and not used)|^invalid (break|continue) label|^fallthrough|^no new variables|redeclared in this block`)
+	identifier   = regexp.MustCompile(`[\pL_][\pL\pN_.]*`)
+)
+
+// triage turns the checker's errors into problems, leaving out each one that the rest of the
+// package or function, which we cannot see, could explain.
+func (in *inspection) triage() {
+	mentions := map[string][]token.Pos{}
+	for node := range ast.Preorder(in.file) {
+		if name, ok := node.(*ast.Ident); ok {
+			mentions[name.Name] = append(mentions[name.Name], name.Pos())
+		}
+	}
+	qualifiers := qualifiersIn(in.file, true)
+	for _, err := range in.errors {
+		found := problem{Line: in.line(err.Pos), Message: strings.Join(strings.Fields(err.Msg), " ")}
+		switch {
+		case in.settled[err.Pos], len(in.problems) >= mostProblems,
+			strings.HasPrefix(err.Msg, "\t"), // A further line of the error before.
+			strings.HasPrefix(err.Msg, "could not import"),
+			strings.Contains(err.Msg, "invalid type"),
+			strings.Contains(err.Msg, "missing function body"), // It may be in assembly.
+			aboutContext.MatchString(err.Msg) && in.code.inWrapper(in.file, err.Pos) != nil:
+			continue
+		case undefinedName.MatchString(err.Msg):
+			in.unknown[firstGroup(undefinedName, err.Msg)] = true
+			continue
+		case unusedName.MatchString(err.Msg):
+			if in.code.inWrapper(in.file, err.Pos) != nil || in.isMentionedUnchecked(mentions[firstGroup(unusedName, err.Msg)], err.Pos) {
+				continue
+			}
+		case unusedImport.MatchString(err.Msg):
+			match := unusedImport.FindStringSubmatch(err.Msg)
+			if in.code.isFragment || qualifiers[cmp.Or(match[2], usualName(match[1]))] && len(in.errors) > 1 {
+				continue
+			}
+		case newBuiltin.MatchString(err.Msg):
+			found.Doubt = "the package may declare its own " + firstGroup(newBuiltin, err.Msg)
+		case aboutMethods.MatchString(err.Msg) && in.namesOpenType(err.Msg):
+			if !strings.Contains(err.Msg, "wrong type for method") {
+				if _, method, ok := strings.Cut(err.Msg, "(missing method "); ok {
+					in.unknown[leadingName(method)] = true
+				}
+				continue
+			}
+			if in.hasUnknownTypes() {
+				continue
+			}
+		case in.involvesUnknown(err.Pos):
+			continue
+		}
+		in.problems = append(in.problems, found)
+	}
+	in.reportMissingImports()
+	slices.SortStableFunc(in.problems, func(a, b problem) int { return a.Line - b.Line })
+}
+
+func (in *inspection) reportMissingImports() {
+	if in.code.isFragment {
+		return
+	}
+	for _, inferred := range in.inferred {
+		name := usualName(inferred.path)
+		found := problem{Line: in.line(inferred.first), Message: "undefined: " + name, Fix: "import " + strconv.Quote(inferred.path)}
+		if inferred.isGuess {
+			found.Doubt = "another file may declare " + name
+		}
+		in.problems = append(in.problems, found)
+	}
+}
+
+func firstGroup(pattern *regexp.Regexp, text string) string {
+	return cmp.Or(pattern.FindStringSubmatch(text)[1:]...)
+}
+
+// isMentionedUnchecked reports whether a variable's name recurs in its scope in an expression
+// that the checker gave up on.
+func (in *inspection) isMentionedUnchecked(mentions []token.Pos, declared token.Pos) bool {
+	scope := in.pkg.Scope().Innermost(declared)
+	return len(in.errors) > 1 && scope != nil && slices.ContainsFunc(mentions, func(at token.Pos) bool {
+		return at > declared && scope.Contains(at)
+	})
+}
+
+// namesOpenType reports whether a message names a type whose method set may be incomplete.
+func (in *inspection) namesOpenType(message string) bool {
+	return slices.ContainsFunc(identifier.FindAllString(message, -1), func(name string) bool {
+		declared, ok := in.pkg.Scope().Lookup(name).(*types.TypeName)
+		return ok && (in.mayGainMethods(declared.Type()) || slices.ContainsFunc(embeddedTypes(declared.Type()), isInvalid))
+	})
+}
+
+func (in *inspection) hasUnknownTypes() bool { return len(in.unknown) > 0 || len(in.missing) > 0 }
+
+// involvesUnknown reports whether the simple statement or declaration at a position uses
+// something whose type is not fully known. An error there may be a mere consequence.
+func (in *inspection) involvesUnknown(position token.Pos) bool {
+	var innermost ast.Node
+	ast.Inspect(in.file, func(node ast.Node) bool {
+		if node == nil || position < node.Pos() || position >= node.End() {
+			return node == in.file
+		}
+		switch node.(type) {
+		case ast.Stmt, ast.Spec, *ast.FuncDecl:
+			innermost = node
+		}
+		return true
+	})
+	involved := false
+	if innermost != nil {
+		ast.Inspect(innermost, func(node ast.Node) bool {
+			if name, ok := node.(*ast.Ident); ok {
+				involved = involved || in.isUnknown(name)
+			}
+			_, isBlock := node.(*ast.BlockStmt)
+			return !involved && !isBlock
+		})
+	}
+	return involved
+}
+
+func (in *inspection) isUnknown(name *ast.Ident) bool {
+	object := in.info.Uses[name]
+	if imported, ok := object.(*types.PkgName); ok {
+		return in.missing[imported.Imported().Path()] || imported.Imported().Path() == "C"
+	} else if object == nil {
+		return in.unknown[name.Name]
+	} else if _, isBuiltin := object.(*types.Builtin); isBuiltin {
+		return false
+	}
+	return slices.ContainsFunc(embeddedTypes(object.Type()), isInvalid) || strings.Contains(object.Type().String(), "invalid type")
+}

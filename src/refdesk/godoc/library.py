@@ -1,0 +1,139 @@
+"""Lists and indexes of packages, from memory, from disk, or from the indexer."""
+
+import asyncio
+import hashlib
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from cachetools import LRUCache
+from pydantic import TypeAdapter, ValidationError
+
+from refdesk.common.errors import RefdeskError
+from refdesk.godoc.api import Index, Package, PackageEntry
+from refdesk.godoc.background import Background
+from refdesk.godoc.gomod import read_go_mod
+from refdesk.godoc.indexer_client import Indexer
+from refdesk.godoc.modules import Module, Modules
+from refdesk.godoc.project import Pin, Project, ProjectFinder, requirements_of
+
+T = TypeVar("T")
+_ENTRIES = TypeAdapter(list[PackageEntry])
+_INDEX = TypeAdapter(Index)
+_PACKAGE = TypeAdapter(Package)
+_SYMBOLS_IN_MEMORY = 80_000
+# How far to follow a type that embeds a type of another module that embeds...
+_MAX_DEPENDENCY_DEPTH = 3
+
+
+class Library:
+    def __init__(
+        self,
+        indexer: Indexer,
+        modules: Modules,
+        projects: ProjectFinder,
+        background: Background,
+        folder: Path,
+    ) -> None:
+        """`folder` must be named for the versions of Go and of the indexer."""
+        self._indexer = indexer
+        self._modules = modules
+        self._projects = projects
+        self._background = background
+        self._folder = folder
+        self._entries: LRUCache[Module, list[PackageEntry]] = LRUCache(64)
+        self._packages: LRUCache[tuple[Module, str], Package] = LRUCache(
+            _SYMBOLS_IN_MEMORY, lambda package: min(len(package.symbols) + 1, _SYMBOLS_IN_MEMORY)
+        )
+        self._standard: list[Package] = []
+
+    async def entries(self, module: Module) -> list[PackageEntry]:
+        entries = self._entries.get(module) or self._read(module, "", _ENTRIES)
+        if entries is None:
+            entries = await self._indexer.ask(
+                "packages", _ENTRIES, module=module.path, directory=module.directory
+            )
+            if not module.path:
+                entries = [entry for entry in entries if entry.is_public]
+            self._write(module, "", _ENTRIES.dump_json(entries))
+        if not module.is_editable:
+            self._entries[module] = entries
+        return entries
+
+    async def standard_packages(self) -> list[Package]:
+        async def load() -> list[Package]:
+            entries = await self.entries(self._modules.standard)
+            return await self.packages(self._modules.standard, [entry.path for entry in entries])
+
+        if not self._standard:
+            self._standard = await self._background.join("standard library", load)
+        return self._standard
+
+    async def packages(self, module: Module, paths: Sequence[str]) -> list[Package]:
+        found = {path: package for path in paths if (package := self._packages.get((module, path)))}
+        is_complete = True
+        if absent := [path for path in paths if path not in found]:
+            found |= await asyncio.to_thread(self._read_packages, module, absent)
+        if absent := [path for path in paths if path not in found]:
+            index, is_complete = await self._index(module, absent)
+            found |= {package.path: package for package in index.packages}
+            if is_complete:
+                await asyncio.to_thread(self._write_packages, module, index.packages)
+        if is_complete and not module.is_editable:
+            self._packages.update({(module, path): package for path, package in found.items()})
+        return [found[path] for path in paths]
+
+    async def _index(self, module: Module, paths: list[str]) -> tuple[Index, bool]:
+        """Downloads only those dependencies that lend members to the packages' types."""
+        roots = {module.path: module.directory} if module.path else {}
+        project = self._project_of(module)
+        is_complete = True
+        for _ in range(_MAX_DEPENDENCY_DEPTH + 1):
+            index = await self._indexer.ask("index", _INDEX, modules=roots, packages=paths)
+            pins = {project.pin_for(path) for path in index.missing}
+            wanted = [pin for pin in pins if pin and pin.path not in roots]
+            dependencies = await asyncio.gather(*map(self._try_pinned, wanted))
+            is_complete = all(dependencies)
+            if not any(dependencies):
+                break
+            roots |= {found.path: found.directory for found in dependencies if found}
+        return index, is_complete
+
+    def _project_of(self, module: Module) -> Project:
+        if module.is_editable:
+            return self._projects.current()
+        return requirements_of(read_go_mod(module.directory / "go.mod"))
+
+    async def _try_pinned(self, pin: Pin) -> Module | None:
+        with suppress(RefdeskError):
+            return await self._modules.pinned(pin)
+        return None
+
+    def _read_packages(self, module: Module, paths: list[str]) -> dict[str, Package]:
+        return {path: package for path in paths if (package := self._read(module, path, _PACKAGE))}
+
+    def _write_packages(self, module: Module, packages: Sequence[Package]) -> None:
+        for package in packages:
+            self._write(module, package.path, _PACKAGE.dump_json(package, exclude_defaults=True))
+
+    def _file(self, module: Module, name: str) -> Path:
+        # A replacement has the path and version of one module and the source of another.
+        source = module.directory if module.path else ""
+        key = f"{module.path} {source} {name}".encode()
+        return self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.json"
+
+    def _read(self, module: Module, name: str, shape: TypeAdapter[T]) -> T | None:
+        with suppress(OSError, ValidationError):
+            return shape.validate_json(self._file(module, name).read_bytes())
+        return None
+
+    def _write(self, module: Module, name: str, content: bytes) -> None:
+        if module.is_editable:
+            return
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
+                draft.write(content)
+            Path(draft.name).replace(self._file(module, name))

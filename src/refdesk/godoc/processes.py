@@ -1,0 +1,95 @@
+"""Child processes: few at a time, limited in size, and gone when their caller is."""
+
+import asyncio
+import json
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from refdesk.common.gate import Gate
+
+MAX_DOWNLOAD_BYTES = 200_000_000
+_MAX_MEMORY_BYTES = 4 * 2**30
+_URL = re.compile(r"\b(?:https?|file)://\S+?(?=:?(?:\s|$))")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    stdout: bytes
+    stderr: str
+
+    def objects(self) -> Iterator[Any]:
+        """The JSON values that Go's tools print one after another."""
+        text, decoder = self.stdout.decode(errors="replace"), json.JSONDecoder()
+        for start in re.finditer(r"^\{", text, re.MULTILINE):
+            yield decoder.raw_decode(text, start.start())[0]
+
+    @property
+    def complaint(self) -> str:
+        lines = self.stderr.splitlines()
+        said = [line for line in lines if not line.startswith(("#", "go: downloading"))]
+        return tidy(" ".join(said[:3])) or f"exit status {self.status}"
+
+
+def tidy(message: str) -> str:
+    """A tool's words on one line, without the proxy's address, which may hold a credential."""
+    return " ".join(_URL.sub("the module proxy", message).split())[:400]
+
+
+class Processes:
+    def __init__(self) -> None:
+        busy = "Too many Go commands are waiting. Try again in a minute."
+        self._gate = Gate(max(4, os.cpu_count() or 1), 500, busy)
+
+    async def run(
+        self,
+        command: Sequence[str | Path],
+        environment: Mapping[str, str],
+        directory: Path,
+        stdin: bytes = b"",
+    ) -> Outcome:
+        async with self._gate.enter():
+            process = await asyncio.create_subprocess_exec(
+                *command,
+                stdin=asyncio.subprocess.PIPE if stdin else asyncio.subprocess.DEVNULL,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=asyncio.subprocess.PIPE,
+                env=environment,
+                cwd=directory,
+                start_new_session=True,
+            )
+            finished = asyncio.create_task(process.communicate(stdin or None))
+            try:
+                _limit(process.pid)
+                stdout, stderr = await asyncio.shield(finished)
+            except BaseException:
+                _kill_group(process)
+                await asyncio.shield(finished)
+                raise
+            return Outcome(await process.wait(), stdout, stderr.decode(errors="replace"))
+
+
+def _limit(pid: int) -> None:
+    """The go command has no download limit of its own, but it cannot outgrow a file's."""
+    if sys.platform == "linux":
+        import resource
+
+        # The process may be over already, or under a stricter limit.
+        with suppress(ProcessLookupError, PermissionError):
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, (MAX_DOWNLOAD_BYTES, MAX_DOWNLOAD_BYTES))
+            resource.prlimit(pid, resource.RLIMIT_DATA, (_MAX_MEMORY_BYTES, _MAX_MEMORY_BYTES))
+
+
+def _kill_group(process: asyncio.subprocess.Process) -> None:
+    with suppress(ProcessLookupError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)

@@ -1,0 +1,79 @@
+"""The two programs that are built into the cache: the indexer and staticcheck."""
+
+import asyncio
+import hashlib
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.godoc.background import Background
+from refdesk.godoc.toolchain import Toolchain
+
+STATICCHECK = "honnef.co/go/tools/cmd/staticcheck@v0.8.2"
+_INDEXER_SOURCE = Path(__file__).parent / "indexer"
+_SUFFIX = ".exe" if sys.platform == "win32" else ""
+_BUILD_SECONDS = 900
+_RETRY_SECONDS = 600
+
+
+class Programs:
+    """Each is compiled by the toolchain whose sources it will read."""
+
+    def __init__(self, toolchain: Toolchain, background: Background) -> None:
+        self._toolchain = toolchain
+        self._background = background
+        source = b"".join(path.read_bytes() for path in sorted(_INDEXER_SOURCE.glob("*.go")))
+        release = f"{toolchain.version}-{toolchain.platform}"
+        self.indexer_key = f"{release}-{hashlib.sha256(source).hexdigest()[:12]}"
+        folder = toolchain.cache / "bin"
+        self._indexer = folder / f"indexer-{self.indexer_key}{_SUFFIX}"
+        self._staticcheck = folder / f"staticcheck-{release}-{STATICCHECK.split('@')[1]}{_SUFFIX}"
+        self._retry_at = 0.0
+        self.staticcheck_absence = "it is being built, which takes a few minutes once"
+
+    async def indexer(self) -> Path:
+        if not self._indexer.exists():
+            await self._background.join("indexer", self._build_indexer)
+        return self._indexer
+
+    def discard_indexer(self) -> None:
+        self._indexer.unlink(missing_ok=True)
+
+    def staticcheck(self) -> Path | None:
+        if on_path := shutil.which("staticcheck"):
+            return Path(on_path)
+        return self._staticcheck if self._staticcheck.exists() else None
+
+    def start_building_staticcheck(self) -> None:
+        if time.monotonic() >= self._retry_at:
+            self._background.start("staticcheck", self.build_staticcheck)
+
+    async def build_staticcheck(self) -> None:
+        try:
+            await self._install(self._staticcheck, STATICCHECK, self._toolchain.cache)
+        except RefdeskError as error:
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
+            self.staticcheck_absence = f"{error.message} Put a staticcheck on PATH"
+            raise
+
+    async def _build_indexer(self) -> None:
+        await self._install(self._indexer, ".", _INDEXER_SOURCE)
+
+    async def _install(self, target: Path, package: str, directory: Path) -> None:
+        """Builds beside the target and renames, since other refdesk processes share the cache."""
+        toolchain = self._toolchain
+        target.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            command = [str(toolchain.root / "bin" / "go"), "install", "-ldflags=-s -w", package]
+            environment = {**toolchain.online, "GOBIN": folder}
+            async with asyncio.timeout(_BUILD_SECONDS):
+                outcome = await toolchain.processes.run(command, environment, directory)
+            name = target.name.split("-")[0]
+            if outcome.status:
+                raise RefdeskError(
+                    Code.UNAVAILABLE, f"Building {name} failed: {outcome.complaint}."
+                )
+            Path(folder, name + _SUFFIX).replace(target)  # noqa: ASYNC240

@@ -1,0 +1,176 @@
+"""Runs vet, the modernizers and staticcheck on code that compiles. None of them executes it."""
+
+import asyncio
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from refdesk.common.errors import RefdeskError
+from refdesk.common.golang import Finding, Source
+from refdesk.godoc.processes import Outcome, tidy
+from refdesk.godoc.review.dependencies import importing, write_files
+from refdesk.godoc.review.report import Standalone
+from refdesk.godoc.workshop import Workshop
+
+ANALYZERS: tuple[Source, ...] = ("vet", "staticcheck", "modernize")
+_FIRST_MINOR_WITH_MODERNIZERS = 26
+_FIRST_MINOR_SET_BY_A_FILE = 21
+_WARMING_SECONDS = 900
+# Left out: what is unused or undocumented may be used or documented in another file.
+_STATICCHECKS = "inherit,-U1000,-ST1000"
+_HEADER_LINES = 2
+
+
+class NotRun(Exception):
+    """The message is the reason."""
+
+
+Results = dict[Source, list[Finding] | NotRun]
+
+
+@dataclass(frozen=True)
+class Job:
+    code: Standalone
+    module_files: dict[str, str]
+    minor: int
+
+    @property
+    def text(self) -> str:
+        """A dependency can raise go.mod's version, so the file states its own."""
+        is_allowed = self.minor >= _FIRST_MINOR_SET_BY_A_FILE
+        header = f"//go:build go1.{self.minor}" if is_allowed else ""
+        return header + "\n" * _HEADER_LINES + self.code.text
+
+
+class Analyzers:
+    def __init__(self, workshop: Workshop) -> None:
+        self._workshop = workshop
+        self._compiled: set[str] = set()
+
+    async def run(self, job: Job, results: Results) -> None:
+        """Fills `results` as each analyzer ends, so a caller out of time keeps the quick ones."""
+
+        async def record(name: Source, folder: Path) -> None:
+            try:
+                results[name] = await self._run_one(name, job, folder)
+            except (NotRun, RefdeskError, OSError) as reason:
+                results[name] = NotRun(reason)
+
+        # In a test file, vet also checks the tests' own conventions.
+        is_test = "testing" in job.code.imports
+        with tempfile.TemporaryDirectory(prefix="refdesk-") as name:
+            folder = Path(name)
+            write_files(
+                folder, job.module_files | {"code_test.go" if is_test else "code.go": job.text}
+            )
+            # Started together on a cold cache, all three would compile the same imports.
+            if not self._compiled.issuperset(job.code.imports):
+                await record("vet", folder)
+            async with asyncio.TaskGroup() as group:
+                for analyzer in ANALYZERS:
+                    if analyzer not in results:
+                        group.create_task(record(analyzer, folder))
+        self._compiled.update(job.code.imports)
+        self._workshop.evictor.sweep_soon()
+
+    def warm_in_background(self, job: Job) -> None:
+        """Compiles a job's imports, without its code, so that the next call finds them ready."""
+
+        async def warm() -> None:
+            async with asyncio.timeout(_WARMING_SECONDS):
+                code = Standalone(text=importing(job.code.imports), imports=job.code.imports)
+                await self.run(Job(code, job.module_files, job.minor), {})
+
+        self._workshop.background.start("warm analyzers", warm)
+
+    async def _run_one(self, name: Source, job: Job, folder: Path) -> list[Finding]:
+        toolchain, programs = self._workshop.toolchain, self._workshop.programs
+        if name == "staticcheck":
+            program = programs.staticcheck()
+            if program is None:
+                raise NotRun(programs.staticcheck_absence)
+            outcome = await toolchain.run(
+                [program, "-f=json", f"-checks={_STATICCHECKS}", "."], folder
+            )
+            return list(_staticcheck_findings(outcome))
+        if name == "vet":
+            # The type checker has already dated every standard name.
+            outcome = await toolchain.go("vet", "-json", "-stdversion=false", ".", directory=folder)
+        elif toolchain.minor < _FIRST_MINOR_WITH_MODERNIZERS:
+            raise NotRun(f"it needs Go 1.{_FIRST_MINOR_WITH_MODERNIZERS} or newer")
+        else:
+            outcome = await toolchain.go("fix", "-json", ".", directory=folder)
+        if outcome.status:
+            raise NotRun(outcome.complaint)
+        return list(_vet_findings(name, outcome, job.text.encode(errors="replace")))
+
+
+def _vet_findings(source: Source, outcome: Outcome, text: bytes) -> Iterator[Finding]:
+    # Before Go 1.26 the report went to standard error.
+    printed = Outcome(0, outcome.stdout or outcome.stderr.encode(), "")
+    for report in printed.objects():
+        for analyzer, diagnostics in (
+            pair for package in report.values() for pair in package.items()
+        ):
+            if isinstance(diagnostics, dict):
+                raise NotRun(tidy(diagnostics["error"]))
+            for diagnostic in diagnostics:
+                if position := re.search(r":(\d+):\d+$", diagnostic["posn"]):
+                    yield Finding(
+                        line_number=int(position[1]) - _HEADER_LINES,
+                        principle=analyzer,
+                        comment=diagnostic["message"],
+                        suggestion=_suggestion(diagnostic.get("suggested_fixes", []), text),
+                        severity="warning" if source == "vet" else "style",
+                        source=source,
+                    )
+
+
+def _suggestion(fixes: list[dict[str, Any]], text: bytes) -> str:
+    """The first fix's description and, when they are few, the lines as it would leave them."""
+    if not fixes:
+        return ""
+    message: str = fixes[0]["message"]
+    edits = sorted(fixes[0]["edits"], key=lambda edit: (edit["start"], edit["end"]))
+    # An edit far above the last one adds an import.
+    edits = [
+        edit for edit in edits if edits[-1]["start"] - edit["end"] < 400 and not _is_import(edit)
+    ]
+    if not edits:
+        return message
+    written = text.rfind(b"\n", 0, edits[0]["start"]) + 1
+    result = b""
+    for edit in edits:
+        result += text[written : edit["start"]] + edit["new"].encode()
+        written = edit["end"]
+    result += text[written : written + 400].partition(b"\n")[0]
+    shown = result.decode(errors="replace").rpartition("func _() {")[2].strip()
+    return f"{message}: {shown}" if 0 < len(shown) < 400 else message
+
+
+def _is_import(edit: dict[str, Any]) -> bool:
+    return edit["start"] == edit["end"] and bool(
+        re.fullmatch(r'\s*(import )?"[\w/]+"\s*', edit["new"])
+    )
+
+
+def _staticcheck_findings(outcome: Outcome) -> Iterator[Finding]:
+    problems = list(outcome.objects())
+    if outcome.status and not problems:
+        raise NotRun(outcome.complaint)
+    for problem in problems:
+        check: str = problem["code"]
+        if check in ("compile", "config"):
+            raise NotRun(tidy(problem["message"]))
+        if check != "staticcheck":
+            yield Finding(
+                line_number=problem["location"]["line"] - _HEADER_LINES,
+                principle=check,
+                comment=problem["message"],
+                suggestion=f"See https://staticcheck.dev/docs/checks/#{check}",
+                severity="warning" if check.startswith("SA") else "style",
+                source="staticcheck",
+            )

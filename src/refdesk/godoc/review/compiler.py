@@ -1,0 +1,128 @@
+"""Findings from the type checker's report."""
+
+from refdesk.common.golang import Finding, Severity
+from refdesk.godoc.api import looks_standard
+from refdesk.godoc.review.dependencies import Dependencies
+from refdesk.godoc.review.report import MissingName, Problem, Report
+from refdesk.godoc.review.submission import Submission
+from refdesk.godoc.suggestions import misspelt, suggest
+from refdesk.godoc.workshop import Workshop
+
+_MAX_SUGGESTIONS = 3
+
+
+class CompilerFindings:
+    def __init__(
+        self, workshop: Workshop, submission: Submission, dependencies: Dependencies, report: Report
+    ) -> None:
+        self._workshop = workshop
+        self._submission = submission
+        self._dependencies = dependencies
+        self._report = report
+        self._standard_is_older = submission.minor > workshop.toolchain.minor
+
+    async def findings(self) -> list[Finding]:
+        report = self._report
+        found = [await self._problem(problem) for problem in report.problems]
+        found += [await self._import(path, line) for path, line in report.unavailable.items()]
+        found += self._too_new()
+        if report.unformatted:
+            found.append(
+                Finding(
+                    line_number=report.unformatted.line,
+                    principle="Formatting",
+                    comment="This is the first line that gofmt would change.",
+                    suggestion=f"Run gofmt. It writes here: {report.unformatted.want[:300]!r}",
+                    severity="style",
+                    source="gofmt",
+                )
+            )
+        return found
+
+    def deprecations(self) -> list[Finding]:
+        """For when staticcheck, which reports these itself, cannot run."""
+        return [
+            _finding(use.line, "Deprecated API", f"{use.name} is deprecated.", notice, "warning")
+            for use in self._report.uses
+            if (notice := use.symbol.deprecated)
+            and use.symbol.deprecated_in <= self._submission.minor
+        ]
+
+    async def _problem(self, problem: Problem) -> Finding:
+        principle, comment, suggestion = "Compile error", problem.message, problem.fix
+        doubt = problem.doubt
+        if missing := problem.missing:
+            principle, suggestion = "Unknown API", await self._alternatives(missing)
+            version = self._dependencies.version_of(missing.package)
+            if not version and looks_standard(missing.package):
+                version = self._workshop.toolchain.version
+            comment += f" (checked against {version})" if version else ""
+        elif "requires go1." in comment:
+            principle, suggestion = "Go version", "Raise the go line of go.mod, or do without it."
+        is_standard = missing and looks_standard(missing.package)
+        if self._standard_is_older and (is_standard or not self._report.parses):
+            doubt = doubt or f"it may be new in Go 1.{self._submission.minor}"
+        comment += f". This may be fine: {doubt}." if doubt else ""
+        return _finding(
+            problem.line, principle, comment, suggestion, "warning" if doubt else "error"
+        )
+
+    async def _alternatives(self, missing: MissingName) -> str:
+        library = self._workshop.library
+        names = await suggest(
+            library, missing.package, missing.owner, missing.name, missing.candidates
+        )
+        offers = [
+            f"{name} (`{missing.candidates[name]}`)" if name in missing.candidates else name
+            for name in names[:_MAX_SUGGESTIONS]
+        ]
+        if offers:
+            return f"Did you mean {', or '.join(offers)}?"
+        return f"Look up what there is with godoc: {missing.package} {missing.owner}".strip()
+
+    async def _import(self, path: str, line: int) -> Finding:
+        reason = self._dependencies.failures.get(path)
+        if reason is None and looks_standard(path) and not self._standard_is_older:
+            entries = await self._workshop.library.entries(self._workshop.modules.standard)
+            standard = [entry.path for entry in entries]
+            # Any other path without a host may be the name of the code's own module.
+            is_claimed = path.partition("/")[0] in {known.partition("/")[0] for known in standard}
+            is_absent = not self._workshop.modules.standard.holds(path)
+            near = [known for known in standard if known.rpartition("/")[2] == path]
+            near += misspelt(path, standard, 1 + len(path) // 8)
+            if is_absent and (is_claimed or near):
+                comment = f"package {path} is not in the standard library"
+                offer = f"Did you mean {', or '.join(near[:_MAX_SUGGESTIONS])}?" if near else ""
+                return _finding(line, "Unknown API", comment, offer, "error")
+        comment = f"Uses of {path} are unverified: {reason or 'its source is not available'}."
+        suggestion = "Check the import path, and pass go_mod to choose the version."
+        return _finding(line, "Unverified import", comment, suggestion, "warning")
+
+    def _too_new(self) -> list[Finding]:
+        """A go.mod's go line is only a minimum: a newer toolchain compiles these all the same."""
+        minor = self._submission.minor
+        severity: Severity = "error" if self._submission.is_explicit else "warning"
+        return [
+            _finding(
+                use.line,
+                "Go version",
+                f"{use.name} needs 1.{use.symbol.added}: it is not in Go 1.{minor}.",
+                f"Require go 1.{use.symbol.added} in go.mod, or do without it.",
+                severity,
+            )
+            for use in self._report.uses
+            if use.symbol.added > max(minor, self._report.file_minor)
+        ]
+
+
+def _finding(
+    line: int, principle: str, comment: str, suggestion: str, severity: Severity
+) -> Finding:
+    return Finding(
+        line_number=line,
+        principle=principle,
+        comment=comment[:1000],
+        suggestion=suggestion,
+        severity=severity,
+        source="compiler",
+    )

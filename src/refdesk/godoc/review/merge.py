@@ -1,0 +1,63 @@
+"""One list from all the checks: nothing twice, and no advice to use an API that does not exist."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from refdesk.common.golang import Finding
+from refdesk.godoc.api import Package
+
+_SEVERITIES = ("error", "warning", "style")
+_SOURCES = ("compiler", "vet", "staticcheck", "modernize", "gofmt", "model")
+# Checks that are one check under two names.
+_TWINS = {
+    "SA5009": "printf",
+    "SA1006": "printf",
+    "SA4018": "assign",
+    "SA5008": "structtag",
+    "SA2000": "waitgroup",
+    "SA2002": "testinggoroutine",
+    "SA1017": "sigchanyzer",
+    "SA1014": "unmarshal",
+    "SA4017": "unusedresult",
+    "SA5001": "httpresponse",
+}
+_SHARED_WORDS = 0.5
+
+
+def without_duplicates(findings: Iterable[Finding]) -> list[Finding]:
+    """In line order. Of two that say the same, the one from the surer source stays."""
+    by_line: defaultdict[int, list[Finding]] = defaultdict(list)
+    for finding in sorted(dict.fromkeys(findings), key=lambda each: _SOURCES.index(each.source)):
+        kept = by_line[finding.line_number]
+        if finding.source in ("compiler", "vet") or not any(
+            _repeats(finding, each) for each in kept[:20]
+        ):
+            kept.append(finding)
+    return sorted(
+        (finding for kept in by_line.values() for finding in kept),
+        key=lambda each: (each.line_number, _SEVERITIES.index(each.severity)),
+    )
+
+
+def _repeats(finding: Finding, earlier: Finding) -> bool:
+    if finding.source != "model":
+        twin = _TWINS.get(finding.principle, finding.principle)
+        return finding.source != earlier.source and twin == earlier.principle
+    ours, theirs = (set(re.findall(r"\w{4,}", each.comment.lower())) for each in (finding, earlier))
+    return len(ours & theirs) >= _SHARED_WORDS * max(1, min(len(ours), len(theirs)))
+
+
+def qualifiers_in(text: str) -> set[str]:
+    return set(re.findall(r"(?<![\w.])([a-z]\w*)\.[A-Z]", text))
+
+
+def with_real_advice(finding: Finding, packages: Mapping[str, list[Package]]) -> Finding:
+    """Withdraws a suggestion that names something which none of the packages so named has."""
+    for qualifier, name in re.findall(r"(?<![\w.])([a-z]\w*)\.([A-Z]\w*)", finding.suggestion):
+        if packages.get(qualifier) and not any(
+            name in each.by_name for each in packages[qualifier]
+        ):
+            notice = "The model's suggestion used an API that does not exist, and was withheld."
+            return finding.model_copy(update={"suggestion": notice})
+    return finding
