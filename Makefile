@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv
-INSTALL := $(UV) pip install --quiet --python $(BIN)/python -c constraints.txt
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt
 GO_SOURCE := src/refdesk/godoc/indexer
 # The benchmarks' pages: a copy of WCXB's development split. See docs/extraction.md.
 WCXB ?= ../shared/data/wcxb

@@ -56,6 +56,7 @@ services:
     build: { context: ., dockerfile: services/godoc/Dockerfile }
     environment:
       LOG_LEVEL:
+      REFDESK_GO_CACHE_MB:
       GEMINI_API_KEY:
       GEMINI_MODEL:
       GOOGLE_API_KEY:

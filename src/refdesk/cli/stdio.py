@@ -1,7 +1,9 @@
 """`refdesk`: every service in this process tree, behind MCP on stdio."""
 
 import asyncio
+import importlib
 import signal
+import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +28,10 @@ async def _serve(settings: Settings) -> None:
     opening: asyncio.Task[Backends] | None = None
 
     async def open_services() -> "Backends":
+        # httpx would load its own command line, with rich and pygments: most of its import time.
+        sys.modules["httpx._main"] = None  # type: ignore[assignment]
+        # In a thread, so that the reply to `tools/list` gets out meanwhile.
+        await asyncio.to_thread(importlib.import_module, "refdesk.cli.wiring")
         from refdesk.cli.wiring import open_backends
 
         return await stack.enter_async_context(open_backends(settings, Path.cwd()))
