@@ -1,0 +1,30 @@
+"""Serves a folder's files at `/NAME?delay=SECONDS`, as cheaply as it can, in its own process."""
+
+import asyncio
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import uvloop
+
+_HEAD = b"HTTP/1.1 %b\r\ncontent-type: text/html; charset=utf-8\r\ncontent-length: %d\r\n\r\n"
+
+
+async def serve(folder: Path, port: int) -> None:
+    pages = {f"/{path.name}": path.read_bytes() for path in folder.iterdir()}
+
+    async def talk(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with closing(writer), suppress(OSError, RuntimeError, asyncio.IncompleteReadError):
+            while True:
+                target = urlsplit((await reader.readuntil(b"\r\n\r\n")).split()[1].decode())
+                await asyncio.sleep(float(parse_qs(target.query).get("delay", ["0"])[0]))
+                body = pages.get(target.path, b"")
+                writer.write(_HEAD % (b"200 OK" if body else b"404 Not Found", len(body)) + body)
+
+    server = await asyncio.start_server(talk, "127.0.0.1", port, backlog=1024)
+    await server.serve_forever()
+
+
+if __name__ == "__main__":
+    uvloop.run(serve(Path(sys.argv[1]), int(sys.argv[2])))
