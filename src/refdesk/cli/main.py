@@ -1,48 +1,65 @@
 """Reads the command line and the settings, and loads only the command that was asked for."""
 
-import argparse
+import io
 import os
 import sys
+from argparse import Namespace
 
 from refdesk.common.logs import configure_logging
 from refdesk.common.settings import ConfigurationError, Settings
-from refdesk.common.version import __version__
+
+_INTERRUPTED = 130
 
 
 def main() -> int:
-    arguments = _parser().parse_args()
     try:
-        settings = Settings.from_environment(os.environ)
+        return _run(sys.argv[1:])
     except ConfigurationError as error:
         print(f"configuration error: {error}", file=sys.stderr)
         return 1
-    configure_logging(settings)
-    if arguments.command == "serve":
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python would fail again as it flushes stdout on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _run(words: list[str]) -> int:
+    if not words:
+        settings = _start()
+        from refdesk.cli import stdio
+
+        return stdio.run(settings)
+    from refdesk.cli.parser import parse
+
+    options = parse(words)
+    if options.command == "serve":
         from refdesk.cli import serve
 
-        return serve.run(settings, arguments.service, arguments.host, arguments.port)
-    from refdesk.cli import stdio
-
-    return stdio.run(settings)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="refdesk",
-        description="The reference desk for coding agents. With no command: MCP over stdio.",
-    )
-    parser.add_argument("--version", action="version", version=f"refdesk {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    serve = commands.add_parser("serve", help="serve the gateway or a back-end service over HTTP")
-    serve.add_argument(
-        "service", nargs="?", choices=["gateway", "extractor", "godoc"], default="gateway"
-    )
-    serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
-    serve.add_argument("--port", type=_port, help="default: $PORT, else 8000, 8001 or 8002")
-    return parser
+        return serve.run(_start(), options.service, options.host, options.port)
+    # These commands tell of a failure in their own words, so a log would only repeat it.
+    return _run_for_a_person(_start(default_log_level="ERROR"), options)
 
 
-def _port(text: str) -> int:
-    if not text.strip().isdecimal() or not 1 <= int(text) <= 65535:
-        raise argparse.ArgumentTypeError("must be a number from 1 to 65535")
-    return int(text)
+def _start(default_log_level: str = "") -> Settings:
+    log_level = os.environ.get("LOG_LEVEL", "").strip() or default_log_level
+    settings = Settings.from_environment({**os.environ, "LOG_LEVEL": log_level})
+    configure_logging(settings)
+    return settings
+
+
+def _run_for_a_person(settings: Settings, options: Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    if options.command == "config":
+        from refdesk.cli import config
+
+        return config.run(settings, options.client, options.url)
+    if options.command == "doctor":
+        from refdesk.cli import doctor
+
+        return doctor.run(settings)
+    from refdesk.cli.client import commands
+
+    return commands.run(settings, options)

@@ -1,0 +1,1 @@
+"""The terminal client: the tools as commands, called through MCP."""

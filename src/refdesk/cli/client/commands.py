@@ -1,0 +1,96 @@
+"""Runs one tool command: makes its calls, prints each result and chooses the exit status."""
+
+import asyncio
+import re
+from argparse import Namespace
+from typing import Any, NamedTuple
+
+from refdesk.cli import output
+from refdesk.cli.client import connection, go_files, views
+from refdesk.cli.client.flags import given_flags
+from refdesk.common.errors import Code
+from refdesk.common.settings import Settings
+
+DONE, FAILED, BAD_USAGE = 0, 1, 2
+
+
+class _Call(NamedTuple):
+    arguments: dict[str, Any]
+    label: str
+    file: str | None = None
+
+
+def run(settings: Settings, options: Namespace) -> int:
+    try:
+        return asyncio.run(_make_calls(settings, options, _calls(options)))
+    except go_files.UnreadableFile as error:
+        output.failure(str(error))
+        return BAD_USAGE
+    except connection.GatewayFailure as error:
+        output.failure(str(error))
+        return FAILED
+    except ExceptionGroup as errors:
+        raise connection.first_of(errors) from None
+
+
+def _calls(options: Namespace) -> list[_Call]:
+    flags = given_flags(options)
+    match options.command:
+        case "fetch":
+            urls = options.urls
+            subject = {"url": urls[0]} if len(urls) == 1 else {"urls": urls}
+            return [_Call(subject | flags, "Fetching")]
+        case "godoc":
+            subject = {"package_path": options.package, "symbol_name": options.symbol}
+            return [_Call(subject | flags, "Looking up")]
+        case "review":
+            return [
+                _Call(go_files.review_arguments(file, options.go_mod) | flags, file, file)
+                for file in dict.fromkeys(options.files)
+            ]
+        case _:
+            return [_Call({"query": " ".join(options.words)} | flags, "Searching")]
+
+
+async def _make_calls(settings: Settings, options: Namespace, calls: list[_Call]) -> int:
+    opening = (
+        connection.open_remote(settings, options.server)
+        if options.server
+        else connection.open_local(settings)
+    )
+    statuses = []
+    async with opening as client:
+        for call in calls:
+            with output.progress(call.label) as update:
+                reply = await client.call_tool(
+                    options.tool, call.arguments, progress_callback=update
+                )
+            result = reply.structured_content
+            if not isinstance(result, dict) or "success" not in result:
+                raise connection.GatewayFailure(f"{options.server} is not a refdesk gateway.")
+            _show(options, result | ({"file": call.file} if call.file else {}))
+            statuses.append(_status(result))
+    return max(statuses)
+
+
+def _show(options: Namespace, result: dict[str, Any]) -> None:
+    if options.json:
+        output.as_json(result)
+    elif result["success"]:
+        views.BY_COMMAND[options.command](result)
+    else:
+        where = f"{result['file']}: " if "file" in result else ""
+        output.failure(where + _naming_flags(result["error"]["message"], options.flag_names))
+
+
+def _naming_flags(message: str, flag_names: list[str]) -> str:
+    """A tool's message quotes its arguments' names, which the reader typed as flags."""
+    flags = {f"'{name}'": f"--{name.replace('_', '-')}" for name in flag_names}
+    return re.sub(r"'\w+'", lambda quoted: flags.get(quoted[0], quoted[0]), message)
+
+
+def _status(result: dict[str, Any]) -> int:
+    if not result["success"]:
+        return BAD_USAGE if result["error"]["code"] == Code.TOOL_ERROR else FAILED
+    has_error = any(finding["severity"] == "error" for finding in result.get("findings", ()))
+    return FAILED if has_error or result.get("failure_count") else DONE

@@ -1,0 +1,145 @@
+"""`refdesk doctor`: uses each configured dependency once, and says how to mend what fails.
+
+A service that has a URL is checked through that URL alone, so the gateway's image needs neither
+Go nor the other services' libraries.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable
+
+from pydantic import ValidationError
+
+from refdesk.cli import output
+from refdesk.cli.wiring import open_backends
+from refdesk.common.errors import RefdeskError
+from refdesk.common.golang import DocRequest, ReviewRequest
+from refdesk.common.health import Health
+from refdesk.common.settings import Settings
+from refdesk.gateway.backends import Backends
+from refdesk.gateway.cache import cache_key
+from refdesk.gateway.search.models import SearchFilters
+
+Report = dict[str, Health]
+
+_LABELS = {"ok": ("ok    ", "green"), "down": ("FAILED", "bold red"), "unset": ("note  ", "dim")}
+_PROBE_TTL_SECONDS = 10
+_NO_MODEL_REVIEW = "The model review did not run: "
+
+
+def run(settings: Settings) -> int:
+    with output.progress("Checking; the first use of Go builds its tools"):
+        report = asyncio.run(_examine(settings))
+    for name, health in report.items():
+        output.line(_LABELS[health.status], (f"  {name:<9}  ", "bold"), health.detail)
+    return int(any(health.status == "down" for health in report.values()))
+
+
+async def _examine(settings: Settings) -> Report:
+    # A cached search would prove nothing.
+    uncached = settings.model_copy(update={"cache_ttl_seconds": 0})
+    async with open_backends(uncached, project_dir=None) as backends:
+        reports = await asyncio.gather(
+            _guarded("SearXNG", _search(backends)),
+            _guarded("Redis", _redis(backends)),
+            _guarded("extractor", _extractor(backends)),
+            _guarded("godoc", _remote_go(backends) if settings.godoc_url else _local_go(settings)),
+        )
+    return {name: health for report in reports for name, health in report.items()}
+
+
+async def _guarded(name: str, check: Awaitable[Report]) -> Report:
+    try:
+        return await check
+    except RefdeskError as error:
+        return {name: Health(status="down", detail=error.message)}
+    except ValidationError:
+        detail = (
+            f"Something else answers at {name.upper()}_URL. "
+            f"Point it at `refdesk serve {name}`, of the same version as this."
+        )
+        return {name: Health(status="down", detail=detail)}
+
+
+async def _search(backends: Backends) -> Report:
+    if not backends.settings.searxng_url:
+        detail = f"{(await backends.search.health()).detail} Try it: refdesk search golang"
+        return {"SearXNG": Health(status="unset", detail=detail)}
+    found = await backends.search.search(SearchFilters.parse({"query": "golang"}), count=1)
+    if not found.results:
+        detail = "A search for golang found nothing. Enable general engines in its settings.yml."
+        return {"SearXNG": Health(status="down", detail=detail)}
+    detail = " ".join(["A JSON search gave results.", *(found.warnings or ())])
+    return {"SearXNG": Health(status="ok", detail=detail)}
+
+
+async def _redis(backends: Backends) -> Report:
+    cache = backends.cache
+    if (health := await cache.health()).status != "ok":
+        return {"Redis": health}
+    # A Redis that is full or read-only still answers a ping.
+    working = Health(status="ok", detail="A value was stored and read back.")
+    key = cache_key("doctor", secrets.token_hex())
+    await cache.put(key, working, _PROBE_TTL_SECONDS)
+    detail = (
+        "Redis answers but stores nothing. Point REDIS_URL at a primary, as a user who may GET "
+        "and SET, and set its maxmemory-policy to allkeys-lru."
+    )
+    return {"Redis": await cache.get(key, Health) or Health(status="down", detail=detail)}
+
+
+async def _extractor(backends: Backends) -> Report:
+    status = await backends.extractor.status()
+    if backends.settings.extractor_url:
+        extractor = _counted(status.extractor)
+    else:
+        extractor = Health(status="unset", detail="EXTRACTOR_URL is unset, so it runs in-process.")
+    answers = Health(status="ok", detail="It answers. Its browser was not launched.")
+    return {
+        "extractor": extractor,
+        "Byparr": answers if status.byparr.status == "ok" else status.byparr,
+    }
+
+
+async def _local_go(settings: Settings) -> Report:
+    from refdesk.godoc.checks import check_gemini, check_go
+
+    go, gemini = await asyncio.gather(check_go(settings), check_gemini(settings))
+    godoc = Health(status="unset", detail="GODOC_URL is unset, so it runs in-process.")
+    return {"godoc": godoc, "Go": go, "Gemini": gemini}
+
+
+async def _remote_go(backends: Backends) -> Report:
+    health = await backends.go.health()
+    if not health.replicas:
+        return {"godoc": health}
+    # A godoc service that lacks Go is broken, although Go is optional in-process.
+    report = {"godoc": _counted(Health(status="ok", replicas=health.replicas))}
+    report |= await _guarded("Go", _look_up(backends))
+    if report["Go"].status == "ok":
+        report |= await _guarded("Gemini", _review(backends))
+    return report
+
+
+async def _look_up(backends: Backends) -> Report:
+    doc = await backends.go.document(DocRequest(package_path="errors", symbol_name="New"))
+    return {"Go": Health(status="ok", detail=doc.version)}
+
+
+async def _review(backends: Backends) -> Report:
+    """Only the godoc service has the key, and a review is the one call that uses it."""
+    review = await backends.go.review(ReviewRequest(file_content="package doctor\n"))
+    if review.model:
+        return {"Gemini": Health(status="ok", detail=review.model)}
+    reason = " ".join(review.warnings).rpartition(_NO_MODEL_REVIEW)[2]
+    if "GEMINI_API_KEY is not set" in reason:
+        detail = "Set GEMINI_API_KEY for the godoc service to add Gemini to reviews."
+        return {"Gemini": Health(status="unset", detail=detail)}
+    return {"Gemini": Health(status="down", detail=reason)}
+
+
+def _counted(health: Health) -> Health:
+    if health.status != "ok":
+        return health
+    detail = "1 replica answers." if health.replicas == 1 else f"{health.replicas} replicas answer."
+    return Health(status="ok", detail=detail)
