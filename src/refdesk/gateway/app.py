@@ -10,6 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sse_starlette.sse import AppStatus
 
 from refdesk.common.settings import Settings
+from refdesk.gateway import status_page
 from refdesk.gateway.access import AccessControl
 from refdesk.gateway.backends import Backends
 from refdesk.gateway.server import create_server
@@ -35,8 +36,10 @@ def create_app(settings: Settings, open_backends: AbstractAsyncContextManager[Ba
     )
     # Otherwise SIGTERM cuts off the calls in progress. Each stream ends with its call anyway.
     AppStatus.disable_automatic_graceful_drain()  # type: ignore[no-untyped-call]
-    app = FastAPI(lifespan=lifespan, openapi_url=None, routes=mcp_app.routes)
-    app.add_middleware(AccessControl, settings=settings, tokenless_paths={"/healthz"})
+    routes = [*mcp_app.routes, *status_page.routes(settings)]
+    app = FastAPI(lifespan=lifespan, openapi_url=None, routes=routes)
+    tokenless_paths = {"/healthz", *status_page.FILE_PATHS}
+    app.add_middleware(AccessControl, settings=settings, tokenless_paths=tokenless_paths)
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:

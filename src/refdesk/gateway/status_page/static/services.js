@@ -1,0 +1,36 @@
+import { announce, byId, counted, element } from "./dom.js";
+import { getJson } from "./gateway.js";
+
+const TITLES = {
+  searxng: "SearXNG",
+  redis: "Redis",
+  extractor: "Extractor",
+  byparr: "Byparr",
+  godoc: "Go service",
+};
+const STATES = { ok: "● Working", down: "✕ Down", unset: "○ Not in use" };
+let shown = "";
+
+export async function showServices() {
+  const { dependencies } = await getJson("readyz");
+  const services = Object.entries(dependencies).map(([name, health]) => ({ title: TITLES[name] ?? name, ...health }));
+  const down = services.filter(({ status }) => status === "down").map(({ title }) => title);
+  if (down.length) announce(byId("summary"), `Down: ${down.join(", ")}`, "down");
+  else announce(byId("summary"), "Ready", "ok");
+
+  // Drawing the same list again would drop a selection that the reader is about to copy.
+  const latest = JSON.stringify(services);
+  if (latest !== shown || !byId("services").hasChildNodes()) byId("services").replaceChildren(...services.map(row));
+  shown = latest;
+}
+
+function row({ title, status, detail = "", replicas }) {
+  const count = replicas ? `, ${counted(replicas, "replica")}` : "";
+  return element(
+    "li",
+    {},
+    element("strong", {}, title),
+    element("span", { className: status }, STATES[status] + count),
+    element("small", {}, detail),
+  );
+}
