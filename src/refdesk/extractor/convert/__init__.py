@@ -1,34 +1,31 @@
 """Turn a response body into a Document."""
 
-import re
-
-import turbohtml
-
-from refdesk.common.document import Document, Heading, Metadata, Style
+from refdesk.common.document import Document, Style
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.extractor.convert.feed import convert_feed
+from refdesk.extractor.convert.media import Kind, Media
+from refdesk.extractor.convert.page import convert_page, parse_page
+from refdesk.extractor.convert.pdf import convert_pdf
+from refdesk.extractor.convert.source_text import convert_source_text
 
 __all__ = ["convert"]
 
 
 def convert(body: bytes, content_type: str, url: str, style: Style) -> Document:
-    if b"\0" in body[:1024]:
-        raise RefdeskError(Code.UNSUPPORTED_CONTENT, "The response is binary data, not text.")
-    if "html" not in content_type.lower():
-        text = body.decode("utf-8-sig", "replace")
-        return Document(text, headings=_headings(text))
-    page = turbohtml.parse(body)
-    page.resolve_links(page.base_url(url))
-    article = page.article()
-    content = (style.main_content_only and article.element) or page
-    if not style.links:
-        content.strip_tags("a")
-    text = content.to_markdown()
-    metadata = Metadata(article.title or "", article.byline or "", language=article.lang or "")
-    return Document(text, metadata, _headings(text), content.html if style.raw_html else None)
-
-
-def _headings(text: str) -> tuple[Heading, ...]:
-    return tuple(
-        Heading(found[2], len(found[1]), found.start())
-        for found in re.finditer(r"^(#{1,6}) (.+)$", text, re.MULTILINE)
-    )
+    """`content_type` is the raw header, and `url` the address after redirects."""
+    media = Media(body, content_type)
+    match media.kind:
+        case Kind.HTML:
+            return convert_page(parse_page(media), url, style)
+        case Kind.PDF:
+            return convert_pdf(body)
+        case Kind.FEED if feed := convert_feed(media.text(), url, style):
+            return feed
+        case Kind.BINARY:
+            raise RefdeskError(
+                Code.UNSUPPORTED_CONTENT,
+                f"The response ({media.type or 'no content type'}) is binary data. Only HTML, PDF, "
+                "feeds and text can be read; look for a page that describes this file.",
+            )
+        case _:
+            return convert_source_text(media.text(), media.type, url)

@@ -1,0 +1,1 @@
+"""Train refdesk's content classifier, and measure extraction beside other extractors."""

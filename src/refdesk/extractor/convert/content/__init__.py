@@ -1,0 +1,39 @@
+"""Choose a page's main content and remove the rest."""
+
+from turbohtml import Element
+
+from refdesk.extractor.convert.content import repairs
+from refdesk.extractor.convert.content.candidate import Candidate
+from refdesk.extractor.convert.content.choice import choose
+from refdesk.extractor.convert.content.manuals import keep_manual_whole
+from refdesk.extractor.convert.content.model import Model, shipped_model
+from refdesk.extractor.convert.content.pruning import prune
+from refdesk.extractor.convert.content.second_opinion import ask_if_unsure
+from refdesk.extractor.convert.content.threads import settle_replies
+from refdesk.extractor.convert.metadata.declarations import Declarations
+
+# The classifier judges blocks one by one. These steps then amend its choice, in this order.
+STEPS = (
+    ask_if_unsure,
+    repairs.keep_short_page_whole,
+    repairs.drop_repeated_layouts,
+    settle_replies,
+    repairs.drop_credits,
+    keep_manual_whole,
+    repairs.keep_structures_whole,
+    repairs.keep_enclosed_code,
+    repairs.keep_cited_notes,
+    repairs.keep_headings,
+)
+
+
+def keep_main_content(
+    body: Element, declared: Declarations, title: str, model: Model | None = None
+) -> None:
+    candidate = Candidate.of(body, declared, title)
+    if candidate is None:
+        return
+    choice = choose(candidate, (model or shipped_model()).probabilities(candidate.columns))
+    for step in STEPS:
+        step(choice)
+    prune(choice)

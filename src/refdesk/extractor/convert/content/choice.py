@@ -1,0 +1,47 @@
+"""Which blocks to keep, given each one's probability of being content."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from refdesk.extractor.convert.content.candidate import Candidate
+from refdesk.extractor.convert.content.geometry import Array
+
+# A box with a larger share of the page's prose is a page wrapper, whatever its class says.
+_LARGEST_PART = 0.6
+
+
+@dataclass(frozen=True)
+class Choice(Candidate):
+    probability: Array
+    expected_f1: float
+    # One flag a block, which later steps amend in place.
+    keep: Array
+
+    def within(self, *cues: str, share: float = _LARGEST_PART) -> Array:
+        """The blocks inside a box that has one of `cues` and under `share` of the page's prose."""
+        inside: Array = np.minimum.reduce([self.columns[f"in_{cue}"] for cue in cues]) < share
+        return inside
+
+    def kept_size(self) -> int:
+        return int(self.geometry.size[self.keep].sum())
+
+    def between_kept(self, reach: int) -> Array:
+        window = self.geometry.window
+        return (window(self.keep, -reach, -1) > 0) & (window(self.keep, 1, reach) > 0)
+
+    def blocks_of(self, is_marked: Array) -> Array:
+        """The blocks inside any marked box."""
+        page = self.geometry
+        edges = np.bincount(page.start, is_marked, page.count + 1)
+        return np.cumsum(edges - np.bincount(page.end, is_marked, page.count + 1))[:-1] > 0.5
+
+
+def choose(candidate: Candidate, probability: Array) -> Choice:
+    """Keep the likeliest blocks, up to where the expected F1 peaks."""
+    size = candidate.geometry.size
+    order = np.argsort(-probability, kind="stable")
+    content = np.cumsum((probability * size)[order])
+    f1 = 2 * content / (np.cumsum(size[order]) + content[-1])
+    keep = probability >= probability[order[np.argmax(f1)]]
+    return Choice(**vars(candidate), probability=probability, expected_f1=f1.max(), keep=keep)

@@ -1,0 +1,33 @@
+"""Remove what a page itself marks as navigation, footer or dialog.
+
+This is a quarter of a typical page's elements, which the classifier then need not look at.
+"""
+
+from turbohtml import Element
+
+_LANDMARKS = "nav, footer, [role=navigation], [role=contentinfo], [role=dialog], [role=alertdialog]"
+_CONSENT_MANAGERS = (
+    "#onetrust-consent-sdk, #CybotCookiebotDialog, #iubenda-cs-banner, #didomi-host, "
+    "#cookie-law-info-bar, #cmplz-cookiebanner-container, .cky-consent-container, .cky-modal"
+)
+_CONTENT = "main, article, [role=main]"
+_MOST_PARAGRAPH_SHARE = 0.5
+
+
+def remove_landmarks(body: Element) -> None:
+    paragraph_chars = None
+    for landmark in body.select(f"{_LANDMARKS}, {_CONSENT_MANAGERS}"):
+        if landmark.tag in ("nav", "footer") and landmark.closest(f"{_CONTENT}, blockquote"):
+            continue
+        # An unclosed tag makes a landmark of the whole page, and some sites open posts in dialogs.
+        if landmark.select_one("main, [role=main], h1, pre"):
+            continue
+        if landmark.tag in ("nav", "footer") and (own := _paragraph_chars(landmark)) > 1500:
+            paragraph_chars = paragraph_chars or _paragraph_chars(body)
+            if own > _MOST_PARAGRAPH_SHARE * paragraph_chars:
+                continue
+        landmark.extract()
+
+
+def _paragraph_chars(element: Element) -> int:
+    return sum(len(paragraph.text) for paragraph in element.iter_elements("p"))

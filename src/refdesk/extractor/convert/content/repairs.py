@@ -1,0 +1,116 @@
+"""Amend the classifier's choice where a word count cannot see the damage."""
+
+import re
+
+import numpy as np
+
+from refdesk.extractor.convert.content.choice import Choice
+from refdesk.extractor.convert.content.features import TAG_CODES
+from refdesk.extractor.convert.markdown import tables
+from refdesk.extractor.convert.markup.widgets import TAB_LABEL_CLASS
+from refdesk.extractor.convert.tags import HEADINGS, NOTE_LABEL, NOTE_REFERENCE, is_admonition
+
+_SHORT_PAGE_CHARS = 1200
+_SHORTEST_REPEATED_LAYOUT_CHARS = 400
+_LONGEST_CREDIT_CHARS = 150
+_CREDIT = re.compile(
+    r"©|^\W*(?:photo|foto|image|picture|illustration|credit)\w*(?: credit)?(?::| by | courtesy)",
+    re.I,
+)
+_LEADERS = HEADINGS | {"dt", "summary", "caption"}
+
+
+def keep_short_page_whole(choice: Choice) -> None:
+    """A few lines give the classifier nothing to compare, so only marked furniture is left out."""
+    page = choice.geometry
+    if page.size.sum() > _SHORT_PAGE_CHARS:
+        return
+    is_furniture = choice.within("furniture", "comment", "promo", "trail", share=0.9)
+    is_menu = (page.link_density > 0.8) & (page.per_path(page.link_density) > 2.5)
+    is_menu |= (page.link_density > 0.5) & choice.within("header")
+    choice.keep[~is_furniture & ~is_menu] = True
+
+
+def drop_repeated_layouts(choice: Choice) -> None:
+    """Responsive pages hold their text once for each screen size."""
+    page = choice.geometry
+    distance = choice.columns["since_first_copy"]
+    is_repeat = (distance > 0) & choice.keep[page.index - distance]
+    size = page.per_box(page.size)
+    is_copy = (page.per_box(page.size * is_repeat) == size) & (page.end - page.start > 2)
+    choice.keep[choice.blocks_of(is_copy & (size > _SHORTEST_REPEATED_LAYOUT_CHARS))] = False
+
+
+def drop_credits(choice: Choice) -> None:
+    is_caption = choice.within("caption") | choice.columns["inline_caption"]
+    for index in np.flatnonzero(choice.keep & is_caption):
+        block = choice.layout.blocks[index]
+        if block.size < _LONGEST_CREDIT_CHARS and (
+            "credit" in choice.layout.boxes[block.box].names.lower() or _CREDIT.search(block.text)
+        ):
+            choice.keep[index] = False
+
+
+def keep_structures_whole(choice: Choice) -> None:
+    """A data table, list or admonition stays or goes as one."""
+    page, keep = choice.geometry, choice.keep
+    kept_share = page.per_box(page.size * keep) / np.maximum(page.per_box(page.size), 1)
+    is_enclosed = choice.between_kept(2)
+    for index in np.flatnonzero(kept_share < 1)[::-1].tolist():
+        box, share = choice.layout.boxes[index], kept_share[index]
+        blocks = slice(box.start, box.end)
+        if box.tag == "table":
+            if share > 0 and tables.holds_data(box.element, tables.rows_of(box.element)):
+                keep[blocks] = share > 0.2
+        elif box.tag in ("ul", "ol", "dl"):
+            if share > 0.5 and not box.element.select_one("li div div, li article"):
+                keep[blocks] = True
+        elif box.tag in ("div", "aside") and is_admonition(box.names):
+            if share > 0 or is_enclosed[blocks].any() or _follows_kept_sibling(choice, index):
+                keep[blocks] = True
+
+
+def _follows_kept_sibling(choice: Choice, index: int) -> bool:
+    box = choice.layout.boxes[index]
+    return bool(box.start > choice.layout.boxes[box.parent].start and choice.keep[box.start - 1])
+
+
+def keep_enclosed_code(choice: Choice) -> None:
+    """Keep code that stands among kept text."""
+    page, keep = choice.geometry, choice.keep
+    is_code = choice.columns["tag"] == TAG_CODES["pre"]
+    if not is_code.any():
+        return
+    share = page.per_box(page.size * keep * ~is_code) / (page.per_box(page.size * ~is_code) + 1)
+    is_among_kept = (share[page.ancestors[0]] > 0.5) | (share[page.ancestors[1]] > 0.7)
+    keep |= is_code & (is_among_kept | choice.between_kept(2)) & ~choice.within("comment", "aside")
+
+
+def keep_cited_notes(choice: Choice) -> None:
+    layout = choice.layout
+    if layout.boxes[0].element.find(NOTE_REFERENCE) is None:
+        return
+    cited = {
+        node.data
+        for index in np.flatnonzero(choice.keep)
+        for node in layout.blocks[index].nodes
+        if getattr(node.parent, "tag", "") == NOTE_REFERENCE
+    }
+    for box in layout.boxes:
+        if box.element.attr(NOTE_LABEL) in cited:
+            choice.keep[box.start : box.end] = True
+
+
+def keep_headings(choice: Choice) -> None:
+    """Keep the headline, and whatever names the kept text that follows it."""
+    page, keep, layout = choice.geometry, choice.keep, choice.layout
+    is_furniture = choice.within("furniture", "comment")
+    headline = int(np.argmin(np.abs(choice.columns["blocks_from_headline"])))
+    keep[headline] |= choice.columns["in_title"][headline] > 0.9 and (
+        layout.boxes[page.box[headline]].tag in HEADINGS
+    )
+    for box in reversed(layout.boxes):
+        is_leader = box.tag in _LEADERS or TAB_LABEL_CLASS in box.names
+        if is_leader and box.end < page.count and keep[box.end] and not is_furniture[box.start]:
+            if box.end < page.end[page.ancestors[0][box.start]] or box.tag == "h1":
+                keep[box.start : box.end] = True

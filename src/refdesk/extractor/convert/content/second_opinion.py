@@ -1,0 +1,39 @@
+"""Ask readability-lxml about the pages on which the classifier is lost."""
+
+import turbohtml
+
+from refdesk.extractor.convert.content.choice import Choice
+from refdesk.extractor.convert.content.layout import Layout
+
+# Chosen by cross-validation: `python -m benchmarks.extraction second-opinion` prints the grid.
+UNSURE_BELOW_F1 = 0.5
+ALMOST_NOTHING_CHARS = 200
+# Readability's time grows faster than the page.
+_MOST_BOXES = 3000
+_LEAST_PROSE_LEFT_OUT = 500
+
+
+def ask_if_unsure(choice: Choice) -> None:
+    if is_unsure(choice, UNSURE_BELOW_F1, ALMOST_NOTHING_CHARS):
+        add_readability_blocks(choice)
+
+
+def is_unsure(choice: Choice, below_f1: float, below_chars: int) -> bool:
+    return (
+        (choice.expected_f1 < below_f1 or choice.kept_size() < below_chars)
+        and choice.geometry.prose[~choice.keep].sum() > _LEAST_PROSE_LEFT_OUT
+        and len(choice.layout.boxes) <= _MOST_BOXES
+    )
+
+
+def add_readability_blocks(choice: Choice) -> None:
+    """Its answer only picks among our own blocks, so the markup is still written faithfully."""
+    from readability import Document
+    from readability.readability import Unparseable
+
+    try:
+        summary = Document(choice.layout.boxes[0].element.html).summary(html_partial=True)
+    except Unparseable:
+        return
+    texts = {block.text for block in Layout(turbohtml.parse_fragment(summary)).blocks}
+    choice.keep[[block.text in texts for block in choice.layout.blocks]] = True

@@ -1,0 +1,43 @@
+"""Write an RSS or Atom feed as one section an entry."""
+
+import turbohtml
+from turbohtml import Element, Entry, Text
+from turbohtml.extract import feed as parse_feed
+
+from refdesk.common.document import Document, Metadata, Style
+from refdesk.extractor.convert.markdown import to_markdown
+from refdesk.extractor.convert.markup import normalise
+from refdesk.extractor.convert.metadata.dates import parse_date
+from refdesk.extractor.convert.tags import HEADINGS
+
+
+def convert_feed(xml: str, url: str, style: Style) -> Document | None:
+    """None if the XML is not a feed after all."""
+    feed = parse_feed(xml.lstrip())
+    if feed is None or not (feed.title or feed.entries):
+        return None
+    title = " ".join((feed.title or "").split())
+    root = Element("div", None, [Element("h1", None, [Text(title)]), _body(feed.description)])
+    for entry in feed.entries:
+        root.extend(_entry(entry))
+    text, headings = to_markdown(root, url, style.links)
+    metadata = Metadata(title, date=parse_date(feed.updated or ""), url=feed.link or "")
+    return Document(text, metadata, headings, xml if style.raw_html else None)
+
+
+def _entry(entry: Entry) -> list[Element]:
+    link = Element("a", {"href": entry.link or ""}, [Text(entry.title or entry.link or "")])
+    facts = filter(None, [parse_date(entry.published or entry.updated or ""), entry.author])
+    content = entry.content if isinstance(entry.content, str) else None
+    body = _body(content or entry.summary)
+    if entry.link and entry.link.startswith(("http://", "https://")):
+        body.resolve_links(entry.link)
+    return [Element("h2", None, [link]), Element("p", None, [Text(", ".join(facts))]), body]
+
+
+def _body(html: str | None) -> Element:
+    """An entry's own headings rank below its title."""
+    body = normalise(turbohtml.parse(html or "", positions=False))
+    for heading in list(body.iter_elements(HEADINGS)):
+        heading.tag = f"h{min(int(heading.tag[1]) + 2, 6)}"
+    return body

@@ -1,0 +1,15 @@
+"""Write a normalised tree as Markdown."""
+
+from turbohtml import Element
+
+from refdesk.common.document import Heading
+from refdesk.extractor.convert.markdown.writer import Writer
+
+
+def to_markdown(root: Element, base_url: str, links: bool) -> tuple[str, tuple[Heading, ...]]:
+    """The text and its headings. Writing rearranges the tree, so serialise it first."""
+    writer = Writer(base_url, links)
+    blocks = writer.blocks_of(root)
+    if blocks[-1:] == ["---"]:
+        blocks.pop()
+    return writer.outline.resolve("\n\n".join(blocks))

@@ -1,0 +1,66 @@
+"""Keep a page's text from being read as Markdown, with as few backslashes as will do."""
+
+import re
+
+_SPECIAL = re.compile(r"[\\`*_<&~\]]")
+_INLINE = re.compile(
+    r"""
+      (?P<tex> \\\( [^<`\]\n]{1,300}? \\\) | \$\$ [^<`\]$\n]{1,600} \$\$ )
+    | (?P<harmless> (?<=[^\W_]) _+ (?=[^\W_]) | (?<=[ ]) \* (?=[ ]) )
+    | [`*_] | \\ (?![\w ]) | \\ (?=_) | < (?=[A-Za-z/!?]|$) | & (?=\#?\w{1,32};)
+    | ~ (?=~) | (?<=\]) \(
+    """,
+    re.VERBOSE,
+)
+_LINE_START = re.compile(
+    r"^(?:(?=\#{1,6}(?:\s|$)|>|[-+*](?:\s|$)|[-=|: ]*[-=][-=|: ]*$|\[[^\]]{1,200}\]:)"
+    r"|\d{1,9}(?=[.)](?:\s|$)))"
+)
+_BACKTICKS = re.compile(r"`+")
+_UNSAFE_IN_URL = re.compile(r"[\s<>()\\`]")
+
+
+def escape_inline(text: str) -> str:
+    if not _SPECIAL.search(text):
+        return text
+    return _INLINE.sub(lambda found: found[0] if found.lastgroup else "\\" + found[0], text)
+
+
+def escape_line_start(line: str) -> str:
+    if line[:1].isalpha() or not (found := _LINE_START.match(line[:300])):
+        return line
+    return f"{found[0]}\\{line[found.end() :]}"
+
+
+def escape_label(label: str) -> str:
+    """Brackets may stand in a link's label only in pairs."""
+    if "[" not in label and "]" not in label:
+        return label
+    depth = 0
+    for bracket in re.findall(r"[\[\]]", label):
+        depth += 1 if bracket == "[" else -1
+        if depth < 0:
+            break
+    if depth == 0:
+        return label
+    return re.sub(r"`[^`]*`|([\[\]])", lambda found: "\\" * bool(found[1]) + found[0], label)
+
+
+def escape_url(url: str) -> str:
+    return _UNSAFE_IN_URL.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), url)
+
+
+def code_span(code: str) -> str:
+    if "`" not in code:
+        return f"`{code}`"
+    ticks = "`" * (_longest_backtick_run(code) + 1)
+    return f"{ticks} {code} {ticks}"
+
+
+def fenced(code: str, language: str) -> str:
+    fence = "`" * max(3, _longest_backtick_run(code) + 1)
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _longest_backtick_run(code: str) -> int:
+    return max(map(len, _BACKTICKS.findall(code)), default=0)

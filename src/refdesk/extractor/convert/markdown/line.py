@@ -1,0 +1,69 @@
+"""Gather the text and inline markup of one paragraph."""
+
+from refdesk.extractor.convert.markdown.escaping import escape_inline
+
+
+class Line:
+    """Text is escaped a run at a time, so that syntax split over elements is still seen."""
+
+    def __init__(self) -> None:
+        self.text: list[str] = []
+        self._parts: list[str] = []
+
+    def position(self) -> int:
+        """A place to which `take` can return."""
+        if self.text:
+            raw = "".join(self.text)
+            self.text.clear()
+            words = " ".join(raw.split())
+            if raw[:1].isspace():
+                self._space()
+            if words:
+                after_bracket = words[0] == "(" and self._ends_with("]")
+                self._append("\\" * after_bracket + escape_inline(words))
+                if raw[-1].isspace():
+                    self._space()
+        return len(self._parts)
+
+    def add(self, markup: str) -> None:
+        self.position()
+        if markup.startswith("[") and self._ends_with("!"):
+            self._parts[-1] = self._parts[-1][:-1] + "\\!"
+        self._append(markup)
+
+    def take(self, position: int = 0) -> str:
+        """Remove and return what was added since `position`."""
+        self.position()
+        taken = "".join(self._parts[position:])
+        del self._parts[position:]
+        return taken
+
+    def add_between(self, opener: str, content: str, closer: str) -> None:
+        """Add marked-up content, with the space at its edges moved outside the marks."""
+        core = content.strip()
+        if not core:
+            if content:
+                self.add(content)
+            return
+        if content[0].isspace():
+            self.add(content[: len(content) - len(content.lstrip())])
+        self.position()
+        if opener == closer and self._parts[-1:] == [closer]:
+            # Two runs side by side are one: `**a****b**` is not valid.
+            self._parts[-1] = core
+        else:
+            self.add(opener + core)
+        self._append(closer)
+        if content[-1].isspace():
+            self._append(content[len(content.rstrip()) :])
+
+    def _ends_with(self, ending: str) -> bool:
+        return bool(self._parts) and self._parts[-1].endswith(ending)
+
+    def _space(self) -> None:
+        if not self._ends_with(" "):
+            self._append(" ")
+
+    def _append(self, part: str) -> None:
+        if part:
+            self._parts.append(part)

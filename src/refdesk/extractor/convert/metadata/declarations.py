@@ -1,0 +1,91 @@
+"""What a page says about itself in its meta tags and JSON-LD."""
+
+import json
+from functools import cached_property
+from html import unescape
+from typing import Any
+from urllib.parse import urljoin
+
+from turbohtml import Document
+
+from refdesk.extractor.convert.tags import plain_text
+
+_WORKS = ("Article", "Posting", "Report", "Recipe", "Question", "HowTo", "Review", "Episode")
+
+
+class Declarations:
+    """Read before the page is normalised, which removes the elements that they come from."""
+
+    def __init__(self, page: Document, url: str) -> None:
+        self.url = url
+        self.title = self.canonical = ""
+        self.language = (page.root and (page.root.attr("lang") or page.root.attr("xml:lang"))) or ""
+        self._meta: dict[str, str] = {}
+        self._things: list[dict[str, Any]] = []
+        for element in page.iter_elements(("meta", "script", "link", "title")):
+            attr, tag = element.attr, element.tag
+            if tag == "meta":
+                name = attr("property") or attr("name") or attr("itemprop") or attr("http-equiv")
+                if name and (content := " ".join((attr("content") or "").split())):
+                    self._meta.setdefault(name.strip().lower(), content)
+            elif tag == "script":
+                if "ld+json" in (attr("type") or "").lower():
+                    self._add_json_ld(element.text)
+            elif tag == "link":
+                if not self.canonical and (attr("rel") or "").strip().lower() == "canonical":
+                    self.canonical = _absolute(page.base_url(url), attr("href") or "")
+            elif not self.title and element.closest("svg") is None:
+                self.title = plain_text(element)
+        self.canonical = self.canonical or _absolute(url, self.meta("og:url"))
+        self.types = {name for thing in self._things for name in _types_of(thing)}
+        # The article or post speaks for the page before the site or its owner does.
+        self._things.sort(key=lambda thing: not any(t.endswith(_WORKS) for t in _types_of(thing)))
+
+    def meta(self, *names: str) -> str:
+        return next((self._meta[name] for name in names if name in self._meta), "")
+
+    def linked_data(self, key: str) -> list[str]:
+        """The first value of a JSON-LD property, with people and things given by name."""
+        for thing in self._things:
+            if names := [name for value in _listed(thing.get(key)) if (name := self._name(value))]:
+                return names
+        return []
+
+    def _name(self, value: object) -> str:
+        if isinstance(value, dict):
+            reference = value.get("@id")
+            if reference and "name" not in value:
+                value = self._named.get(str(reference), value)
+            value = next(iter(_listed(value.get("name"))), None)
+        return unescape(value).strip() if isinstance(value, str) else ""
+
+    @cached_property
+    def _named(self) -> dict[str, dict[str, Any]]:
+        return {str(thing.get("@id")): thing for thing in self._things if "name" in thing}
+
+    def _add_json_ld(self, source: str) -> None:
+        try:
+            # Sites put raw line breaks in their strings, which strict JSON forbids.
+            pending = _listed(json.loads(source, strict=False))
+        except (ValueError, RecursionError):
+            return
+        for thing in pending:
+            if isinstance(thing, dict):
+                self._things.append(thing)
+                pending += _listed(thing.get("@graph")) + _listed(thing.get("mainEntity"))
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _types_of(thing: dict[str, Any]) -> list[str]:
+    return [name for name in _listed(thing.get("@type")) if isinstance(name, str)]
+
+
+def _absolute(base: str, address: str) -> str:
+    try:
+        absolute = urljoin(base, address.strip()) if address.strip() else ""
+    except ValueError:
+        return ""
+    return absolute if absolute.lower().startswith(("http://", "https://")) else ""

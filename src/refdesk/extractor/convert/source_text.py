@@ -1,0 +1,98 @@
+"""Pass text through unchanged, and find the headings of Markdown and reStructuredText."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from refdesk.common.document import Document, Heading, Metadata
+
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
+_PROSE_SUFFIXES = ("", ".txt", ".text", ".rst", ".rest")
+_PROSE_TYPES = ("", "text/plain", "text/x-rst", "application/octet-stream")
+_SOURCE_NAMES = ("makefile", "dockerfile", "gemfile", "requirements.txt", "robots.txt")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?=\w+:).*?\n---[ \t]*\r?\n", re.S)
+_FENCE = re.compile(r"\s*(?:[-*+] +|\d+\. +)?(`{3,}(?!.*`)|~{3,})")
+_ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(.+)")
+_RULE = re.compile(r"""([-=~^"'`#*+_.:])\1+""")
+_NOT_A_TITLE = re.compile(r"\s*(?:[-*+>|<]|\d+\. )|    ")
+_EXPLICIT_ID = re.compile(r"\{ ?#([\w.:-]+) ?\}$")
+_LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_MARKS = re.compile(r"`+([^`]+)`+|</?[a-z][^<>]*>|\*+|(?<!\w)_+|_+(?!\w)|\\(?=\W)")
+_LONGEST_TITLE_CHARS = 500
+
+# Offset, level and source text.
+Title = tuple[int, int, str]
+
+
+def convert_source_text(text: str, media_type: str, url: str) -> Document:
+    file = PurePosixPath(re.sub(r"^\w+://[^/]*|[?#].*", "", url).lower())
+    titles: Iterator[Title] = iter(())
+    if "markdown" in media_type or file.suffix in _MARKDOWN_SUFFIXES:
+        titles = _markdown_titles(text)
+    elif media_type in _PROSE_TYPES and file.suffix in _PROSE_SUFFIXES:
+        is_rst = file.suffix.startswith(".r") or ".rst" in file.suffixes or "\n.. " in text
+        if is_rst or "rst" in media_type:
+            titles = _rst_titles(text)
+        elif file.name not in _SOURCE_NAMES and not text.startswith("#!"):
+            titles = _markdown_titles(text)
+    headings = _with_anchors(titles)
+    has_title = headings and headings[0].level == 1
+    return Document(text, Metadata(title=headings[0].text if has_title else ""), headings)
+
+
+def _lines(text: str, start: int = 0) -> list[tuple[int, str]]:
+    return [(line.start(), line[0].rstrip()) for line in _LINE.finditer(text, start)]
+
+
+def _markdown_titles(text: str) -> Iterator[Title]:
+    front_matter = _FRONT_MATTER.match(text)
+    fence = ""
+    paragraph: list[tuple[int, str]] = []
+    for offset, line in _lines(text, front_matter.end() if front_matter else 0):
+        bare = line.strip()
+        if fence:
+            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
+        elif opener := _FENCE.match(line[:_LONGEST_TITLE_CHARS]):
+            fence = opener[1]
+        elif title := _ATX.match(line):
+            unclosed = title[2].rstrip("#")
+            yield offset, len(title[1]), unclosed if unclosed.endswith(" ") else title[2]
+        elif bare[:1] in ("=", "-") and not bare.strip(bare[0]):
+            if len(paragraph) == 1 and not _NOT_A_TITLE.match(paragraph[0][1]):
+                yield paragraph[0][0], 1 if bare[0] == "=" else 2, paragraph[0][1]
+        elif bare:
+            paragraph.append((offset, line))
+            continue
+        paragraph.clear()
+
+
+def _rst_titles(text: str) -> Iterator[Title]:
+    """Each style of adornment takes the next level when it first appears."""
+    levels: dict[tuple[str, bool], int] = {}
+    lines = [(0, ""), *_lines(text)]
+    for (top, above), (offset, title), (_, below) in zip(lines, lines[1:], lines[2:], strict=False):
+        if not title or not _RULE.fullmatch(below) or _RULE.fullmatch(title):
+            continue
+        is_overlined = above == below
+        if (is_overlined or not (above or title[0].isspace())) and len(below) >= min(len(title), 4):
+            level = levels.setdefault((below[0], is_overlined), len(levels) + 1)
+            yield top if is_overlined else offset, level, re.sub(r":\w+:(?=`)", "", title)
+
+
+def _with_anchors(titles: Iterator[Title]) -> tuple[Heading, ...]:
+    """Anchors are the slugs that GitHub gives."""
+    headings = []
+    seen: Counter[str] = Counter()
+    for offset, level, source in titles:
+        source = source[:_LONGEST_TITLE_CHARS].strip()
+        explicit = _EXPLICIT_ID.findall(source)
+        source = _LINK.sub(r"\1", _LINK.sub(r"\1", _EXPLICIT_ID.sub("", source)))
+        text = " ".join(_MARKS.sub(r"\1", source).split())
+        slug = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
+        anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
+        seen[slug] += 1
+        if text:
+            headings.append(Heading(text, level, offset, (*explicit, anchor)))
+    return tuple(headings)
