@@ -21,6 +21,8 @@ INSTALL_ADVICE = (
     "or reinstall refdesk with its go extra (pip install '.[go]' in a checkout)."
 )
 
+# Anywhere deeper, go might find a go.mod in a parent folder and obey it.
+_OUTSIDE_MODULES = Path(os.sep)
 _NETWORK = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy")
 _CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
 _CREDENTIALS = ("NETRC", "SSH_AUTH_SOCK", "GIT_SSH_COMMAND", "GIT_SSL_CAINFO", "XDG_CONFIG_HOME")
@@ -32,6 +34,7 @@ _FIXED = {
     "GOAUTH": "off",
     "GOENV": "off",
     "GOFLAGS": "-modcacherw -buildvcs=false",
+    "GOGC": "400",
     "GOMEMLIMIT": "768MiB",
     "GOPROXY": "off",
     "GOTOOLCHAIN": "local",
@@ -86,7 +89,7 @@ class Toolchain:
         stdin: bytes = b"",
     ) -> Outcome:
         environment = self.online if online else self.offline
-        return await self.processes.run(command, environment, directory or self.cache, stdin)
+        return await self.processes.run(command, environment, directory or _OUTSIDE_MODULES, stdin)
 
 
 async def open_toolchain(trusts_user: bool) -> Toolchain:
@@ -99,7 +102,7 @@ async def open_toolchain(trusts_user: bool) -> Toolchain:
             f"Cannot create {cache}: {error.strerror}. Set XDG_CACHE_HOME to a writable folder."
         )
         raise RefdeskError(Code.UNAVAILABLE, message) from error
-    configured = await _ask_go(processes, cache)
+    configured = await _ask_go(processes)
     version = re.search(r"go1\.(\d+)[\w.]*", configured["GOVERSION"])
     if not version or int(version[1]) < OLDEST_MINOR:
         message = f"Go {configured['GOVERSION']} is too old. {INSTALL_ADVICE}"
@@ -138,7 +141,7 @@ async def open_toolchain(trusts_user: bool) -> Toolchain:
     return toolchain
 
 
-async def _ask_go(processes: Processes, directory: Path) -> dict[str, str]:
+async def _ask_go(processes: Processes) -> dict[str, str]:
     go = find_go()
     if go is None:
         raise RefdeskError(Code.UNAVAILABLE, f"Go is not installed. {INSTALL_ADVICE}")
@@ -146,7 +149,7 @@ async def _ask_go(processes: Processes, directory: Path) -> dict[str, str]:
     environment = child_environment(*settings, "GOENV", "GOPATH", "XDG_CONFIG_HOME", "APPDATA")
     environment |= {"GOTOOLCHAIN": "local", "GOWORK": "off"}
     command = [go, "env", "-json", *settings, "GOVERSION", "GOHOSTOS", "GOHOSTARCH"]
-    outcome = await processes.run(command, environment, directory)
+    outcome = await processes.run(command, environment, _OUTSIDE_MODULES)
     if outcome.status:
         raise RefdeskError(Code.UNAVAILABLE, f"`go env` failed: {outcome.complaint}")
     configured: dict[str, str] = json.loads(outcome.stdout)

@@ -69,7 +69,7 @@ func checkCode(request checkRequest) checkReply {
 	}
 	var best *inspection
 	for _, p := range candidatePlatforms(source.text) {
-		next := inspect(newLoader(s, p, usedByDeclarations), source, request.GoVersion)
+		next := inspect(newLoader(s, p, reachOfAPI), source, request.GoVersion)
 		if best == nil || next.faults() < best.faults() {
 			best = next
 		}

@@ -46,7 +46,7 @@ func indexPackages(request indexRequest) indexReply {
 		s.histories = histories
 		loaders := map[platform]*loader{}
 		for _, p := range platforms {
-			loaders[p] = newLoader(s, p, usedByMemberSets)
+			loaders[p] = newLoader(s, p, reachOfMembers)
 			loaders[p].missing = missing
 		}
 		for _, importPath := range batch {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"go/ast"
 	"go/types"
+	"maps"
 	"path/filepath"
 	"strings"
 )
@@ -11,18 +12,18 @@ import (
 var errNotLoaded = errors.New("not loaded")
 
 // A loader type-checks packages from source, for one platform. The stock importers would run
-// cgo and the go command. It skips function bodies, and imports that `uses` finds no use for.
+// cgo and the go command. It skips function bodies, and imports beyond its reach.
 type loader struct {
 	*sources
 	platform platform
-	uses     func(*ast.File) map[string]bool
+	reach    reach
 	packages map[string]*types.Package
 	// missing holds the imports that were needed and not found.
 	missing map[string]bool
 }
 
-func newLoader(s *sources, p platform, uses func(*ast.File) map[string]bool) *loader {
-	return &loader{s, p, uses, map[string]*types.Package{}, map[string]bool{}}
+func newLoader(s *sources, p platform, r reach) *loader {
+	return &loader{s, p, r, map[string]*types.Package{}, map[string]bool{}}
 }
 
 type importerFunc func(importPath string) (*types.Package, error)
@@ -74,10 +75,11 @@ func (l *loader) load(importPath string) *types.Package {
 }
 
 func (l *loader) neededImports(files []*ast.File) map[string]bool {
+	used := l.reach(files)
+	unexplained := maps.Clone(used)
 	needed := map[string]bool{}
+	var unnamed []string
 	for _, file := range files {
-		used := l.uses(file)
-		var others []string
 		for _, spec := range file.Imports {
 			importPath := importPathOf(spec)
 			name := usualName(importPath)
@@ -86,76 +88,19 @@ func (l *loader) neededImports(files []*ast.File) map[string]bool {
 			}
 			if used[name] || name == "." {
 				needed[importPath] = true
-				delete(used, name)
+				delete(unexplained, name)
 			} else if spec.Name == nil && !looksStandard(importPath) {
-				others = append(others, importPath)
+				unnamed = append(unnamed, importPath)
 			}
 		}
-		// A qualifier is left over, so one of the other imports may have an unconventional name.
-		for _, importPath := range others {
-			if len(used) > 0 && !qualifiersIn(file, true)[usualName(importPath)] {
+	}
+	// A qualifier that is left over may be an import whose name breaks with convention.
+	for _, importPath := range unnamed {
+		for name := range unexplained {
+			if strings.Contains(strings.ReplaceAll(strings.ToLower(importPath), "-", ""), name) {
 				needed[importPath] = true
 			}
 		}
 	}
 	return needed
-}
-
-func qualifiersIn(root ast.Node, withBodies bool) map[string]bool {
-	names := map[string]bool{}
-	ast.Inspect(root, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.BlockStmt:
-			return withBodies
-		case *ast.SelectorExpr:
-			if name, ok := node.X.(*ast.Ident); ok {
-				names[name.Name] = true
-			}
-		}
-		return true
-	})
-	return names
-}
-
-// usedByDeclarations is what checking a caller needs: every type in the API.
-func usedByDeclarations(file *ast.File) map[string]bool { return qualifiersIn(file, false) }
-
-// usedByMemberSets is what documentation needs: the types that lend fields and methods to others.
-// Signatures are printed from syntax, so the rest may stay unresolved.
-func usedByMemberSets(file *ast.File) map[string]bool {
-	names := map[string]bool{}
-	var visit func(ast.Expr)
-	visit = func(expression ast.Expr) {
-		if fields := fieldsOf(expression); fields != nil {
-			for _, field := range fields.List {
-				if len(field.Names) == 0 {
-					visit(field.Type)
-				}
-			}
-		} else if _, isFunction := expression.(*ast.FuncType); !isFunction {
-			for name := range qualifiersIn(expression, false) {
-				names[name] = true
-			}
-		}
-	}
-	for _, decl := range file.Decls {
-		if group, ok := decl.(*ast.GenDecl); ok {
-			for _, spec := range group.Specs {
-				if spec, ok := spec.(*ast.TypeSpec); ok {
-					visit(spec.Type)
-				}
-			}
-		}
-	}
-	return names
-}
-
-func fieldsOf(expression ast.Expr) *ast.FieldList {
-	switch expression := expression.(type) {
-	case *ast.StructType:
-		return expression.Fields
-	case *ast.InterfaceType:
-		return expression.Methods
-	}
-	return nil
 }

@@ -98,11 +98,12 @@ func (s *sources) files(directory string) []*sourceFile {
 			return string(text)
 		})
 		file.syntax = sync.OnceValue(func() *ast.File {
-			mode := parser.ParseComments | parser.SkipObjectResolution
-			if file.isTest() {
-				mode = parser.ParseComments // go/doc needs resolved names to find whole-file examples.
+			// Tests are read for their examples, for which go/doc needs bodies and resolved names.
+			text, mode := file.text(), parser.ParseComments
+			if !file.isTest() {
+				text, mode = withoutBodies(text), mode|parser.SkipObjectResolution
 			}
-			syntax, _ := parser.ParseFile(s.fset, location, file.text(), mode)
+			syntax, _ := parser.ParseFile(s.fset, location, text, mode)
 			s.parsed.Store(s.fset.File(syntax.FileStart), syntax)
 			return syntax
 		})

@@ -97,7 +97,7 @@ func yields(object types.Object, found declaration) string {
 	if function, ok := found.node.(*ast.FuncDecl); ok && function.Type.Results.NumFields() > 0 {
 		name := typeName(function.Type.Results.List[0].Type)
 		local := object.Pkg().Scope().Lookup(name.Name)
-		if local != nil && local.Exported() && len(qualifiersIn(function.Type.Results.List[0], false)) == 0 {
+		if local != nil && local.Exported() && len(qualifiersIn(function.Type.Results.List[0])) == 0 {
 			return name.Name
 		}
 	} else if _, isValue := found.node.(*ast.ValueSpec); isValue {

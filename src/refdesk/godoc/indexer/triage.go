@@ -32,7 +32,7 @@ func (in *inspection) triage() {
 			mentions[name.Name] = append(mentions[name.Name], name.Pos())
 		}
 	}
-	qualifiers := qualifiersIn(in.file, true)
+	qualifiers := qualifiersIn(in.file)
 	for _, err := range in.errors {
 		found := problem{Line: in.line(err.Pos), Message: strings.Join(strings.Fields(err.Msg), " ")}
 		switch {

@@ -1,0 +1,28 @@
+"""Measures the Go tools through MCP over stdio. It needs Go and a module proxy."""
+
+import argparse
+import asyncio
+
+from benchmarks.golang import names, purpose, reviews, speed
+from benchmarks.golang.client import open_refdesk
+
+PARTS = {"names": names, "purpose": purpose, "reviews": reviews, "speed": speed}
+
+
+async def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.golang", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
+    parser.add_argument(
+        "--tuning",
+        action="store_true",
+        help="use the questions and modules that are meant for tuning, and list each miss",
+    )
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    async with open_refdesk() as client:
+        for name in arguments.parts or PARTS:
+            await PARTS[name].measure(client, arguments.tuning)
+
+
+asyncio.run(main())

@@ -1,0 +1,42 @@
+"""MCP servers as child processes, and the go command for comparison."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from mcp import Client, StdioServerParameters
+
+
+@asynccontextmanager
+async def open_server(command, *arguments):
+    """Runs outside any Go project, and without a key, so no model takes part."""
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("GEMINI_", "GOOGLE_", "GODOC_"))
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        server = StdioServerParameters(
+            command=str(command), args=list(arguments), env=environment, cwd=folder
+        )
+        async with Client(server) as client:
+            yield client
+
+
+def open_refdesk():
+    return open_server(Path(sys.executable).with_name("refdesk"))
+
+
+async def call(client, tool, **arguments):
+    return (await client.call_tool(tool, arguments)).structured_content
+
+
+def go(*arguments):
+    return subprocess.run(["go", *arguments], capture_output=True, text=True, check=True).stdout
+
+
+def share(part, whole):
+    return f"{part:,} of {whole:,} ({part / whole:.1%})"

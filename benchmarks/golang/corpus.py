@@ -1,0 +1,118 @@
+"""Single files from real modules, and wrong API names to plant in them."""
+
+import json
+import random
+import re
+import string
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.golang.client import go
+
+TUNING = (
+    "github.com/fsnotify/fsnotify@v1.10.1",
+    "github.com/gin-gonic/gin@v1.12.0",
+    "github.com/mattn/go-sqlite3@v1.14.53",
+    "github.com/modelcontextprotocol/go-sdk@v1.8.0",
+    "github.com/samber/lo@v1.53.0",
+    "github.com/sirupsen/logrus@v1.10.2",
+    "github.com/spf13/cobra@v1.10.2",
+    "go.etcd.io/bbolt@v1.5.0",
+    "go.uber.org/zap@v1.28.0",
+    "gorm.io/gorm@v1.31.2",
+)
+HELD_OUT = (
+    "github.com/charmbracelet/bubbletea@v1.3.10",
+    "github.com/go-chi/chi/v5@v5.5.0",
+    "github.com/gorilla/websocket@v1.5.3",
+    "github.com/jackc/pgx/v5@v5.13.0",
+    "github.com/labstack/echo/v4@v4.16.6",
+    "github.com/miekg/dns@v1.1.73",
+    "github.com/prometheus/client_golang@v1.25.0",
+    "github.com/rs/zerolog@v1.35.1",
+    "github.com/spf13/afero@v1.15.0",
+    "github.com/urfave/cli/v3@v3.14.0",
+)
+_FILES_PER_MODULE = 20
+_PLANTS_PER_FILE = 3
+_NOT_CODE = re.compile(r'//.*|/\*[\s\S]*?\*/|`[^`]*`|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'')
+_IMPORT = re.compile(r'^(?:import |\t)(?:(\w+) )?"([\w./-]+)"', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    text: str
+    module: str
+    go_mod: str
+
+
+@dataclass(frozen=True)
+class Plant:
+    line: int
+    right: str
+    wrong: str
+    is_misspelling: bool
+
+
+def samples(modules):
+    for module in modules:
+        root = Path(json.loads(go("mod", "download", "-json", module))["Dir"])
+        files = [path for path in sorted(root.rglob("*.go")) if _is_compiled(path, root)]
+        for path in random.Random(module).sample(files, _FILES_PER_MODULE):
+            name = f"{module}/{path.relative_to(root)}"
+            yield Sample(
+                name, path.read_text(), module.split("@")[0], (root / "go.mod").read_text()
+            )
+
+
+def _is_compiled(path, root):
+    skipped = any(part == "testdata" or part[0] in "._" for part in path.relative_to(root).parts)
+    return not skipped and "build ignore" not in path.read_text() and path.stat().st_size < 500_000
+
+
+def planted(sample):
+    """The text with a few imported names made wrong. It finds them without a type checker."""
+    chance = random.Random(sample.name)
+    code = _NOT_CODE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), sample.text)
+    sites = {code.count("\n", 0, site.start(1)) + 1: site for site in _sites(sample, code)}
+    lines = sorted(chance.sample(sorted(sites), min(len(sites), _PLANTS_PER_FILE)), reverse=True)
+    text, plants = sample.text, []
+    for line in lines:
+        right, is_misspelling = sites[line][1], chance.random() < 2 / 3
+        wrong = _misspell(right, chance) if is_misspelling else right + "OrDefault"
+        text = text[: sites[line].start(1)] + wrong + text[sites[line].end(1) :]
+        plants.append(Plant(line, right, wrong, is_misspelling))
+    return text, plants
+
+
+def _sites(sample, code):
+    """Names after a package, and after a parameter whose type comes from one."""
+    for alias, path in _IMPORT.findall(sample.text):
+        name = alias or re.sub(r"[./]v\d+$", "", path).rpartition("/")[2]
+        if path.startswith(sample.module) or path == "C" or not name.isidentifier():
+            continue
+        if not _is_redeclared(name, code):
+            yield from re.finditer(rf"(?<![\w.]){name}\.([A-Z]\w{{3,}})", code)
+        for function in re.finditer(rf"^func .*[(,] ?(\w+) \*?{name}\.\w+[,)].*\{{$", code, re.M):
+            start, end = function.end(), code.find("\n}", function.end())
+            if not _is_redeclared(function[1], code[start:end]):
+                member = re.compile(rf"(?<![\w.]){function[1]}\.([A-Z]\w{{3,}})")
+                yield from member.finditer(code, start, end)
+
+
+def _is_redeclared(name, code):
+    return re.search(rf"(?<![\w.]){name}(, \w+)* (:=|[*\[A-Za-z])", code)
+
+
+def _misspell(name, chance):
+    """One slip, or two in a long name: a letter swapped, dropped, doubled or replaced."""
+    wrong = name
+    while wrong == name:
+        for _ in range(2 if len(name) > 8 and chance.random() < 0.5 else 1):
+            at = chance.randrange(1, len(wrong) - 1)
+            pair = wrong[at : at + 2]
+            letter = chance.choice(string.ascii_lowercase)
+            slip = chance.choice([pair[::-1], pair[1], pair[0] + pair, letter + pair[1]])
+            wrong = wrong[:at] + slip + wrong[at + 2 :]
+    return wrong

@@ -1,0 +1,41 @@
+"""Looks up every name in Go's own API files, and compares the release that added it."""
+
+import re
+from pathlib import Path
+
+from benchmarks.golang.client import call, go, share
+
+_FEATURE = re.compile(
+    r"pkg (?P<package>[^ ,]+)(?: \(\S+\))?, (?:"
+    r"method \(\*?(?P<receiver>\w+)(?:\[.*?\])?\) (?P<method>\w+)"
+    r"|type (?P<owner>\w+)(?:\[.*?\])? (?:struct|interface), "
+    r"(?:embedded \*?(?:\w+\.)?)?(?P<member>[A-Z]\w*)"
+    r"|(?:func|type|var|const) (?P<name>\w+))"
+)
+
+
+def first_releases():
+    """From (package, name) to the minor version of Go in which any platform first had it."""
+    releases = {}
+    for path in Path(go("env", "GOROOT").strip(), "api").glob("go1*.txt"):
+        minor = int(path.stem.partition(".")[2] or 0)
+        for line in path.read_text().splitlines():
+            if (match := _FEATURE.match(line)) and "//deprecated" not in line:
+                parts = match.group("receiver", "method", "owner", "member", "name")
+                key = match["package"], ".".join(filter(None, parts))
+                releases[key] = min(minor, releases.get(key, minor))
+    return releases
+
+
+async def measure(client, tuning):
+    releases = first_releases()
+    exceptions = []
+    for (package, name), minor in sorted(releases.items()):
+        result = await call(client, "godoc", package_path=package, symbol_name=name)
+        if not result["success"] or not result["text"].partition("\n")[0].endswith(f".{name}"):
+            exceptions.append(f"{package} {name}: not found")
+        elif result.get("added_in") != (f"go1.{minor}" if minor else None):
+            exceptions.append(f"{package} {name}: {result.get('added_in')}, not go1.{minor}")
+    print(f"API names found and dated: {share(len(releases) - len(exceptions), len(releases))}")
+    for exception in exceptions:
+        print(f"  {exception}")

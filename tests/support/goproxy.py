@@ -1,0 +1,26 @@
+"""A Go module proxy in a folder, which `go` reads through a file:// URL."""
+
+import json
+import re
+import zipfile
+
+
+class GoProxy:
+    def __init__(self, folder):
+        self.folder = folder
+        self.url = folder.as_uri()
+
+    def publish(self, path, version, files, go_mod="go 1.22\n"):
+        """`go_mod` is all that follows the word `module` and the path. Gives the archive."""
+        escaped = re.sub(r"[A-Z]", lambda capital: "!" + capital[0].lower(), path)
+        folder = self.folder / escaped / "@v"
+        folder.mkdir(parents=True, exist_ok=True)
+        files = {"go.mod": f"module {path}\n{go_mod}", **files}
+        with (folder / "list").open("a") as versions:
+            versions.write(f"{version}\n")
+        (folder / f"{version}.info").write_text(json.dumps({"Version": version}))
+        (folder / f"{version}.mod").write_text(files["go.mod"])
+        with zipfile.ZipFile(folder / f"{version}.zip", "w") as archive:
+            for name, text in files.items():
+                archive.writestr(f"{path}@{version}/{name}", text)
+        return folder / f"{version}.zip"
