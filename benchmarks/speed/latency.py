@@ -72,7 +72,7 @@ async def launch(site: Site, peers: Path) -> None:
 
 
 async def browser(site: Site, peers: Path) -> None:
-    # With the site as its proxy, Chromium gets a 404 for a page's scripts and never leaves loopback.
+    # With the site as its proxy, Chromium gets 404 for a page's scripts and stays on loopback.
     os.environ["PROXY_SERVER"] = site.url
     with Byparr() as byparr:
         async with open_reader("refdesk", peers, BYPARR_URL=byparr.url) as reader:

@@ -11,9 +11,7 @@ import uvloop
 _HEAD = b"HTTP/1.1 %b\r\ncontent-type: text/html; charset=utf-8\r\ncontent-length: %d\r\n\r\n"
 
 
-async def serve(folder: Path, port: int) -> None:
-    pages = {f"/{path.name}": path.read_bytes() for path in folder.iterdir()}
-
+async def serve(pages: dict[str, bytes], port: int) -> None:
     async def talk(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(OSError, RuntimeError, asyncio.IncompleteReadError):
             while True:
@@ -27,4 +25,5 @@ async def serve(folder: Path, port: int) -> None:
 
 
 if __name__ == "__main__":
-    uvloop.run(serve(Path(sys.argv[1]), int(sys.argv[2])))
+    files = {f"/{path.name}": path.read_bytes() for path in Path(sys.argv[1]).iterdir()}
+    uvloop.run(serve(files, int(sys.argv[2])))

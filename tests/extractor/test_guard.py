@@ -1,7 +1,10 @@
 """The address guard. Addresses that no test serves are judged without connecting."""
 
+import ssl
+
 import httpx
 import pytest
+import trustme
 
 from refdesk.common.errors import RefdeskError
 from refdesk.common.urls import normalize_url
@@ -90,6 +93,23 @@ async def test_the_judged_address_is_dialled_and_a_changed_answer_is_judged_agai
                 await client.get(url)
         assert forbidden.requests == []
     assert origin.requests[0].headers["host"].startswith("changing.invalid")
+
+
+async def test_certificates_are_checked_for_each_name_on_one_address(monkeypatch):
+    authority = trustme.CA()
+    server_tls, client_tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context()
+    authority.issue_cert("right.invalid").configure_cert(server_tls)
+    authority.configure_trust(client_tls)
+    monkeypatch.setattr(transport, "tls_context", lambda: client_tls)
+    site = Origin()
+    site.socket = server_tls.wrap_socket(site.socket, server_side=True)
+    guard = AddressGuard(["127.0.0.1"], answering(["127.0.0.1"], ["127.0.0.1"]))
+    with site:
+        async with httpx.AsyncClient(transport=transport.GuardedTransport(guard)) as client:
+            await client.get(f"https://right.invalid:{site.server_port}/")
+            with pytest.raises(httpx.ConnectError, match="Hostname mismatch"):
+                await client.get(f"https://wrong.invalid:{site.server_port}/")
+    assert len(site.requests) == 1
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"])

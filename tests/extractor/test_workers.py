@@ -29,24 +29,28 @@ def sabotage(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("fault", "code"), [("SIGSEGV", "unsupported_content"), ("SIGSTOP", "timeout")]
+    ("fault", "seconds", "code"),
+    [("SIGSEGV", 30, "unsupported_content"), ("SIGSTOP", 1, "timeout")],
 )
-async def test_a_fault_in_every_worker_fails_only_their_pages(
-    client, origin, sabotage, fault, code
+async def test_a_fault_fails_its_page_and_ends_its_worker(
+    client, origin, sabotage, fault, seconds, code
 ):
     origin.serve("*", article())
-    doomed = [
-        asyncio.create_task(
-            fail(client, "web_fetch", url=f"{origin.url}/{n}/{fault}", timeout_seconds=6)
-        )
-        for n in range(2)
-    ]
+    error = await fail(client, "web_fetch", url=f"{origin.url}/{fault}", timeout_seconds=seconds)
+    assert error["code"] == code
+    await succeed(client, "web_fetch", url=origin.url)
+    await eventually(lambda: sabotage[0].returncode is not None, 10)
+
+
+async def test_pages_are_served_while_every_worker_hangs(client, origin, sabotage):
+    origin.serve("*", article())
+    urls = [f"{origin.url}/{number}/SIGSTOP" for number in range(2)]
+    stuck = asyncio.create_task(succeed(client, "web_fetch", urls=urls, timeout_seconds=120))
     await eventually(lambda: len(sabotage) == 2)
-    urls = [f"{origin.url}/{n}" for n in range(10)]
+    urls = [f"{origin.url}/{number}" for number in range(10)]
     assert (await succeed(client, "web_fetch", urls=urls))["success_count"] == 10
-    if fault == "SIGSTOP":
-        assert not any(call.done() for call in doomed)
-    assert [error["code"] for error in await asyncio.gather(*doomed)] == [code] * 2
+    assert not stuck.done()
+    stuck.cancel()
     await eventually(lambda: all(worker.returncode is not None for worker in sabotage), 10)
 
 

@@ -1,6 +1,7 @@
 """`refdesk serve`: one service over HTTP."""
 
 import logging
+import sys
 
 import uvicorn
 from fastapi import FastAPI
@@ -15,6 +16,7 @@ _LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 _DRAIN_SECONDS = 120
 # Longer than clients keep an idle connection, so that the client is the one to close it.
 _KEEP_ALIVE_SECONDS = 75
+_OPEN_FILES = 10_000
 
 
 def run(settings: Settings, service: str, host: str, port: int | None) -> int:
@@ -25,6 +27,7 @@ def run(settings: Settings, service: str, host: str, port: int | None) -> int:
             extra={"host": host, "port": port},
         )
     _log.info("starting", extra={"service": service, "host": host, "port": port})
+    _allow_many_connections()
     uvicorn.run(
         _create_app(service, settings),
         host=host,
@@ -38,6 +41,17 @@ def run(settings: Settings, service: str, host: str, port: int | None) -> int:
         timeout_graceful_shutdown=_DRAIN_SECONDS,
     )
     return 0
+
+
+def _allow_many_connections() -> None:
+    """Each waiting page holds a socket, and the usual limit of 1,024 is less than a full queue."""
+    if sys.platform != "win32":
+        import resource
+
+        current, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
+        if 0 <= current < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
 
 
 def _create_app(service: str, settings: Settings) -> FastAPI:

@@ -1,5 +1,6 @@
 """Fetches a URL directly, following redirects."""
 
+import ssl
 from contextlib import aclosing
 from urllib.parse import urljoin
 
@@ -51,7 +52,7 @@ class Download:
                     url = self.redirect(url, response.headers["location"])
         except (httpx.InvalidURL, UnicodeError) as error:
             raise RefdeskError(Code.TOOL_ERROR, f"The URL is invalid: {error}") from error
-        except httpx.RequestError as error:
+        except (httpx.RequestError, ssl.SSLError) as error:
             raise RefdeskError(
                 Code.UNREACHABLE,
                 f"Could not read from {httpx.URL(url).host}: {describe(error)}. "

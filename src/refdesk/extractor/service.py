@@ -1,6 +1,7 @@
 """One URL in, one finished page out: directly if possible, through the browser if need be."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from refdesk.extractor.rewrites import direct_url
 from refdesk.extractor.source import Source
 from refdesk.extractor.transport import GuardedTransport
 from refdesk.extractor.workers import Conversion, Workers
+
+_log = logging.getLogger(__name__)
 
 _MAX_WAITING = 1000
 _OBSTACLES = {
@@ -62,6 +65,13 @@ class LocalExtractor:
         except TimeoutError:
             message = f"The page was not ready within {seconds:g} s. Raise timeout_seconds."
             raise RefdeskError(Code.TIMEOUT, message) from None
+        except RefdeskError:
+            raise
+        except Exception as error:
+            # Sites send anything at all, and a surprise from one must not fail a whole batch.
+            _log.exception("fetch crashed", extra={"url": request.url})
+            message = "refdesk hit an internal error on this page; its log has the details."
+            raise RefdeskError(Code.UNREACHABLE, message) from error
 
     async def status(self) -> ExtractorStatus:
         gates = [self._gate]

@@ -49,10 +49,12 @@ def main() -> None:
         _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
         if ceiling == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_LIMIT_BYTES, ceiling))
-    # Whatever a library prints must not land among the replies.
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
     convert(_WARM_UP_PAGE, "text/html", "", Style())
+    # A broken installation has shown its traceback by now. From here on, what a library prints
+    # about a page must land neither among the replies nor in the log.
+    replies = os.fdopen(os.dup(1), "wb")
+    for stream in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     while line := sys.stdin.buffer.readline():
         job = json.loads(line)
         outcome = _run_job(job, sys.stdin.buffer.read(job["size"]))

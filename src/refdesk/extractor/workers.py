@@ -5,7 +5,7 @@ import dataclasses
 import json
 import logging
 import sys
-from asyncio.subprocess import DEVNULL, PIPE, Process
+from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Literal
@@ -128,7 +128,7 @@ async def _spawn() -> Process:
     # -P: over stdio the working directory is the user's project, whose modules must not load.
     command = (sys.executable, "-P", "-m", "refdesk.extractor.worker")
     return await asyncio.create_subprocess_exec(
-        *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment, limit=_PIPE_BUFFER_BYTES
+        *command, stdin=PIPE, stdout=PIPE, env=environment, limit=_PIPE_BUFFER_BYTES
     )
 
 
