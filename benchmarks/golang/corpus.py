@@ -79,6 +79,10 @@ def planted(sample):
     lines = sorted(chance.sample(sorted(sites), min(len(sites), _PLANTS_PER_FILE)), reverse=True)
     text, plants = sample.text, []
     for line in lines:
+        # A wrong type in a function's signature hides what its members are from any compiler.
+        signature = code.count("\n", 0, code.rfind("\nfunc ", 0, sites[line].start()) + 1) + 1
+        if signature != line and signature in lines:
+            continue
         right, is_misspelling = sites[line][1], chance.random() < 2 / 3
         wrong = _misspell(right, chance) if is_misspelling else right + "OrDefault"
         text = text[: sites[line].start(1)] + wrong + text[sites[line].end(1) :]

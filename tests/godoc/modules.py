@@ -88,6 +88,8 @@ def publish_all(proxy):
     proxy.publish("example.com/shop/plugin", "v0.1.0", {"a.go": "package plugin\nfunc Load() {}\n"})
     abandoned = "// Deprecated: Use example.com/shop.\nmodule example.com/Kiosk\n"
     proxy.publish("example.com/Kiosk", "v1.0.0", {"go.mod": abandoned, "a.go": "package kiosk\n"})
+    orphan = {"a.go": 'package orphan\nimport "example.com/gone"\ntype T struct{ gone.Base }\n'}
+    proxy.publish("example.com/orphan", "v1.0.0", orphan, "require example.com/gone v1.0.0\n")
     future = {"a.go": "package future\nfunc Soon() {}\n"}
     proxy.publish("example.com/future", "v1.0.0", future, "go 1.99\ntoolchain go1.99.0\n")
     proxy.publish("example.com/go-odd.v3", "v1.0.0", {"a.go": "package peculiar\nfunc Do() {}\n"})

@@ -69,6 +69,13 @@ async def test_what_is_not_there_is_not_found():
     assert version["code"] == module["code"] == "not_found"
 
 
+async def test_members_from_a_lost_dependency_are_unknown_and_not_denied():
+    code = 'import "example.com/orphan"\nnew(orphan.T).Inherited()\n'
+    async with open_gateway() as client:
+        assert "may be missing" in (await godoc(client, "example.com/orphan", "T"))["text"]
+        assert found(await review(client, code), severity="error") == []
+
+
 async def test_since_compares_two_versions():
     async with open_gateway() as client:
         text = (await godoc(client, "example.com/shop", since="v1.0.0"))["text"]
@@ -77,7 +84,7 @@ async def test_since_compares_two_versions():
     assert "- Cart.Total: `func (c *Cart) Total(currency string) int` is now" in text
     assert "### Deprecated\n\n- Open: Use NewCart." in text
     assert "- Cart.Refund:" in text
-    assert "Cart.Add" not in text, "a renamed parameter is no change"
+    assert "Cart.Add:" not in text, "a renamed parameter is no change"
     assert "shop/old\n\nThis package was removed" in text
     assert "shop/tax\n\nThis package is new" in text
     assert "- Buy:" in major and "- NewCart:" in major

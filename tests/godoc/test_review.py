@@ -118,6 +118,15 @@ func (s *server) run(f file, l list) error {
 }
 
 func inAssembly() int
+
+func never() int { panic(errNever) }
+
+func sum[N number](all []N) N {
+	if all[0].valid() && all[0] < all[1] {
+		return all[1]
+	}
+	return 0
+}
 """
     async with open_gateway() as client:
         result = await review(client, code)

@@ -55,6 +55,8 @@ class Package(BaseModel, frozen=True):
     platforms: tuple[str, ...] = ()
     symbols: tuple[Symbol, ...] = ()
     examples: tuple[Example, ...] = ()
+    # Set when a module that lends members to the package's types could not be downloaded.
+    is_partial: bool = False
 
     @cached_property
     def by_name(self) -> dict[str, Symbol]:

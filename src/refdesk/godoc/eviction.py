@@ -37,6 +37,12 @@ class Evictor:
         self._is_due = True
         self._background.start("eviction", self._sweep_while_due)
 
+    def postpone_trimming(self) -> None:
+        """Go and staticcheck drop what is five days old, as all of an image's warm cache may be."""
+        for name in ("build", "staticcheck"):
+            with suppress(OSError):
+                (self._toolchain.cache / name / "trim.txt").write_text(str(int(time.time())))
+
     async def _sweep_while_due(self) -> None:
         while self._is_due:
             self._is_due = False
@@ -46,11 +52,9 @@ class Evictor:
 
     def _sweep(self) -> bool:
         derived = (self._toolchain.cache / name for name in ("index", "build", "staticcheck"))
-        groups = (
-            list(_modules(self._toolchain.module_cache)),
-            [entry for folder in derived for entry in _files(folder)],
-        )
-        return all([_evict(entries, self._limit_bytes) for entries in groups])  # noqa: C419
+        modules_fit = _evict(list(_modules(self._toolchain.module_cache)), self._limit_bytes)
+        files = [entry for folder in derived for entry in _files(folder)]
+        return _evict(files, self._limit_bytes) and modules_fit
 
 
 def _evict(entries: list[_Entry], limit_bytes: int) -> bool:

@@ -73,33 +73,31 @@ class Library:
 
     async def packages(self, module: Module, paths: Sequence[str]) -> list[Package]:
         found = {path: package for path in paths if (package := self._packages.get((module, path)))}
-        is_complete = True
         if absent := [path for path in paths if path not in found]:
             found |= await asyncio.to_thread(self._read_packages, module, absent)
         if absent := [path for path in paths if path not in found]:
-            index, is_complete = await self._index(module, absent)
-            found |= {package.path: package for package in index.packages}
-            if is_complete:
-                await asyncio.to_thread(self._write_packages, module, index.packages)
-        if is_complete and not module.is_editable:
-            self._packages.update({(module, path): package for path, package in found.items()})
+            indexed = await self._index(module, absent)
+            found |= {package.path: package for package in indexed}
+            await asyncio.to_thread(self._write_packages, module, indexed)
+        for path, package in found.items():
+            if not (module.is_editable or package.is_partial):
+                self._packages[module, path] = package
         return [found[path] for path in paths]
 
-    async def _index(self, module: Module, paths: list[str]) -> tuple[Index, bool]:
+    async def _index(self, module: Module, paths: list[str]) -> list[Package]:
         """Downloads only those dependencies that lend members to the packages' types."""
         roots = {module.path: module.directory} if module.path else {}
         project = self._project_of(module)
-        is_complete = True
         for _ in range(_MAX_DEPENDENCY_DEPTH + 1):
             index = await self._indexer.ask("index", _INDEX, modules=roots, packages=paths)
             pins = {project.pin_for(path) for path in index.missing}
             wanted = [pin for pin in pins if pin and pin.path not in roots]
             dependencies = await asyncio.gather(*map(self._try_pinned, wanted))
-            is_complete = all(dependencies)
             if not any(dependencies):
                 break
             roots |= {found.path: found.directory for found in dependencies if found}
-        return index, is_complete
+        is_partial = {"is_partial": not all(dependencies)}
+        return [package.model_copy(update=is_partial) for package in index.packages]
 
     def _project_of(self, module: Module) -> Project:
         if module.is_editable:
@@ -116,7 +114,9 @@ class Library:
 
     def _write_packages(self, module: Module, packages: Sequence[Package]) -> None:
         for package in packages:
-            self._write(module, package.path, _PACKAGE.dump_json(package, exclude_defaults=True))
+            if not package.is_partial:
+                content = _PACKAGE.dump_json(package, exclude_defaults=True)
+                self._write(module, package.path, content)
 
     def _file(self, module: Module, name: str) -> Path:
         # A replacement has the path and version of one module and the source of another.

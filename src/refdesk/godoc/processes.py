@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -56,24 +57,32 @@ class Processes:
         stdin: bytes = b"",
     ) -> Outcome:
         async with self._gate.enter():
-            process = await asyncio.create_subprocess_exec(
-                *command,
-                stdin=asyncio.subprocess.PIPE if stdin else asyncio.subprocess.DEVNULL,
-                stdout=asyncio.subprocess.PIPE,
-                stderr=asyncio.subprocess.PIPE,
-                env=environment,
-                cwd=directory,
-                start_new_session=True,
-            )
-            finished = asyncio.create_task(process.communicate(stdin or None))
-            try:
-                _limit(process.pid)
-                stdout, stderr = await asyncio.shield(finished)
-            except BaseException:
-                _kill_group(process)
-                await asyncio.shield(finished)
-                raise
-            return Outcome(await process.wait(), stdout, stderr.decode(errors="replace"))
+            # A go command that is killed leaves its work folder behind.
+            with tempfile.TemporaryDirectory(prefix="refdesk-", ignore_cleanup_errors=True) as work:
+                return await _run(command, {**environment, "GOTMPDIR": work}, directory, stdin)
+
+
+async def _run(
+    command: Sequence[str | Path], environment: Mapping[str, str], directory: Path, stdin: bytes
+) -> Outcome:
+    process = await asyncio.create_subprocess_exec(
+        *command,
+        stdin=asyncio.subprocess.PIPE if stdin else asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.PIPE,
+        env=environment,
+        cwd=directory,
+        start_new_session=True,
+    )
+    finished = asyncio.create_task(process.communicate(stdin or None))
+    try:
+        _limit(process.pid)
+        stdout, stderr = await asyncio.shield(finished)
+    except BaseException:
+        _kill_group(process)
+        await asyncio.shield(finished)
+        raise
+    return Outcome(await process.wait(), stdout, stderr.decode(errors="replace"))
 
 
 def _limit(pid: int) -> None:

@@ -1,6 +1,7 @@
 """Decides which package of which module a target means."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from refdesk.common.errors import Code, RefdeskError
@@ -122,15 +123,17 @@ class Locator:
         candidates = await self._standard_named(wanted) or await self._project_named(wanted)
         places = [await self.locate(replace(target, path=path)) for path in candidates[:8]]
         if len(places) > 1 and target.symbol:
-            places = [place for place in places if await self._has_symbol(place)] or places
+            exact = [place for place in places if await self._has_symbol(place, str)]
+            alike = [place for place in places if await self._has_symbol(place, str.lower)]
+            places = exact or alike or places
         if len(places) == 1:
             return places[0].noting(f"Taking {target.path} to mean {places[0].path}.")
         if places:
             raise not_found(f"Several packages are called {target.path}.", candidates, "")
         by_name = {short_name(entry.path): entry.path for entry in entries}
         by_name |= {entry.path: entry.path for entry in entries}
-        guesses = misspelt(wanted, by_name, 1 + len(wanted) // 6)
-        guesses += [name for name in [short_name(wanted)] if name in by_name]
+        guesses = [name for name in [short_name(wanted)] if name in by_name]
+        guesses += misspelt(wanted, by_name, 1 + len(wanted) // 6)
         raise not_found(
             f"The standard library of {standard.version} has no package {target.path}.",
             list(dict.fromkeys(by_name[guess] for guess in guesses))[:5],
@@ -150,9 +153,9 @@ class Locator:
             paths += [entry.path for entry in await self._library.entries(module)]
         return _named(name, paths)
 
-    async def _has_symbol(self, place: Place) -> bool:
+    async def _has_symbol(self, place: Place, fold: Callable[[str], str]) -> bool:
         packages = await self._library.packages(place.module, [place.path] * place.is_package)
-        return any(name.lower() == place.symbol.lower() for p in packages for name in p.by_name)
+        return any(fold(name) == fold(place.symbol) for p in packages for name in p.by_name)
 
 
 def _named(name: str, paths: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from refdesk.godoc.api import Example, Package, Symbol
 from refdesk.godoc.docs.locate import Place
 
+PARTIAL = "A dependency could not be downloaded, so promoted fields and methods may be missing."
 _KIND_ORDER = ("const", "var", "func", "type", "field", "method")
 
 
@@ -68,10 +69,12 @@ def symbol_page(place: Place, package: Package, symbol: Symbol) -> str:
         place,
         code(f'import "{package.path}"\n\n{symbol.definition or symbol.signature}'),
         symbol.deprecated and f"**Deprecated:** {symbol.deprecated}",
+        package.deprecated and f"**The package is deprecated:** {package.deprecated}",
         f"Added in {symbol.added_in}." if symbol.added else "",
         _platforms(symbol.platforms),
         symbol.origin and f"{symbol.owner} gets this {symbol.kind} from {symbol.origin}.",
         symbol.doc,
+        PARTIAL if package.is_partial and symbol.kind == "type" else "",
         later and f"Added later: {later}.",
         *(section(title, "\n".join(map(item, group))) for title, group in groups.items()),
         *_examples(symbol.examples),

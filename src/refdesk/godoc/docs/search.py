@@ -15,6 +15,7 @@ from refdesk.godoc.suggestions import words_of
 
 _KIND_WEIGHTS = {"func": 1, "method": 0.92, "type": 0.92, "var": 0.75, "const": 0.65, "field": 0.7}
 _RELATED_WEIGHT = 0.7
+_NAME_FIT = 0.4
 _DOC_CHARS = 1200
 _SATURATION = 1.5
 _MAX_QUERY_TERMS = 40
@@ -47,6 +48,7 @@ class SearchIndex:
     def __init__(self, packages: Sequence[Package], home: str, owner: str) -> None:
         """`home` is the package that was named. An `owner` limits the search to its members."""
         self._symbols: list[tuple[str, Symbol]] = []
+        self._names: list[set[str]] = []
         self._priors: list[float] = []
         self._postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
         for package in packages:
@@ -77,6 +79,7 @@ class SearchIndex:
         for term, weight in weights.items():
             self._postings[term][len(self._symbols)] = weight / (weight + _SATURATION)
         self._symbols.append((path, symbol))
+        self._names.append({stem for word in words_of(symbol.name) for stem in _stems(word)})
 
     def search(self, query: str, count: int) -> list[tuple[str, Symbol]]:
         terms = list(dict.fromkeys(_terms(query)))[:_MAX_QUERY_TERMS]
@@ -87,8 +90,12 @@ class SearchIndex:
             matched.update(best.keys())
             for number, score in best.items():
                 scores[number] += score
+        asked = {*terms, *(other for term in terms for other in _related().get(term, ()))}
         for number in scores:
-            scores[number] *= self._priors[number] * math.sqrt(matched[number])
+            # Of Max and MaxFunc, the one with no word to spare is meant.
+            name = self._names[number]
+            fit = 1 + _NAME_FIT * len(name & asked) / max(1, len(name))
+            scores[number] *= self._priors[number] * math.sqrt(matched[number]) * fit
         return [
             self._symbols[number] for number in heapq.nlargest(count, scores, scores.__getitem__)
         ]

@@ -2,6 +2,7 @@
 
 from refdesk.godoc.api import Package, Symbol
 from refdesk.godoc.docs.locate import Place, not_found
+from refdesk.godoc.docs.render import PARTIAL
 from refdesk.godoc.library import Library
 from refdesk.godoc.suggestions import misspelt, nearest, suggest
 
@@ -12,6 +13,7 @@ _MAX_PACKAGES_SEARCHED = 40
 async def find_symbol(library: Library, place: Place) -> tuple[Package, Symbol]:
     name = place.symbol
     suggestions = []
+    caveat = ""
     if place.is_package:
         (package,) = await library.packages(place.module, [place.path])
         qualifier, _, unqualified = name.partition(".")
@@ -22,13 +24,14 @@ async def find_symbol(library: Library, place: Place) -> tuple[Package, Symbol]:
                 matches = [each for each in package.symbols if fold(each.name) == fold(spelling)]
                 if len(matches) == 1:
                     return package, matches[0]
-        if unqualified and qualifier == package.name:
-            name = unqualified
-        suggestions = await _in_package(library, package, name)
+        caveat = f" {PARTIAL}" if package.is_partial else ""
+        for spelling in filter(None, reversed(spellings)):
+            suggestions += await _in_package(library, package, spelling)
+        name = spellings[-1] or name
     if place.module.path or not place.is_package:
         suggestions = await _in_packages_below(library, place, name) + suggestions
     raise not_found(
-        f"{place.path} {place.module.version} has no {name}.",
+        f"{place.path} {place.module.version} has no {name}.{caveat}",
         list(dict.fromkeys(suggestions))[:_MAX_SUGGESTIONS],
         "Use 'query' to search by purpose, or leave out 'symbol_name' for the index.",
     )

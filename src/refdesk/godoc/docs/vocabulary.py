@@ -26,9 +26,10 @@ text: string
 character char letter: rune
 number: int integer float
 integer: int
+range: interval
 decimal: float
 boolean: bool
-convert turn: parse format
+convert turn: parse format marshal
 serialize serialise stringify dump: marshal encode
 deserialize deserialise load: unmarshal decode read
 encode: marshal escape
@@ -47,7 +48,7 @@ order arrange: sort
 duplicate duplicates unique dedupe deduplicate: compact equal
 copy duplicate: clone copy
 combine concatenate merge glue: join concat
-break divide separate tokenize: split fields
+break divide separate tokenize split: split fields cut
 batch batches pieces groups: chunk
 filter: delete func
 substitute swap: replace
@@ -81,7 +82,12 @@ move: rename
 permission permissions: chmod mode
 symlink: symbolic link
 information metadata size: stat info
-whole entire everything: all
+whole entire everything every: all
+occurrence: instance
+value: element
+open: dial open
+wrap: wrap errorf
+safe: atomic concurrent
 download fetch: get
 web: http
 route routing router endpoint: mux handle pattern

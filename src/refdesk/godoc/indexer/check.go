@@ -73,7 +73,7 @@ func checkCode(request checkRequest) checkReply {
 		if best == nil || next.faults() < best.faults() {
 			best = next
 		}
-		if best.faults() == 0 || next.isPortable {
+		if best.faults() == 0 || next.isPortable && next.importsForOtherPlatforms() == 0 {
 			break
 		}
 	}
@@ -100,14 +100,17 @@ func syntaxProblems(err error, lastLine int) []problem {
 	return []problem{{Line: min(list[0].Pos.Line, lastLine), Message: "syntax error: " + list[0].Msg}}
 }
 
+// mostPlatforms is enough for one port of each system.
+const mostPlatforms = 13
+
 // candidatePlatforms are those that the code's build constraint admits. The file's name, which
 // could narrow them further, is not known.
 func candidatePlatforms(text string) []platform {
 	admitted := slices.DeleteFunc(slices.Clone(platforms), func(p platform) bool { return !p.builds("code.go", text) })
 	if len(admitted) == 0 {
-		return platforms
+		admitted = platforms
 	}
-	return admitted
+	return admitted[:min(len(admitted), mostPlatforms)]
 }
 
 func inspect(l *loader, source code, goVersion string) *inspection {
@@ -143,12 +146,15 @@ func inspect(l *loader, source code, goVersion string) *inspection {
 
 // faults counts what another platform might cure.
 func (in *inspection) faults() int {
-	count := len(in.problems)
+	// An import that is absent here hides every problem in its use.
+	return len(in.problems) + mostProblems*in.importsForOtherPlatforms()
+}
+
+func (in *inspection) importsForOtherPlatforms() int {
+	count := 0
 	for importPath := range in.unavailable() {
-		if len(in.files(in.directory(importPath))) > 0 {
-			// An import that is absent here hides every problem in its use.
-			in.isPortable = false
-			count += 1000
+		if slices.ContainsFunc(in.files(in.directory(importPath)), (*sourceFile).buildsSomewhere) {
+			count++
 		}
 	}
 	return count

@@ -81,12 +81,11 @@ func (in *inspection) checkMember(owner types.Type, name *ast.Ident, isKey bool)
 	if found, index, _ := types.LookupFieldOrMethod(owner, true, in.pkg, name.Name); found != nil || index != nil {
 		return
 	}
-	parts := embeddedTypes(owner)
-	if slices.ContainsFunc(parts, isInvalid) {
+	if in.hasUnknownMembers(owner) {
 		in.settled[name.Pos()] = true
 		return
 	}
-	if !isKey && slices.ContainsFunc(parts, in.mayGainMethods) {
+	if !isKey && slices.ContainsFunc(embeddedTypes(owner), in.mayGainMethods) {
 		in.settled[name.Pos()] = true
 		in.unknown[strings.TrimPrefix(types.TypeString(pointee(owner), in.qualifier), "*")+"."+name.Name] = true
 		return
@@ -149,14 +148,6 @@ func (in *inspection) declaredInExcludedFile(pkg *types.Package, owner, name str
 	}
 	return ""
 }
-
-// mayGainMethods reports whether another file of the caller's package could add methods to t.
-func (in *inspection) mayGainMethods(t types.Type) bool {
-	named := namedType(t)
-	return named != nil && named.Obj().Parent() == in.pkg.Scope() && !types.IsInterface(named)
-}
-
-func isInvalid(t types.Type) bool { return t.Underlying() == types.Typ[types.Invalid] }
 
 func (in *inspection) qualifier(pkg *types.Package) string {
 	if pkg == in.pkg {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,10 +16,9 @@ var (
 	unusedImport  = regexp.MustCompile(`^"(.+)" imported (?:as (\S+) )?and not used`)
 	newBuiltin    = regexp.MustCompile(`^(?:built-in|predeclared) (\w+) requires go|^(clear) requires go`)
 	// These follow from a method set that another file may complete.
-	aboutMethods = regexp.MustCompile(`missing method|wrong type for method|mismatched types|cannot infer|does not match|cannot convert`)
+	aboutMethods = regexp.MustCompile(`missing method|mismatched types|cannot infer|does not match|cannot convert`)
 	// These depend on the function that a fragment was cut from.
 	aboutContext = regexp.MustCompile(`^too many return values|is not used$|^(break|continue) (is )?not in|^label \S+ (not declared|declared and not used)|^invalid (break|continue) label|^fallthrough|^no new variables|redeclared in this block`)
-	identifier   = regexp.MustCompile(`[\pL_][\pL\pN_.]*`)
 )
 
 // triage turns the checker's errors into problems, leaving out each one that the rest of the
@@ -52,22 +50,22 @@ func (in *inspection) triage() {
 			}
 		case unusedImport.MatchString(err.Msg):
 			match := unusedImport.FindStringSubmatch(err.Msg)
-			if in.code.isFragment || qualifiers[cmp.Or(match[2], usualName(match[1]))] && len(in.errors) > 1 {
+			mayBeUsed := qualifiers[cmp.Or(match[2], usualName(match[1]))] || slices.ContainsFunc(in.file.Imports, func(spec *ast.ImportSpec) bool {
+				return importPathOf(spec) == match[1] && spec.Name != nil && spec.Name.Name == "."
+			})
+			if in.code.isFragment || mayBeUsed && len(in.errors) > 1 {
 				continue
 			}
 		case newBuiltin.MatchString(err.Msg):
 			found.Doubt = "the package may declare its own " + firstGroup(newBuiltin, err.Msg)
-		case aboutMethods.MatchString(err.Msg) && in.namesOpenType(err.Msg):
-			if !strings.Contains(err.Msg, "wrong type for method") {
-				if _, method, ok := strings.Cut(err.Msg, "(missing method "); ok {
-					in.unknown[leadingName(method)] = true
-				}
-				continue
+		case aboutMethods.MatchString(err.Msg) && in.namesType(err, in.mayGainMethods):
+			if _, method, ok := strings.Cut(err.Msg, "(missing method "); ok {
+				in.unknown[leadingName(method)] = true
 			}
-			if in.hasUnknownTypes() {
-				continue
-			}
-		case in.involvesUnknown(err.Pos):
+			continue
+		case err.Msg == "missing return" && in.followsUncheckedPanic(err.Pos):
+			continue
+		case in.namesType(err, in.isPartlyUnknown), in.involvesUnknown(err.Pos):
 			continue
 		}
 		in.problems = append(in.problems, found)
@@ -101,53 +99,4 @@ func (in *inspection) isMentionedUnchecked(mentions []token.Pos, declared token.
 	return len(in.errors) > 1 && scope != nil && slices.ContainsFunc(mentions, func(at token.Pos) bool {
 		return at > declared && scope.Contains(at)
 	})
-}
-
-// namesOpenType reports whether a message names a type whose method set may be incomplete.
-func (in *inspection) namesOpenType(message string) bool {
-	return slices.ContainsFunc(identifier.FindAllString(message, -1), func(name string) bool {
-		declared, ok := in.pkg.Scope().Lookup(name).(*types.TypeName)
-		return ok && (in.mayGainMethods(declared.Type()) || slices.ContainsFunc(embeddedTypes(declared.Type()), isInvalid))
-	})
-}
-
-func (in *inspection) hasUnknownTypes() bool { return len(in.unknown) > 0 || len(in.missing) > 0 }
-
-// involvesUnknown reports whether the simple statement or declaration at a position uses
-// something whose type is not fully known. An error there may be a mere consequence.
-func (in *inspection) involvesUnknown(position token.Pos) bool {
-	var innermost ast.Node
-	ast.Inspect(in.file, func(node ast.Node) bool {
-		if node == nil || position < node.Pos() || position >= node.End() {
-			return node == in.file
-		}
-		switch node.(type) {
-		case ast.Stmt, ast.Spec, *ast.FuncDecl:
-			innermost = node
-		}
-		return true
-	})
-	involved := false
-	if innermost != nil {
-		ast.Inspect(innermost, func(node ast.Node) bool {
-			if name, ok := node.(*ast.Ident); ok {
-				involved = involved || in.isUnknown(name)
-			}
-			_, isBlock := node.(*ast.BlockStmt)
-			return !involved && !isBlock
-		})
-	}
-	return involved
-}
-
-func (in *inspection) isUnknown(name *ast.Ident) bool {
-	object := in.info.Uses[name]
-	if imported, ok := object.(*types.PkgName); ok {
-		return in.missing[imported.Imported().Path()] || imported.Imported().Path() == "C"
-	} else if object == nil {
-		return in.unknown[name.Name]
-	} else if _, isBuiltin := object.(*types.Builtin); isBuiltin {
-		return false
-	}
-	return slices.ContainsFunc(embeddedTypes(object.Type()), isInvalid) || strings.Contains(object.Type().String(), "invalid type")
 }

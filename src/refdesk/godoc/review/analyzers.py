@@ -59,6 +59,7 @@ class Analyzers:
             except (NotRun, RefdeskError, OSError) as reason:
                 results[name] = NotRun(reason)
 
+        self._workshop.evictor.postpone_trimming()
         # In a test file, vet also checks the tests' own conventions.
         is_test = "testing" in job.code.imports
         with tempfile.TemporaryDirectory(prefix="refdesk-") as name:

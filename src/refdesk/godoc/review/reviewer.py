@@ -82,9 +82,7 @@ class Reviewer:
         findings += [each for each in _found(results) if 1 <= each.line_number <= last_line]
         findings = without_duplicates(findings)
         if len(findings) > _MAX_FINDINGS:
-            warnings.append(
-                f"Only the {_MAX_FINDINGS} most severe of {len(findings)} findings are shown."
-            )
+            warnings.append(f"Only the {_MAX_FINDINGS} most severe findings are shown.")
             worst = sorted(
                 findings, key=lambda each: (each.severity != "error", each.severity == "style")
             )
