@@ -21,8 +21,7 @@ export async function showTools() {
 function formFor({ name: tool, description, inputSchema: { properties, required = [] } }) {
   const names = Object.keys(properties);
   const main = names.filter((name) => required.includes(name) || PROMINENT.has(name));
-  const fields = (some) =>
-    element("div", { className: "fields" }, ...some.map((name) => field(name, properties[name], name === main[0])));
+  const fields = (some) => element("div", { className: "fields" }, ...some.map((name) => field(name, properties[name])));
   const more = fields(names.filter((name) => !main.includes(name)));
   const form = element(
     "form",
@@ -41,9 +40,9 @@ function formFor({ name: tool, description, inputSchema: { properties, required 
   return form;
 }
 
-function field(name, rule, isFirst) {
+function field(name, rule) {
   const hint = [rule.description, rule.type === "array" && "One on each line"].filter(Boolean).join(". ");
-  const className = isFirst || FILE_TEXTS.has(name) ? "field wide" : "field";
+  const className = FILE_TEXTS.has(name) ? "field wide" : "field";
   return element("label", { className }, element("code", {}, name), control(name, rule), element("small", {}, hint));
 }
 
