@@ -55,6 +55,7 @@ async def test_claims_that_the_compiler_contradicts_are_dropped(gemini):
     ]
     true = [
         "If the file does not exist, this carries on silently.",
+        "The worker has no Close method, so it leaks.",
         "Nothing waits for these goroutines.",
         "Output order is undefined behaviour here.",
     ]

@@ -80,6 +80,8 @@ async def test_since_compares_two_versions():
     async with open_gateway() as client:
         text = (await godoc(client, "example.com/shop", since="v1.0.0"))["text"]
         major = (await godoc(client, "example.com/shop/v2", since="v1.1.0"))["text"]
+        backwards = await godoc_error(client, "example.com/shop@v1.0.0", since="v1.1.0")
+    assert "is later than" in backwards["message"]
     assert "### Removed\n\n- Legacy:" in text
     assert "- Cart.Total: `func (c *Cart) Total(currency string) int` is now" in text
     assert "### Deprecated\n\n- Open: Use NewCart." in text

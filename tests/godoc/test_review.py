@@ -152,6 +152,12 @@ async def test_a_fragment_is_analysed_with_its_own_line_numbers():
     assert found(result, severity="error") == []
 
 
+async def test_a_fragments_suggestions_show_only_its_own_text():
+    async with open_gateway() as client:
+        (finding,) = (await review(client, "func F(a interface{}) { fmt.Print(a) }"))["findings"]
+    assert finding["suggestion"].endswith(": func F(a any) { fmt.Print(a) }")
+
+
 async def test_the_go_version_decides_what_is_too_new():
     code = "var wg sync.WaitGroup\nwg.Go(func() {})\nwg.Wait()\n"
     async with open_gateway() as client:

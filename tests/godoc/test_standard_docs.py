@@ -1,5 +1,6 @@
 import pytest
 
+from refdesk.godoc.false_friends import FALSE_FRIENDS
 from tests.godoc.calls import godoc, godoc_error
 from tests.support.gateway import open_gateway
 
@@ -100,8 +101,6 @@ async def test_a_wrong_name_gets_the_real_one_first():
 
 
 async def test_every_curated_suggestion_exists_and_its_wrong_name_does_not():
-    from refdesk.godoc.false_friends import FALSE_FRIENDS
-
     async with open_gateway() as client:
         for real in {name for names in FALSE_FRIENDS.values() for name in names}:
             assert "signature" in await godoc(client, real)

@@ -1,6 +1,7 @@
 """Answers a documentation request: a package, a symbol, a search or a list of changes."""
 
 import asyncio
+import re
 from dataclasses import replace
 
 from cachetools import LRUCache, TTLCache
@@ -105,6 +106,9 @@ class Documenter:
         if place.module.path:
             before = await self._earlier(place.module, parse_version(since))
             start = before.version
+            if _numbers(start) > _numbers(place.module.version) > ():
+                message = f"{start} is later than {place.module.version}. Add @latest to the path."
+                raise RefdeskError(Code.TOOL_ERROR, message)
             path = before.path + place.path.removeprefix(place.module.path)
             entries = [e for e in await self._library.entries(before) if is_within(e.path, path)]
             earlier = Place(
@@ -158,6 +162,11 @@ def _paths(place: Place) -> list[str]:
         if entry.is_public or entry.path == place.path or place.module.is_editable
     )
     return paths[:_MAX_PACKAGES]
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    """Empty for a project's own source, which has no version."""
+    return tuple(map(int, re.findall(r"\d+", version)[:3]))
 
 
 def _doc(place: Place, text: str) -> Doc:

@@ -33,7 +33,7 @@ class Target:
 def parse_target(package_path: str, symbol_name: str) -> Target:
     if max(len(package_path), len(symbol_name)) > _MAX_NAME_CHARS:
         raise _refusal(f"A package or symbol name is limited to {_MAX_NAME_CHARS:,} characters.")
-    text = package_path.strip(_QUOTES).removeprefix("import ").strip(_QUOTES)
+    text = " ".join(package_path.split()).strip(_QUOTES).removeprefix("import ").strip(_QUOTES)
     text, _, fragment = unquote(_DOC_SITE.sub("", text, count=1)).partition("#")
     # (*http.Client).Do, as stack traces and documentation write it.
     text = re.sub(r"\(\*?([\w./-]+)\)(?=\.)", r"\1", text.partition("?")[0]).removesuffix("()")

@@ -22,6 +22,8 @@ _WARMING_SECONDS = 900
 # Left out: what is unused or undocumented may be used or documented in another file.
 _STATICCHECKS = "inherit,-U1000,-ST1000"
 _HEADER_LINES = 2
+# What the indexer puts around a fragment to make it a file.
+_WRAPPING = re.compile(r'^package p(; import "[\w/]+")*;|^\};|func _\(\) \{')
 
 
 class NotRun(Exception):
@@ -135,12 +137,12 @@ def _suggestion(fixes: list[dict[str, Any]], text: bytes) -> str:
     if not fixes:
         return ""
     message: str = fixes[0]["message"]
-    edits = sorted(fixes[0]["edits"], key=lambda edit: (edit["start"], edit["end"]))
+    edits = sorted(fixes[0]["edits"] or [], key=lambda edit: (edit["start"], edit["end"]))
     # An edit far above the last one adds an import.
     edits = [
         edit for edit in edits if edits[-1]["start"] - edit["end"] < 400 and not _is_import(edit)
     ]
-    if not edits:
+    if not any(edit["new"] for edit in edits):
         return message
     written = text.rfind(b"\n", 0, edits[0]["start"]) + 1
     result = b""
@@ -148,7 +150,7 @@ def _suggestion(fixes: list[dict[str, Any]], text: bytes) -> str:
         result += text[written : edit["start"]] + edit["new"].encode()
         written = edit["end"]
     result += text[written : written + 400].partition(b"\n")[0]
-    shown = result.decode(errors="replace").rpartition("func _() {")[2].strip()
+    shown = _WRAPPING.sub("", result.decode(errors="replace")).strip()
     return f"{message}: {shown}" if 0 < len(shown) < 400 else message
 
 

@@ -44,16 +44,17 @@ _SCHEMA: dict[str, Any] = {
 }
 _MAX_FACTS = 300
 
-_NAME = r"(?:`[^`]+`|\b\w+\.[A-Z]\w*(?:\(\))?)"
 _COMPILE_CLAIM = re.compile(
-    r"(?i:(?:not|n't|fails? to) compile|compil(?:e|er|ation)(?:[- ]time)? (?:error|fail)"
-    r"|syntax error|invalid syntax|not valid (?:go|syntax)"
-    r"|\bundefined(?::| (?:method|function|name|type|field))"
-    r"|(?:no such|has no|(?:not|n't) have an?|there is no|non-?existent|unknown) "
-    r"(?:\S+ )?(?:method|function|field)\b(?! (?:comment|doc|tag))"
-    r"|is not an? (?:valid |real )?(?:method|function|field) (?:of|on|in)"
-    r"|(?:method|function|field|package) (?:\S+ )?(?:does not|doesn't) exist)"
-    rf"|(?<!if )(?<!when ){_NAME} (?:does not exist|doesn't exist|is undefined|is not defined)"
+    r"(not|n't|fails? to) compile|compil(e|er|ation)([- ]time)? (error|fail)"
+    r"|syntax error|invalid syntax|not valid (go|syntax)|\bundefined:",
+    re.IGNORECASE,
+)
+_ABSENCE_CLAIM = re.compile(
+    r"(no such|has no|(not|n't) have an?|there is no|non-?existent|unknown|undefined) "
+    r"(\S+ )?(method|function|field)\b(?! (comment|doc|tag))"
+    r"|is not an? (valid |real )?(method|function|field) (of|on|in)"
+    r"|(`|\.\w+|\(\)|method|function|field) (does not exist|doesn't exist|is undefined)",
+    re.IGNORECASE,
 )
 _LOOP_CAPTURE = re.compile(
     r"(?is)(?=.*\b(loop|range|iteration) var)(?=.*(captur|closure|goroutine))"
@@ -100,6 +101,10 @@ def _is_overruled(remark: _Remark, submission: Submission) -> bool:
     """The type checker has reported each true compile error that one file can show."""
     claim = f"{remark.principle}. {remark.comment}"[:2000]
     if remark.category == "compile" or _COMPILE_CLAIM.search(claim):
+        return True
+    # That a type lacks a method is fair comment, unless it is one that the code calls.
+    called = re.findall(r"\.([A-Z]\w*)", submission.source)
+    if _ABSENCE_CLAIM.search(claim) and set(re.findall(r"\w+", claim)).intersection(called):
         return True
     # A loop that assigns to an outer variable still shares it.
     reuses_variable = re.search(r"\bfor \w+(, \w+)? = ", submission.source)
