@@ -11,6 +11,8 @@ from refdesk.common.urls import normalize_url
 _TOKEN_VARIABLE = "REFDESK_TOKEN"
 # Codex would give up after 60 s, and a first Go call may take 110.
 _CODEX_CALL_SECONDS = 120
+# Gemini CLI's default for calls. Unless it is stated, `gemini mcp list` allows only 5 s to start.
+_GEMINI_MILLISECONDS = 600_000
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,9 @@ def mcp_endpoint(address: str) -> str:
     return parts._replace(path=parts.path.rstrip("/") or "/mcp").geturl()
 
 
-def _mcp_servers(reference: str, **transport: str) -> Callable[[Connection], str]:
+def _mcp_servers(reference: str, typed: bool, **further: int) -> Callable[[Connection], str]:
     """`reference` is how the agent spells the value of the variable NAME."""
+    transport = {"type": "http"} if typed else {}
 
     def configuration(connection: Connection) -> str:
         entry: dict[str, Any]
@@ -63,7 +66,7 @@ def _mcp_servers(reference: str, **transport: str) -> Callable[[Connection], str
             if connection.variables:
                 names = connection.variables
                 entry["env"] = {name: reference.replace("NAME", name) for name in names}
-        return _json({"mcpServers": {"refdesk": entry}})
+        return _json({"mcpServers": {"refdesk": entry | further}})
 
     return configuration
 
@@ -106,18 +109,18 @@ AGENTS = {
     "claude": Agent(
         "Claude Code",
         ".mcp.json in your project",
-        _mcp_servers("${NAME:-}", type="http"),
+        _mcp_servers("${NAME:-}", typed=True),
     ),
     "gemini": Agent(
         "Gemini CLI",
         ".gemini/settings.json in your project or home folder",
-        _mcp_servers("${NAME:-}", type="http"),
+        _mcp_servers("${NAME:-}", typed=True, timeout=_GEMINI_MILLISECONDS),
     ),
     "codex": Agent("Codex", "~/.codex/config.toml", _codex),
     "cursor": Agent(
         "Cursor",
         ".cursor/mcp.json in your project or home folder",
-        _mcp_servers("${env:NAME}"),
+        _mcp_servers("${env:NAME}", typed=False),
     ),
     "opencode": Agent(
         "OpenCode", "opencode.json in your project or in ~/.config/opencode", _opencode
