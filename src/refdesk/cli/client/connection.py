@@ -1,5 +1,6 @@
 """An MCP client, on services in this process or on a running gateway."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -46,6 +47,9 @@ async def open_local(settings: Settings) -> AsyncIterator[Client]:
 
 @asynccontextmanager
 async def open_remote(settings: Settings, url: str) -> AsyncIterator[Client]:
+    if settings.log_level != "DEBUG":
+        # The SDK logs a reply that is not MCP, with a traceback, and then raises an error too.
+        logging.getLogger("mcp").setLevel(logging.CRITICAL)
     refusals: list[int] = []
 
     # The SDK reports every HTTP status in the same words.
@@ -71,7 +75,7 @@ async def open_remote(settings: Settings, url: str) -> AsyncIterator[Client]:
         if refusals:
             advice = _ADVICE.get(refusals[-1], _CHECK_ADDRESS)
             raise GatewayFailure(f"{url} answered HTTP {refusals[-1]}. {advice}") from None
-        reason = describe(first_of(errors))
+        reason = describe(first_of(errors)).splitlines()[0]
         raise GatewayFailure(f"No answer from {url} ({reason}). {_CHECK_ADDRESS}") from None
 
 

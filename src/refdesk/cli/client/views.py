@@ -29,12 +29,14 @@ def _fetch(result: Result) -> None:
     if "results" not in result:
         _page(result)
         return
-    for number, page in enumerate(result["results"]):
+    gap = ""
+    for page in result["results"]:
         if page["success"]:
-            output.line("\n" if number else "", (f"==> {page['url']} <==", "bold"))
+            output.line(gap, (f"==> {page['url']} <==", "bold"))
             _page(page, f"{page['url']}: ")
+            gap = "\n"
         else:
-            _failed_page(page)
+            output.failure(f"{page['url']}: {page['error']['message']}")
 
 
 def _page(page: Result, where: str = "") -> None:
@@ -53,7 +55,7 @@ def _page(page: Result, where: str = "") -> None:
 
 def _research(result: Result) -> None:
     for number, passage in enumerate(result["passages"], 1):
-        titles = dict.fromkeys(filter(None, [passage.get("title"), passage.get("heading")]))
+        titles = dict.fromkeys(filter(None, [passage["title"], passage["heading"]]))
         _heading(number, " · ".join(titles), passage["url"])
         output.markdown(passage["text"])
     for source in result["sources"]:
@@ -85,10 +87,6 @@ def _review(result: Result) -> None:
 
 def _heading(number: int, title: str, url: str) -> None:
     output.line("\n" if number > 1 else "", (f"{number}. {title}", "bold"), "\n", (url, "cyan"))
-
-
-def _failed_page(page: Result) -> None:
-    output.failure(f"{page['url']}: {page['error']['message']}")
 
 
 def _how_to_read_on(result: Result, where: str = "") -> None:

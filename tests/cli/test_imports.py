@@ -1,0 +1,22 @@
+"""Each command loads only what it needs: agents wait for start-up, and images lack libraries."""
+
+import pytest
+
+from tests.cli.running import run_refdesk, without
+from tests.support.processes import run_service
+
+
+def imported(profile):
+    return {line.rpartition("|")[2].strip() for line in profile.splitlines()}
+
+
+def test_stdio_loads_nothing_of_the_terminal_commands():
+    modules = imported(run_refdesk(PYTHONPROFILEIMPORTTIME=1).stderr)
+    ours = {name for name in modules if name.startswith("refdesk.cli.")}
+    assert ours == {"refdesk.cli.main", "refdesk.cli.stdio"}
+
+
+@pytest.mark.parametrize("service", ["extractor", "godoc"])
+def test_a_back_end_service_needs_neither_mcp_nor_rich(service, tmp_path):
+    with run_service(service, **without(tmp_path, "mcp", "mcp_types", "rich")) as server:
+        assert server.is_listening()
