@@ -31,6 +31,7 @@ async def test_a_symbol_has_its_declaration_date_example_and_link(connect):
         ("syscall/js", "Value", "js only"),
         ("sync", "WaitGroup.Go", "Added in go1.25"),
         ("testing", "T.Context", "func (*T) Context() context.Context"),
+        ("testing", "TB", "Added in go1.2."),
         ("time", "Tuesday", "const Tuesday Weekday = 2"),
         ("builtin", "append", "func append("),
     ],

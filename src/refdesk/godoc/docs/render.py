@@ -44,8 +44,9 @@ def package_page(place: Place, package: Package | None) -> str:
 
 
 def symbol_page(place: Place, package: Package, symbol: Symbol) -> str:
-    members = [each for each in package.symbols if each.owner == symbol.name]
-    related = [each for each in package.symbols if each.yields == symbol.name]
+    others = package.symbols if symbol.kind == "type" else ()
+    members = [each for each in others if each.owner == symbol.name]
+    related = [each for each in others if each.yields == symbol.name]
     in_definition = set(re.findall(r"\w+", re.sub(r"//.*", "", symbol.definition)))
     is_interface = symbol.signature.endswith(" interface")
     shown = {

@@ -18,12 +18,14 @@ async def find_symbol(library: Library, place: Place) -> tuple[Package, Symbol]:
         (package,) = await library.packages(place.module, [place.path])
         qualifier, _, unqualified = name.partition(".")
         spellings = [name, unqualified] if qualifier.lower() == package.name.lower() else [name]
-        # An exact spelling goes first: time.Since is not the method Time.Since.
-        for fold in (str, str.lower):
-            for spelling in spellings:
-                matches = [each for each in package.symbols if fold(each.name) == fold(spelling)]
-                if len(matches) == 1:
-                    return package, matches[0]
+        # An exact spelling goes first: time.Unix is not the method Time.Unix.
+        for spelling in spellings:
+            if spelling in package.by_name:
+                return package, package.by_name[spelling]
+        for spelling in map(str.lower, spellings):
+            matches = [each for each in package.symbols if each.name.lower() == spelling]
+            if len(matches) == 1:
+                return package, matches[0]
         caveat = f" {PARTIAL}" if package.is_partial else ""
         for spelling in filter(None, reversed(spellings)):
             suggestions += await _in_package(library, package, spelling)

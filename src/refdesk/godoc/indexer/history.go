@@ -78,6 +78,10 @@ func featureName(feature string) string {
 	case "type":
 		for _, separator := range []string{" struct, ", " interface, "} {
 			if _, member, ok := strings.Cut(rest, separator); ok {
+				// An interface with unexported methods has no other line of its own.
+				if strings.HasPrefix(member, "unexported methods") {
+					return name
+				}
 				if embedded, ok := strings.CutPrefix(member, "embedded "); ok {
 					member = embedded[strings.LastIndexAny(embedded, "*.")+1:]
 				}
