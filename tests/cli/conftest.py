@@ -4,13 +4,7 @@ import pytest
 
 from tests.cli.running import TOKEN, run_refdesk
 from tests.support.processes import run_service
-from tests.support.small_web import run_small_web
-
-
-@pytest.fixture(scope="session")
-def web(pytestconfig):
-    with run_small_web(pytestconfig) as small_web:
-        yield small_web
+from tests.support.small_web import web as web
 
 
 @pytest.fixture(scope="session")

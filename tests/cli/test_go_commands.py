@@ -52,11 +52,11 @@ def test_each_file_is_judged_by_its_nearest_go_mod(refdesk, tmp_path):
 
 
 def test_json_is_a_line_for_each_file_and_a_refused_file_stops_no_other(refdesk, tmp_path):
-    (tmp_path / "empty.go").write_text("")
+    (tmp_path / "binary.go").write_text("\0")
     (tmp_path / "bad.go").write_text(INVENTED_API)
-    done = refdesk("review", "--json", "empty.go", "bad.go")
-    empty, bad = map(json.loads, done.stdout.splitlines())
-    assert (empty["file"], empty["error"]["code"]) == ("empty.go", "tool_error")
+    done = refdesk("review", "--json", "binary.go", "bad.go")
+    binary, bad = map(json.loads, done.stdout.splitlines())
+    assert (binary["file"], binary["error"]["code"]) == ("binary.go", "tool_error")
     assert (bad["file"], bad["findings"][0]["line_number"]) == ("bad.go", 5)
     assert done.returncode == 2
 
@@ -66,6 +66,7 @@ def test_json_is_a_line_for_each_file_and_a_refused_file_stops_no_other(refdesk,
     [
         ("gone.go", "gone.go: No such file"),
         (".", "is a folder"),
+        ("-", "stdin is empty"),
         ("wide.go", "wide.go:1: not UTF-8"),
     ],
 )

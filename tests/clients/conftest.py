@@ -3,22 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.processes import environment, require, run_service
-from tests.support.small_web import run_small_web
+from tests.support.processes import environment, require
+from tests.support.small_web import gateway as gateway
+from tests.support.small_web import web as web
 
 HERE = Path(__file__).parent
-
-
-@pytest.fixture(scope="session")
-def web(pytestconfig):
-    with run_small_web(pytestconfig) as small_web:
-        yield small_web
-
-
-@pytest.fixture(scope="session")
-def gateway(web):
-    with run_service("gateway", **web.settings) as server:
-        yield server
 
 
 @pytest.fixture

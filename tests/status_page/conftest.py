@@ -1,23 +1,12 @@
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from tests.support.processes import require, run_service
-from tests.support.small_web import run_small_web
+from tests.support.processes import require
+from tests.support.small_web import gateway as gateway
+from tests.support.small_web import web as web
 
 PATIENCE_MILLISECONDS = 120_000
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
-
-
-@pytest.fixture(scope="module")
-def web(pytestconfig):
-    with run_small_web(pytestconfig) as small_web:
-        yield small_web
-
-
-@pytest.fixture(scope="module")
-def gateway(web):
-    with run_service("gateway", **web.settings) as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

@@ -1,13 +1,21 @@
-"""A site of articles and a real searx that finds them, for tests that run refdesk as a process."""
+"""Fixtures for tests that run refdesk as a process: articles, and a real searx that finds them."""
 
 import subprocess
 import sys
-from contextlib import contextmanager
 from typing import NamedTuple
+
+import pytest
 
 from tests.support import searx
 from tests.support.origin import Origin, article
-from tests.support.processes import REFDESK, environment, free_port, require, run_server
+from tests.support.processes import (
+    REFDESK,
+    environment,
+    free_port,
+    require,
+    run_server,
+    run_service,
+)
 
 
 class SmallWeb(NamedTuple):
@@ -17,9 +25,9 @@ class SmallWeb(NamedTuple):
     settings: dict
 
 
-@contextmanager
-def run_small_web(config):
-    """`config` is pytest's. What Go builds is kept in its cache from run to run."""
+@pytest.fixture(scope="session")
+def web(pytestconfig):
+    """What Go builds is kept in pytest's cache from run to run."""
     require("searx-run")
     require("go")
     port = free_port()
@@ -28,15 +36,21 @@ def run_small_web(config):
             site.serve(f"/page/{number}", article())
         engine_url = site.serve("/engine", searx.engine(site.url))
         command = [sys.executable, "-m", searx.__name__, "127.0.0.1", str(port), engine_url]
-        with run_server(command, port, cwd=config.rootpath) as search:
+        with run_server(command, port, cwd=pytestconfig.rootpath) as search:
             settings = {
                 "SEARXNG_URL": search.url,
                 "REFDESK_PRIVATE_HOSTS": "127.0.0.1",
                 "GOPROXY": "off",
-                "XDG_CACHE_HOME": config.cache.mkdir("small-web"),
+                "XDG_CACHE_HOME": pytestconfig.cache.mkdir("small-web"),
             }
             _build_go_tools(settings)
             yield SmallWeb(site, settings)
+
+
+@pytest.fixture(scope="session")
+def gateway(web):
+    with run_service("gateway", **web.settings) as server:
+        yield server
 
 
 def _build_go_tools(settings):

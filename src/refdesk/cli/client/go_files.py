@@ -14,6 +14,8 @@ class UnreadableFile(Exception):
 def review_arguments(file: str, go_mod: str | None) -> dict[str, str]:
     """For stdin, the nearest go.mod is the working directory's."""
     arguments = {"file_content": _read(file)}
+    if not arguments["file_content"].strip():
+        raise UnreadableFile(f"{'stdin' if file == STDIN else file} is empty.")
     if go_mod := go_mod or _nearest_go_mod(file):
         arguments["go_mod"] = _read(go_mod)
     return arguments
