@@ -19,11 +19,11 @@ from refdesk.extractor.convert.page import parse_html
 
 FOLDS = 5
 _SEED = 1
-_TREES = 200
+_TREES = 160
 _PARAMETERS = {
     "objective": "cross_entropy",
     "num_leaves": LEAVES,
-    "learning_rate": 0.07,
+    "learning_rate": 0.085,
     "feature_fraction": 0.25,
     "max_bin": 63,
     "min_data_in_leaf": 60,

@@ -4,30 +4,24 @@ from turbohtml import Element, Text
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
+# The markup steps leave their findings in the tree under these element and attribute names.
+ADMONITION = "admonition-box"
+NOTE = "foot-note"
+NOTE_REFERENCE = "note-reference"
+TEX = "tex-math"
+CODE_LANGUAGE = "data-code-language"
+NOTE_LABEL = "data-note-label"
+
 # Elements that end the running line of text.
 BLOCKS = HEADINGS | {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),
     *("dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form"),
     *("header", "hgroup", "hr", "legend", "li", "main", "menu", "nav", "noscript", "ol", "p"),
     *("pre", "search", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead"),
-    *("tr", "ul"),
+    *("tr", "ul", ADMONITION, NOTE),
 }
 
-# The markup steps leave their findings in the tree under these names.
-TEX = "tex-math"
-NOTE_REFERENCE = "note-reference"
-NOTE_LABEL = "data-note-label"
-CODE_LANGUAGE = "data-code-language"
-
 _BREAKS = ("br", "div", "p", "li")
-_ADMONITIONS = frozenset(
-    {"admonition", "theme-admonition", "admonitionblock", "markdown-alert", "callout", "notecard"}
-    | {"starlight-aside", "custom-block", "note", "tip", "warning", "caution", "important"}
-)
-
-
-def is_admonition(class_attribute: str) -> bool:
-    return not _ADMONITIONS.isdisjoint(class_attribute.lower().split())
 
 
 def plain_text(element: Element) -> str:

@@ -18,6 +18,7 @@ STEPS = (
     repairs.keep_short_page_whole,
     repairs.drop_repeated_layouts,
     settle_replies,
+    repairs.drop_related_boxes,
     repairs.drop_credits,
     keep_manual_whole,
     repairs.keep_structures_whole,

@@ -23,6 +23,9 @@ class Choice(Candidate):
         inside: Array = np.minimum.reduce([self.columns[f"in_{cue}"] for cue in cues]) < share
         return inside
 
+    def headline(self) -> int:
+        return -int(self.columns["blocks_from_headline"][0])
+
     def kept_size(self) -> int:
         return int(self.geometry.size[self.keep].sum())
 

@@ -59,6 +59,7 @@ _WORDS_OF_CUE = {
     "table": "table",
     "terms": "dl",
     "noscript": "noscript",
+    "section": "section",
 }
 NAME_CUES = tuple(_WORDS_OF_CUE)
 BIT = {cue: 1 << position for position, cue in enumerate(NAME_CUES)}

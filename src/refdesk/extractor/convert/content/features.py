@@ -16,12 +16,12 @@ Columns = Iterator[tuple[str, Array]]
 _TAG_ORDER = "p pre blockquote dd dt td th li h1 h2 h3 h4 h5 h6 summary figcaption div"
 TAG_CODES = {tag: code for code, tag in enumerate(_TAG_ORDER.split())}
 _SENTENCE_ENDS = dict.fromkeys('.!。！।۔"”', 3) | dict.fromkeys("?？؟", 2) | dict.fromkeys(":：", 1)
-_INLINE_CUES = ("author", "date", "price", "form", "caption", "meta", "hidden", "profile", "title")
+_INLINE_CUES = ("author", "date", "form", "caption", "hidden")
 _FURNITURE = sum(
     BIT[cue]
     for cue in ("nav", "footer", "aside", "related", "share", "signup", "overlay", "consent")
 )
-_PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€円元]")
+_PRICE = re.compile("[$€£¥₹円]")
 
 
 def describe(layout: Layout, page: Geometry, title: str, genre: Genre) -> dict[str, Array]:
@@ -29,8 +29,8 @@ def describe(layout: Layout, page: Geometry, title: str, genre: Genre) -> dict[s
     columns = dict(_own_text(layout, page, title))
     columns.update(_cues(layout, page))
     columns.update(_containers(page, columns))
-    columns.update(_position(layout, page, columns))
-    columns.update(_whole_page(page, columns))
+    columns.update(_position(page, columns))
+    columns.update(_whole_page(layout, page, columns))
     columns.update(
         (f"genre_{name}", np.full(page.count, sign)) for name, sign in genre._asdict().items()
     )
@@ -39,24 +39,18 @@ def describe(layout: Layout, page: Geometry, title: str, genre: Genre) -> dict[s
 
 def _own_text(layout: Layout, page: Geometry, title: str) -> Columns:
     texts = [block.text for block in layout.blocks]
-    counts = [
-        (b.chars, b.page_link_chars, b.bold_chars, b.code_chars, b.links) for b in layout.blocks
-    ]
-    chars, page_links, bold, code, links = np.array(counts).T
+    counts = [(b.chars, b.bold_chars, b.code_chars, b.links) for b in layout.blocks]
+    chars, bold, code, links = np.array(counts).T
     yield "size", page.size
     yield "unlinked", page.unlinked
     yield "link_density", page.link_density
-    yield "page_link_density", page_links / chars
     yield "bold", bold / chars
     yield "code", code / chars
     yield "links", links
     yield "tag", np.array([TAG_CODES.get(box.tag, 20) for box in layout.boxes])[page.box]
     yield "ending", np.array([_SENTENCE_ENDS.get(text[-1], 0) for text in texts])
-    yield "elided", np.array([text.endswith(("...", "…", "…]", "...]")) for text in texts])
-    yield "starts_with_digit", np.array([text[0].isdigit() for text in texts])
-    yield "price", np.array([len(text) < 80 and bool(_PRICE.search(text)) for text in texts])
     yield (
-        "in_title",
+        "title_share",
         np.array([len(text) if text in title else 0 for text in texts]) / (len(title) + 1),
     )
     copies = Counter(texts)
@@ -75,19 +69,16 @@ def _cues(layout: Layout, page: Geometry) -> Columns:
 
     A share tells a real sidebar from a page wrapper whose class is `has-sidebar`.
     """
-    masks = np.array([box.cues for box in layout.boxes])
+    masks = page.cues
     has_cue = (masks[:, None] >> np.arange(len(NAME_CUES))) & 1 == 1
     share = (page.per_box(page.prose) / page.prose.sum()).astype(np.float32)
     nearest = page.least_above(np.where(has_cue, share[:, None], np.float32(2)))[page.box].T
     for name, column in zip(NAME_CUES, nearest, strict=True):
-        yield f"in_{name}" if name != "title" else "in_title_box", column
+        yield f"in_{name}", column
     yield "in_furniture", page.least_above(np.where(masks & _FURNITURE, share, 2))[page.box]
     inline = np.array([block.cues for block in layout.blocks])
     for name in _INLINE_CUES:
         yield f"inline_{name}", inline & BIT[name] > 0
-    tags = np.array([box.tag for box in layout.boxes])
-    for tag in ("main", "article", "header", "footer", "nav", "aside", "form", "section"):
-        yield f"within_{tag}", page.least_above(np.where(tags == tag, share, 2))[page.box]
 
 
 def _containers(page: Geometry, columns: dict[str, Array]) -> Columns:
@@ -116,11 +107,10 @@ def _containers(page: Geometry, columns: dict[str, Array]) -> Columns:
     yield "path_blocks", path_blocks
     yield "path_block_size", path_size / path_blocks
     yield "path_link_density", 1 - page.per_path(page.unlinked) / path_size
-    yield "path_elided", page.per_path(columns["elided"]) / path_blocks
     yield "parent_path_prose_share", page.per_path(page.prose, page.ancestors[0]) / total
 
 
-def _position(layout: Layout, page: Geometry, columns: dict[str, Array]) -> Columns:
+def _position(page: Geometry, columns: dict[str, Array]) -> Columns:
     clean = page.prose * np.where(
         np.minimum(columns["in_furniture"], columns["in_comment"]) < 0.5, 0.05, 1
     )
@@ -128,7 +118,7 @@ def _position(layout: Layout, page: Geometry, columns: dict[str, Array]) -> Colu
     before = (np.cumsum(clean) - clean / 2) / total
     yield "position", page.index / page.count
     yield "prose_before", before
-    for first, last in ((-1, -1), (1, 1), (2, 2), (-4, -1), (1, 4), (-15, -1), (1, 15)):
+    for first, last in ((-4, -1), (1, 4), (-15, -1), (1, 15)):
         size = page.window(page.size, first, last)
         yield f"prose_{first}_{last}", page.window(page.prose, first, last)
         yield f"unlinked_{first}_{last}", page.window(page.unlinked, first, last) / (size + 1)
@@ -136,7 +126,7 @@ def _position(layout: Layout, page: Geometry, columns: dict[str, Array]) -> Colu
     yield "next_tag", np.roll(columns["tag"], -1)
 
     is_h1 = columns["tag"] == TAG_CODES["h1"]
-    headline = int(np.argmax(columns["in_title"] * (1 - page.link_density / 2) + is_h1))
+    headline = int(np.argmax(columns["title_share"] * (1 - page.link_density / 2) + is_h1))
     yield "blocks_from_headline", page.index - headline
     yield "prose_from_headline", before - before[headline]
     share = page.per_box(clean) / total
@@ -145,10 +135,8 @@ def _position(layout: Layout, page: Geometry, columns: dict[str, Array]) -> Colu
 
     direct = np.bincount(page.ancestors[0], clean, len(page.parent))
     core = int(np.argmax(direct + np.bincount(page.ancestors[1], clean / 2, len(page.parent))))
-    verdict = layout.boxes[0].element.main_content()
-    chosen = next((n for n, box in enumerate(layout.boxes) if box.element == verdict), 0)
     majority = int(np.flatnonzero(share > 0.6)[-1])
-    for name, box in (("core", core), ("verdict", chosen), ("majority", majority)):
+    for name, box in (("core", core), ("majority", majority)):
         start, end = page.start[box], page.end[box]
         yield f"blocks_from_{name}", page.index - np.clip(page.index, start, end - 1)
         yield f"{name}_share", np.full(page.count, share[box])
@@ -157,13 +145,13 @@ def _position(layout: Layout, page: Geometry, columns: dict[str, Array]) -> Colu
         yield f"levels_below_{name}", page.depth[page.box] - page.depth[meeting]
 
 
-def _whole_page(page: Geometry, columns: dict[str, Array]) -> Columns:
+def _whole_page(layout: Layout, page: Geometry, columns: dict[str, Array]) -> Columns:
     total = page.prose.sum()
     values = {
         "prose": total,
         "blocks": page.count,
         "link_density": 1 - page.unlinked.sum() / page.size.sum(),
-        "prices": columns["price"].sum(),
+        "prices": len(_PRICE.findall(" ".join(b.text for b in layout.blocks if b.size < 80))),
         "code": ((columns["code"] > 0) | (columns["tag"] == TAG_CODES["pre"])).mean(),
     }
     for cue in ("comment", "message", "product", "card", "body", "main", "article", "furniture"):

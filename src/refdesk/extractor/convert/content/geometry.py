@@ -1,5 +1,7 @@
 """A layout as arrays, with fast sums over boxes and neighbourhoods."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,14 +14,18 @@ Array = NDArray[Any]
 ANCESTOR_LEVELS = 4
 
 
+def _columns(rows: Sequence[tuple[int, ...]]) -> Array:
+    return np.fromiter(chain.from_iterable(rows), np.int64).reshape(len(rows), -1).T.copy()
+
+
 class Geometry:
     """A box's blocks are consecutive, so any total over a box is a difference of running sums."""
 
     def __init__(self, layout: Layout) -> None:
-        boxes = [(b.parent, b.start, b.end, b.depth, b.path) for b in layout.boxes]
-        self.parent, self.start, self.end, self.depth, self.path = np.array(boxes).T
+        boxes = [(b.parent, b.start, b.end, b.depth, b.path, b.cues) for b in layout.boxes]
+        self.parent, self.start, self.end, self.depth, self.path, self.cues = _columns(boxes)
         blocks = [(b.box, b.size, b.chars, b.link_chars) for b in layout.blocks]
-        self.box, self.size, chars, link_chars = np.array(blocks).T
+        self.box, self.size, chars, link_chars = _columns(blocks)
         self.count = len(blocks)
         self.index = np.arange(self.count)
         self.link_density = link_chars / chars
@@ -32,18 +38,19 @@ class Geometry:
         self.ancestors = self._widening_ancestors()
 
     def per_box(self, values: Array) -> Array:
-        running = np.concatenate(([0], np.cumsum(values)))
+        running = self._running(values)
         totals: Array = running[self.end] - running[self.start]
         return totals
 
     def per_path(self, values: Array, boxes: Array | None = None) -> Array:
         """For each block, the total over the blocks whose box is on the same path."""
         paths = self.path[self.box if boxes is None else boxes]
-        return np.bincount(paths, values)[paths]
+        totals: Array = np.bincount(paths, values)[paths]
+        return totals
 
     def window(self, values: Array, first: int, last: int) -> Array:
         """For each block, the total from `first` to `last` blocks away, inclusive."""
-        running = np.concatenate(([0], np.cumsum(values)))
+        running = self._running(values)
         totals: Array = running.take(self.index + (last + 1), mode="clip")
         totals -= running.take(self.index + first, mode="clip")
         return totals
@@ -57,6 +64,11 @@ class Geometry:
     def nearest_above(self, is_marked: Array) -> Array:
         """For each box, the nearest marked one among itself and its ancestors, or the root."""
         return -self.least_above(np.where(is_marked, -np.arange(len(self.parent)), 0))
+
+    def _running(self, values: Array) -> Array:
+        running = np.zeros(self.count + 1)
+        values.cumsum(out=running[1:])
+        return running
 
     def _widening_ancestors(self) -> list[Array]:
         """Each block's ancestors, skipping wrappers that add no text."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from turbohtml import Element, Text
 
-from refdesk.extractor.convert.content.cues import cues_of
+from refdesk.extractor.convert.content.cues import BIT, cues_of
 from refdesk.extractor.convert.tags import BLOCKS, HEADINGS
 
 _NAMED_AFTER_THEIR_TEXT = HEADINGS | {"dt"}
@@ -13,8 +13,8 @@ _SECTIONS = frozenset({"section", "div section", "div sect", "div refsect"})
 _EMPHASIS = frozenset({"b", "strong"})
 _CODE = frozenset({"code", "tt", "kbd", "samp", "var"})
 _DENSE_SCRIPT = re.compile(r"[\u2e80-\u9fff\uac00-\ud7af]+")
-_DIGITS = re.compile(r"\d+")
-_IN_LINK, _IN_PAGE_LINK, _IN_BOLD, _IN_CODE = 1, 2, 4, 8
+_NO_DIGITS = str.maketrans("", "", "0123456789")
+_IN_LINK, _IN_BOLD, _IN_CODE = 1, 2, 4
 
 
 @dataclass(slots=True)
@@ -43,11 +43,18 @@ class Block:
     nodes: list[Text] = field(default_factory=list)
     chars: int = 0
     link_chars: int = 0
-    page_link_chars: int = 0
     bold_chars: int = 0
     code_chars: int = 0
     links: int = 0
     cues: int = 0
+
+    def count_marked(self, chars: int, context: int) -> None:
+        if context & _IN_LINK:
+            self.link_chars += chars
+        if context & _IN_BOLD:
+            self.bold_chars += chars
+        if context & _IN_CODE:
+            self.code_chars += chars
 
 
 class Layout:
@@ -73,7 +80,12 @@ class Layout:
             if type(node) is Text:
                 if chars := len(node.data.strip()):
                     after_break = False
-                    self._add_text(node, chars, context, inline_cues)
+                    block = self._open
+                    block.nodes.append(node)
+                    block.chars += chars
+                    block.cues |= inline_cues
+                    if context:
+                        block.count_marked(chars, context)
                 elif self._open.nodes:
                     self._open.nodes.append(node)
                 continue
@@ -97,36 +109,28 @@ class Layout:
                 self.boxes[inner].end = len(self.blocks)
             else:
                 after_break = False
-                names = f"{tag} {node.attr('class') or ''} {node.attr('itemprop') or ''}"
-                cues = inline_cues | (self._kinds.get(names) or self._learn(names))[0]
+                cues = inline_cues
+                if names := node.attr("class") or node.attr("itemprop"):
+                    cues |= (self._kinds.get(names) or self._learn(names))[0]
+                elif tag == "time":
+                    cues |= BIT["date"]
                 self._walk(node, box, context | self._context_of(node, tag), cues)
 
     def _context_of(self, element: Element, tag: str) -> int:
-        if tag == "a" and (address := element.attr("href")) is not None:
+        if tag == "a" and element.attr("href") is not None:
             self._open.links += 1
-            return _IN_LINK | _IN_PAGE_LINK if address.startswith("#") else _IN_LINK
+            return _IN_LINK
         return _IN_BOLD if tag in _EMPHASIS else _IN_CODE if tag in _CODE else 0
 
-    def _add_text(self, node: Text, chars: int, context: int, cues: int) -> None:
-        block = self._open
-        block.nodes.append(node)
-        block.chars += chars
-        block.cues |= cues
-        if context:
-            block.link_chars += chars if context & _IN_LINK else 0
-            block.page_link_chars += chars if context & _IN_PAGE_LINK else 0
-            block.bold_chars += chars if context & _IN_BOLD else 0
-            block.code_chars += chars if context & _IN_CODE else 0
-
     def _open_box(self, element: Element, tag: str, parent: int, inline_cues: int) -> int:
-        attr = element.attr
-        names = f"{tag} {attr('class') or ''} {attr('role') or ''} {attr('itemprop') or ''}"
+        names = f"{tag} {element.attr('class') or ''}"
         cues, kind = self._kinds.get(names) or self._learn(names)
-        name = attr("id") or attr("data-testid")
+        if role := element.attr("role") or element.attr("itemprop"):
+            cues |= cues_of(role)
+        name = element.attr("id") or element.attr("data-testid")
         # The id of a heading or of a manual's section repeats its words, and is no cue.
         if name and tag not in _NAMED_AFTER_THEIR_TEXT and kind not in _SECTIONS:
             cues |= cues_of(name)
-            names = f"{names} {name}"
         outer = self.boxes[parent]
         path = self._paths.setdefault((outer.path, kind), len(self._paths) + 1)
         cues |= inline_cues
@@ -136,21 +140,20 @@ class Layout:
 
     def _learn(self, names: str) -> tuple[int, str]:
         """The cues in `names`, and what boxes of one kind share: the tag and the first class."""
-        kind = _DIGITS.sub("", " ".join(names.split(maxsplit=2)[:2]))
+        kind = " ".join(names.split(maxsplit=2)[:2]).translate(_NO_DIGITS)
         known = self._kinds[names] = cues_of(names), kind
         return known
 
     def _end_block(self, box: int) -> None:
         block = self._open
         block.box = box
-        block.text = " ".join("".join([node.data for node in block.nodes]).split())
-        block.size = text_size(block.text)
+        raw = nodes[0].data if len(nodes := block.nodes) == 1 else "".join([n.data for n in nodes])
+        block.text = text = " ".join(raw.split())
+        block.size = len(text) if text.isascii() else _size_in_latin_letters(text)
         self.blocks.append(block)
         self._open = Block()
 
 
-def text_size(text: str) -> int:
-    """Length in Latin letters: a Chinese, Japanese or Korean character says as much as three."""
-    if text.isascii():
-        return len(text)
+def _size_in_latin_letters(text: str) -> int:
+    """A Chinese, Japanese or Korean character says about as much as three."""
     return len(text) + 2 * sum(map(len, _DENSE_SCRIPT.findall(text)))

@@ -21,8 +21,7 @@ _LEAST_CODE_SHARE = 0.15
 def keep_manual_whole(choice: Choice) -> None:
     page, layout = choice.geometry, choice.layout
     bodies = set(layout.boxes[0].element.select(_MANUAL_BODIES))
-    is_body = np.array([box.element in bodies for box in layout.boxes])
-    inside = choice.blocks_of(is_body)
+    inside = choice.blocks_of(np.array([box.element in bodies for box in layout.boxes]))
     if page.prose[inside].sum() > 0.5 * page.prose[choice.keep].sum():
         choice.keep[:] = inside & (choice.keep | ~_is_furniture(choice))
     elif _reads_like_a_manual(choice):
@@ -42,11 +41,13 @@ def _between_ends(choice: Choice) -> Array:
     """From the first kept block to the last, and the sections that carry on in the same way."""
     page = choice.geometry
     kept = page.per_box(page.size * choice.keep)
-    root = np.flatnonzero(kept >= 0.9 * kept[0])[-1]
+    headline = choice.headline()
+    holds_headline = (page.start <= headline) & (headline < page.end)
+    root = np.flatnonzero((kept >= 0.9 * kept[0]) & holds_headline)[-1]
     in_root = (page.start[root] <= page.index) & (page.index < page.end[root])
     is_alike = page.per_path(page.size * choice.keep) > 0.3 * page.per_path(page.size)
     has_code = (choice.columns["code"] > 0) & (page.link_density < 0.5)
-    places = np.flatnonzero(in_root & (choice.keep | is_alike | has_code))
+    places = np.flatnonzero(in_root & (choice.keep | is_alike | has_code & (page.index > headline)))
     span: Array = (places[0] <= page.index) & (page.index <= places[-1])
     return span & ~choice.within("comment")
 

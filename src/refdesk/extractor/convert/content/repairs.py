@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from refdesk.extractor.convert.content.choice import Choice
+from refdesk.extractor.convert.content.cues import BIT
 from refdesk.extractor.convert.content.features import TAG_CODES
 from refdesk.extractor.convert.markdown import tables
 from refdesk.extractor.convert.markup.widgets import TAB_LABEL_CLASS
-from refdesk.extractor.convert.tags import HEADINGS, NOTE_LABEL, NOTE_REFERENCE, is_admonition
+from refdesk.extractor.convert.tags import ADMONITION, HEADINGS, NOTE_LABEL, NOTE_REFERENCE
 
 _SHORT_PAGE_CHARS = 1200
 _SHORTEST_REPEATED_LAYOUT_CHARS = 400
@@ -17,6 +18,7 @@ _CREDIT = re.compile(
     r"©|^\W*(?:photo|foto|image|picture|illustration|credit)\w*(?: credit)?(?::| by | courtesy)",
     re.I,
 )
+_STRUCTURES = frozenset({"table", "ul", "ol", "dl", ADMONITION})
 _LEADERS = HEADINGS | {"dt", "summary", "caption"}
 
 
@@ -28,7 +30,8 @@ def keep_short_page_whole(choice: Choice) -> None:
     is_furniture = choice.within("furniture", "comment", "promo", "trail", share=0.9)
     is_menu = (page.link_density > 0.8) & (page.per_path(page.link_density) > 2.5)
     is_menu |= (page.link_density > 0.5) & choice.within("header")
-    choice.keep[~is_furniture & ~is_menu] = True
+    if page.size[~is_furniture & is_menu].sum() < 0.3 * page.size.sum():
+        choice.keep[~is_furniture & ~is_menu] = True
 
 
 def drop_repeated_layouts(choice: Choice) -> None:
@@ -39,6 +42,15 @@ def drop_repeated_layouts(choice: Choice) -> None:
     size = page.per_box(page.size)
     is_copy = (page.per_box(page.size * is_repeat) == size) & (page.end - page.start > 2)
     choice.keep[choice.blocks_of(is_copy & (size > _SHORTEST_REPEATED_LAYOUT_CHARS))] = False
+
+
+def drop_related_boxes(choice: Choice) -> None:
+    """A box of links to other stories often stands in the middle of an article's text."""
+    page = choice.geometry
+    size = page.per_box(page.size)
+    is_box = (page.cues & BIT["related"] > 0) & (page.end - page.start > 1)
+    is_box &= (page.per_box(page.unlinked) < 0.4 * size) & (size < 0.15 * choice.kept_size())
+    choice.keep[choice.blocks_of(is_box)] = False
 
 
 def drop_credits(choice: Choice) -> None:
@@ -56,18 +68,21 @@ def keep_structures_whole(choice: Choice) -> None:
     page, keep = choice.geometry, choice.keep
     kept_share = page.per_box(page.size * keep) / np.maximum(page.per_box(page.size), 1)
     is_enclosed = choice.between_kept(2)
-    for index in np.flatnonzero(kept_share < 1)[::-1].tolist():
+    for index in [n for n, box in enumerate(choice.layout.boxes) if box.tag in _STRUCTURES][::-1]:
         box, share = choice.layout.boxes[index], kept_share[index]
         blocks = slice(box.start, box.end)
+        if share == 1:
+            continue
         if box.tag == "table":
             if share > 0 and tables.holds_data(box.element, tables.rows_of(box.element)):
                 keep[blocks] = share > 0.2
         elif box.tag in ("ul", "ol", "dl"):
             if share > 0.5 and not box.element.select_one("li div div, li article"):
                 keep[blocks] = True
-        elif box.tag in ("div", "aside") and is_admonition(box.names):
-            if share > 0 or is_enclosed[blocks].any() or _follows_kept_sibling(choice, index):
-                keep[blocks] = True
+        elif box.tag == ADMONITION:
+            keep[blocks] = (
+                share > 0 or is_enclosed[box.start] or _follows_kept_sibling(choice, index)
+            )
 
 
 def _follows_kept_sibling(choice: Choice, index: int) -> bool:
@@ -104,13 +119,15 @@ def keep_cited_notes(choice: Choice) -> None:
 def keep_headings(choice: Choice) -> None:
     """Keep the headline, and whatever names the kept text that follows it."""
     page, keep, layout = choice.geometry, choice.keep, choice.layout
-    is_furniture = choice.within("furniture", "comment")
-    headline = int(np.argmin(np.abs(choice.columns["blocks_from_headline"])))
-    keep[headline] |= choice.columns["in_title"][headline] > 0.9 and (
+    # A thread repeats its subject above every reply.
+    is_repeated = (choice.columns["since_first_copy"] > 0) & (choice.genre.thread > 0)
+    may_lead = ~(choice.within("furniture", "comment") | is_repeated)
+    headline = choice.headline()
+    keep[headline] |= choice.columns["title_share"][headline] > 0.9 and (
         layout.boxes[page.box[headline]].tag in HEADINGS
     )
     for box in reversed(layout.boxes):
         is_leader = box.tag in _LEADERS or TAB_LABEL_CLASS in box.names
-        if is_leader and box.end < page.count and keep[box.end] and not is_furniture[box.start]:
-            if box.end < page.end[page.ancestors[0][box.start]] or box.tag == "h1":
-                keep[box.start : box.end] = True
+        if is_leader and box.end < page.count and keep[box.end] and may_lead[box.start]:
+            shares_a_box = box.end < page.end[page.ancestors[0][box.start]]
+            keep[box.start : box.end] |= shares_a_box or box.tag == "h1"

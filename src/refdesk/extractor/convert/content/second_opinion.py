@@ -9,7 +9,7 @@ from refdesk.extractor.convert.content.layout import Layout
 UNSURE_BELOW_F1 = 0.5
 ALMOST_NOTHING_CHARS = 200
 # Readability's time grows faster than the page.
-_MOST_BOXES = 3000
+_MOST_BOXES = 1500
 _LEAST_PROSE_LEFT_OUT = 500
 
 

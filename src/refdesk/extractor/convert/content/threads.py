@@ -26,20 +26,21 @@ def _is_thread(choice: Choice) -> bool:
     if genre.thread or genre.article or genre.product:
         return genre.thread >= max(genre.article, genre.product)
     in_posts = choice.within("message", "post", share=0.9)
-    names = (in_posts & _is_byline(choice)).sum()
-    return bool(names > 1 and page.prose[in_posts].sum() > 0.5 * page.prose.sum())
+    if page.prose[in_posts].sum() < 0.5 * page.prose.sum():
+        return False
+    return bool((in_posts & _is_byline(choice)).sum() > 1)
 
 
 def _is_byline(choice: Choice) -> Array:
+    page = choice.geometry
     is_named: Array = choice.within("author", share=0.2) | choice.columns["inline_author"]
-    for index in np.flatnonzero(choice.columns["links"] * (choice.geometry.size < 40)):
+    is_named |= (page.cues[page.box] & BIT["profile"] > 0) & (page.size < 30)
+    for index in np.flatnonzero((page.link_density > 0) & (page.size < 40)):
         block = choice.layout.blocks[index]
         links = (node.parent.closest("a") for node in block.nodes[:3] if node.parent)
         is_named[index] |= any(_USER_ADDRESS.search(a.attr("href") or "") for a in links if a)
-    is_named |= np.array([box.cues & BIT["profile"] > 0 for box in choice.layout.boxes])[
-        choice.geometry.box
-    ] & (choice.columns["copies"] < 3)
-    return is_named & (choice.geometry.size <= _LONGEST_BYLINE_CHARS)
+    is_named &= page.size <= _LONGEST_BYLINE_CHARS
+    return is_named
 
 
 def _keep_every_reply(choice: Choice) -> None:
@@ -70,7 +71,7 @@ def _keep_authors(choice: Choice) -> None:
 def _drop_comments(choice: Choice) -> None:
     page, columns = choice.geometry, choice.columns
     after_headline = columns["blocks_from_headline"] > 0
-    has_cue = np.array([box.cues & BIT["comment"] > 0 for box in choice.layout.boxes])
+    has_cue = page.cues & BIT["comment"] > 0
     # A post's own wrapper may say `has-comments`, but it starts before the text does.
     is_likely = choice.probability > 0.25
     text_before = np.concatenate(([0], np.cumsum(page.prose * is_likely * after_headline)))

@@ -20,6 +20,8 @@ from refdesk.extractor.convert.tags import BLOCKS, NOTE_REFERENCE, TEX, plain_te
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "del": "~~", "s": "~~", "strike": "~~"}
 _LINK_SCHEMES = ("http://", "https://", "mailto:", "ftp://", "tel:")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
+_ORIGIN = re.compile(r"https?://[^/?#]+")
+_NEEDS_RESOLVING = re.compile(r"^//|/\.|[\x00-\x1f]")
 _IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _EXPONENT = re.compile(r"(?!st$|nd$|rd$|th$|TM$)[-−+]?\w[\w +*/−.-]*")
 # Past this depth structure is written as plain paragraphs, which bounds recursion and indentation.
@@ -36,7 +38,7 @@ class InlineWriter:
         self.open_marks: set[str] = set()
         self.handlers: dict[str, Callable[[Element], None]] = {
             **dict.fromkeys(_EMPHASIS, self._emphasis),
-            **dict.fromkeys(("code", "kbd", "samp", "tt"), self.code),
+            **dict.fromkeys(("code", "kbd", "samp", "tt"), self._code),
             "a": self._link,
             "br": lambda _: self.line.add("\n"),
             "img": self._image,
@@ -47,38 +49,39 @@ class InlineWriter:
             TEX: self._maths,
         }
         self._base_url = base_url
+        self._origin = origin[0] if (origin := _ORIGIN.match(base_url)) else ""
         self._links = links
         self._card_target = ""
         self._depth = 0
 
-    def handler_for(self, element: Element, tag: str) -> Callable[[Element], None] | None:
-        return self.handlers.get(tag)
-
-    def write_children(self, parent: Element) -> None:
+    def write_children(self, parent: Node) -> None:
         """Plain wrappers nest hundreds deep on real pages, so they cost no recursion."""
+        text, parts, anchors = self.line.text, self.line.parts, self.outline.pending_anchors
         self._depth += 1
-        text, anchors = self.line.text, self.outline.pending_anchors
         stack: list[tuple[Iterator[Node], bool]] = [(iter(parent), False)]
         while stack:
             for node in stack[-1][0]:
                 if type(node) is Text:
-                    text.append(data := node.data)
-                    if anchors and not data.isspace():
-                        anchors.clear()
+                    if not (data := node.data).isspace():
+                        text.append(data)
+                        if anchors:
+                            anchors.clear()
+                    elif text or parts or self.open_marks:
+                        text.append(data)
                 elif type(node) is Element:
                     tag = node.tag
-                    if is_block := tag in BLOCKS:
+                    if (is_block := tag in BLOCKS) and (text or parts):
                         self.end_paragraph()
                     if name := node.attr("id") or (tag == "a" and node.attr("name")):
                         anchors.append(name)
-                    handler = self.handler_for(node, tag)
+                    handler = self.handlers.get(tag)
                     if handler and (self._depth < _DEEPEST_STRUCTURE or tag in ("pre", "br")):
                         handler(node)
                     else:
                         stack.append((iter(node), is_block))
                         break
             else:
-                if stack.pop()[1]:
+                if stack.pop()[1] and (text or parts):
                     self.end_paragraph()
         self._depth -= 1
 
@@ -87,19 +90,19 @@ class InlineWriter:
         if not content:
             return
         if self._card_target and not content.startswith("!["):
-            content = self.with_card_link(" ".join(content.split()))
+            content = self._with_card_link(" ".join(content.split()))
         if "\n" not in content:
             self.blocks.append(escape_line_start(content))
             return
         lines = "\n".join(escape_line_start(line.strip()) for line in content.split("\n"))
         self.blocks += [part.replace("\n", "  \n") for part in re.split(r"\n\n+", lines)]
 
-    def with_card_link(self, content: str) -> str:
+    def _with_card_link(self, content: str) -> str:
         """A link around several blocks is written on the first of them that has text."""
         target, self._card_target = self._card_target, ""
         return f"[{escape_label(content)}]({target})" if target else content
 
-    def code(self, element: Element) -> None:
+    def _code(self, element: Element) -> None:
         if len(element) > 1 or (len(element) == 1 and type(element[0]) is not Text):
             if element.select_one("pre"):
                 self.write_children(element)
@@ -191,7 +194,11 @@ class InlineWriter:
         address = address.strip()
         if not self._links or address in ("", "#"):
             return ""
-        if not address.startswith(_LINK_SCHEMES):
+        if self._origin and address[0] == "/" and not _NEEDS_RESOLVING.search(address):
+            address = self._origin + address
+        elif self._origin and address[0] == "#":
+            address = self._base_url.partition("#")[0] + address
+        elif not address.startswith(_LINK_SCHEMES):
             address = re.sub(r"[\x00-\x1f]", "", address)
             try:
                 address = urljoin(self._base_url, address)
@@ -203,4 +210,6 @@ class InlineWriter:
 
 
 def _holds_blocks(element: Element) -> bool:
+    if len(element) == 1 and type(element[0]) is Text:
+        return False
     return any(inner.tag in BLOCKS for inner in element.iter_elements())

@@ -8,34 +8,36 @@ class Line:
 
     def __init__(self) -> None:
         self.text: list[str] = []
-        self._parts: list[str] = []
+        self.parts: list[str] = []
 
     def position(self) -> int:
         """A place to which `take` can return."""
+        parts = self.parts
         if self.text:
             raw = "".join(self.text)
             self.text.clear()
             words = " ".join(raw.split())
-            if raw[:1].isspace():
-                self._space()
+            if raw[:1].isspace() and not (parts and parts[-1][-1] == " "):
+                parts.append(" ")
             if words:
-                after_bracket = words[0] == "(" and self._ends_with("]")
-                self._append("\\" * after_bracket + escape_inline(words))
+                if words[0] == "(" and self._ends_with("]"):
+                    parts.append("\\")
+                parts.append(escape_inline(words))
                 if raw[-1].isspace():
-                    self._space()
-        return len(self._parts)
+                    parts.append(" ")
+        return len(parts)
 
     def add(self, markup: str) -> None:
         self.position()
         if markup.startswith("[") and self._ends_with("!"):
-            self._parts[-1] = self._parts[-1][:-1] + "\\!"
+            self.parts[-1] = self.parts[-1][:-1] + "\\!"
         self._append(markup)
 
     def take(self, position: int = 0) -> str:
         """Remove and return what was added since `position`."""
         self.position()
-        taken = "".join(self._parts[position:])
-        del self._parts[position:]
+        taken = "".join(self.parts[position:])
+        del self.parts[position:]
         return taken
 
     def add_between(self, opener: str, content: str, closer: str) -> None:
@@ -47,10 +49,9 @@ class Line:
             return
         if content[0].isspace():
             self.add(content[: len(content) - len(content.lstrip())])
-        self.position()
-        if opener == closer and self._parts[-1:] == [closer]:
+        if self.position() and opener == closer and self.parts[-1:] == [closer]:
             # Two runs side by side are one: `**a****b**` is not valid.
-            self._parts[-1] = core
+            self.parts[-1] = core
         else:
             self.add(opener + core)
         self._append(closer)
@@ -58,12 +59,8 @@ class Line:
             self._append(content[len(content.rstrip()) :])
 
     def _ends_with(self, ending: str) -> bool:
-        return bool(self._parts) and self._parts[-1].endswith(ending)
-
-    def _space(self) -> None:
-        if not self._ends_with(" "):
-            self._append(" ")
+        return bool(self.parts) and self.parts[-1].endswith(ending)
 
     def _append(self, part: str) -> None:
         if part:
-            self._parts.append(part)
+            self.parts.append(part)

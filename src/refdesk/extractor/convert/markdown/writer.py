@@ -1,22 +1,22 @@
 """Write the blocks of a page: headings, code, lists, quotations and tables."""
 
 import re
-from collections.abc import Callable
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
 from refdesk.extractor.convert.markdown import tables
 from refdesk.extractor.convert.markdown.escaping import code_span, fenced
 from refdesk.extractor.convert.markdown.inline import InlineWriter
 from refdesk.extractor.convert.tags import (
+    ADMONITION,
     CODE_LANGUAGE,
     HEADINGS,
+    NOTE,
     NOTE_LABEL,
-    is_admonition,
     plain_text,
 )
 
-_ADMONITION_TITLE = re.compile(r"(?:admonition|alert|callout|aside)[-_]*(?:title|heading)", re.I)
+_ESCAPED_NUMBER = re.compile(r"^(\d+)\\(?=[.)])")
 _LIST_START = re.compile(r"(?:-|1\.) ")
 _LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
 
@@ -29,6 +29,8 @@ class Writer(InlineWriter):
             **dict.fromkeys(HEADINGS, self._heading),
             **dict.fromkeys(("ul", "ol", "menu", "dir"), self._list),
             **dict.fromkeys(("summary", "legend"), self._label),
+            ADMONITION: self._admonition,
+            NOTE: self._footnote,
             "blockquote": self._quote,
             "dl": self._definitions,
             "hr": self._rule,
@@ -36,18 +38,7 @@ class Writer(InlineWriter):
             "table": self._table,
         }
 
-    def handler_for(self, element: Element, tag: str) -> Callable[[Element], None] | None:
-        if tag in ("div", "aside", "p", "section", "li"):
-            if element.attr(NOTE_LABEL):
-                return self._footnote
-            if names := element.attr("class"):
-                if _ADMONITION_TITLE.search(names):
-                    return self._label
-                if is_admonition(names):
-                    return self._admonition
-        return self.handlers.get(tag)
-
-    def blocks_of(self, element: Element) -> list[str]:
+    def blocks_of(self, element: Node) -> list[str]:
         outer, self.blocks = self.blocks, []
         self.write_children(element)
         self.end_paragraph()
@@ -72,8 +63,9 @@ class Writer(InlineWriter):
         level = int(element.tag[1])
         mark = self.outline.start_mark(self.outline.add(element, level))
         content = self._one_line(element, " ", "#", "**")
-        content = re.sub(r"^(\d+)\\(?=[.)])", r"\1", content)
-        content = re.sub(r"(?<= )#+$", r"\\\g<0>", content)
+        content = _ESCAPED_NUMBER.sub(r"\1", content)
+        if content.endswith(" #"):
+            content = content[:-1] + "\\#"
         self.blocks.append(f"{mark}{'#' * level} {content}")
 
     def _label(self, element: Element) -> None:
@@ -114,7 +106,7 @@ class Writer(InlineWriter):
             self.blocks.append(_hang(f"[^{element.attr(NOTE_LABEL)}]: ", content, 4))
 
     def _list(self, element: Element) -> None:
-        if element.select_one(f":scope > [{NOTE_LABEL}], :scope > li h2"):
+        if element.select_one(f"{NOTE}, h2"):
             # Footnotes, or whole sections that a theme has put in a list.
             self._as_paragraphs(element)
             return
@@ -123,10 +115,10 @@ class Writer(InlineWriter):
         items: list[str] = []
         marker = ""
         for child in list(element):
-            is_item = isinstance(child, Element) and child.tag == "li"
-            if not isinstance(child, Element) and not child.text.strip():
+            if type(child) is not Element and not (type(child) is Text and child.data.strip()):
                 continue
-            blocks = self.blocks_of(child.wrap(Element("div")))
+            is_item = type(child) is Element and child.tag == "li"
+            blocks = self.blocks_of(child if is_item else child.wrap(Element("div")))
             if blocks and is_item:
                 marker = f"{number}. " if element.tag == "ol" else "- "
                 items.append(_hang(marker, _join_item(blocks), len(marker)))
@@ -212,4 +204,5 @@ def _join_item(blocks: list[str]) -> str:
 
 
 def _hang(marker: str, content: str, indent: int) -> str:
-    return marker + re.sub(r"\n(?=[^\n])", "\n" + " " * indent, content)
+    first, *rest = content.split("\n")
+    return "\n".join([marker + first, *(line and " " * indent + line for line in rest)])

@@ -10,7 +10,12 @@ from refdesk.extractor.convert.markup.visibility import (
     remove_hidden,
     remove_non_text,
 )
-from refdesk.extractor.convert.markup.widgets import label_tabs, remove_controls, remove_permalinks
+from refdesk.extractor.convert.markup.widgets import (
+    label_tabs,
+    mark_admonitions,
+    remove_controls,
+    remove_permalinks,
+)
 
 
 def normalise(page: Document) -> Element:
@@ -24,5 +29,6 @@ def normalise(page: Document) -> Element:
     remove_hidden(body)
     remove_controls(body)
     mark_footnotes(body)
+    mark_admonitions(body)
     remove_permalinks(body)
     return body

@@ -12,7 +12,8 @@ from refdesk.extractor.convert.tags import BLOCKS, CODE_LANGUAGE, classes
 # Editors and viewers that lay code out without one enclosing <pre>.
 _VIEWERS = (
     ".CodeMirror-code, .cm-content, .view-lines, .react-code-lines, .crayon-pre, .w3-code, "
-    "table.js-file-line-container, table.highlight:has(td.blob-code), td.code > div.container"
+    "table.rouge-line-table, table.js-file-line-container, "
+    "table.highlight:has(td.blob-code), td.code > div.container"
 )
 _CANDIDATES = f"pre, xmp, listing, {_VIEWERS}, div > code:only-child, div[style*='white-space']"
 _VIEWER_FURNITURE = ".CodeMirror-measure, .CodeMirror-gutters, .cm-gutters, .react-line-numbers"
@@ -22,13 +23,15 @@ _FURNITURE = (
 )
 _GUTTERS = (
     "[class*=lineno i], [class*=linenum i], [class*=line-num i], [class*=line_num i], "
-    "[class*=gutter], .ln, .lnt, .blob-num, .select-none, [style*=user-select], [aria-hidden=true]"
+    "[class*=gutter], .ln, .lnt, .blob-num, .select-none, [style*=user-select], [aria-hidden=true], "
+    "span[style*=padding-right]"
 )
 _LINE_CLASSES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line", "giallo-l"})
 _LINES = ", ".join(["br, div, p, tr, li, pre, [data-line]", *(f".{c}" for c in _LINE_CLASSES)])
 _NEEDS_CARE = f"{_LINES}, {_FURNITURE}, {_GUTTERS}"
 _LINE_TAGS = BLOCKS - {"td", "th"}
 _PRESERVES_SPACE = re.compile(r"white-space\s*:\s*pre", re.I)
+_PADDING = re.compile("(?<![^\n])\u200b(?![^\n])")
 _DIGITS = re.compile(r"[\d\s.:|]*")
 _TOOLBAR_WORDS = frozenset({"copy", "copied", "copied!", "code", "to", "clipboard", "edit"})
 
@@ -79,14 +82,14 @@ def _plain_block(block: Element) -> Element:
         _remove_unmarked_line_numbers(block)
         source = "".join(_source_pieces(block))
     # Pages indent with no-break spaces and pad empty lines with zero-width ones.
-    source = source.replace("\xa0", " ").replace("\u200b", "")
+    source = _PADDING.sub("", source).replace("\xa0", " ")
     return Element("pre", attributes, [Text(source)])
 
 
 def _is_gutter(element: Element) -> bool:
     """Classes such as `line-numbers` also mark the code that has them, so look at the text."""
     text = element.text
-    if element.tag == "code" or not _DIGITS.fullmatch(text):
+    if element.tag in ("code", "tr") or not _DIGITS.fullmatch(text):
         return False
     return any(map(str.isdigit, text)) or (element.tag in ("div", "td") and not text)
 
@@ -110,7 +113,7 @@ def _counts_up(numbers: list[str]) -> bool:
 
 def _source_pieces(block: Element) -> Iterator[str]:
     """A line element ends its line, unless the markup has a line break there already."""
-    stack: list[tuple[Iterator[Node], bool]] = [(iter(block), False)]
+    stack: list[tuple[Iterator[Node], bool]] = [(_children(block), False)]
     last = ""  # The last text of the current line element, or empty at its start.
     break_is_due = False
     while stack:
@@ -122,13 +125,20 @@ def _source_pieces(block: Element) -> Iterator[str]:
                 if break_is_due or (last and not last.endswith("\n")):
                     yield "\n"
                 last, break_is_due = "", False
-            stack.append((iter(node), is_line))
+            stack.append((_children(node), is_line))
         elif isinstance(node, Element) or (isinstance(node, Text) and node.data):
             last = node.data if isinstance(node, Text) else "\n"
             if break_is_due and not last.startswith("\n"):
                 yield "\n"
             yield last
             break_is_due = False
+
+
+def _children(element: Element) -> Iterator[Node]:
+    """The space between a table's cells is never shown."""
+    if element.tag in ("table", "tbody", "tr"):
+        return (child for child in element if isinstance(child, Element))
+    return iter(element)
 
 
 def _is_line(element: Element) -> bool:
@@ -173,7 +183,6 @@ def _is_toolbar(element: Element, words: list[str], labels: frozenset[str | None
 def _numbers_lines(element: Element, words: list[str], line_count: int, code: Element) -> bool:
     if not all(word.isdecimal() and len(word) < 7 for word in words) or not _counts_up(words):
         return False
-    if element.matches(_GUTTERS):
-        return True
-    # Without a telling class, a column of numbers after the code is its output.
-    return len(words) == line_count > 1 and code in element.next_siblings
+    # A column of numbers after the code is its output.
+    is_gutter = element.matches(_GUTTERS) or len(words) == line_count > 1
+    return is_gutter and code in element.next_siblings

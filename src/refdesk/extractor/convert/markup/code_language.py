@@ -30,7 +30,8 @@ _ATTRIBUTES = ("data-lang", "data-language", "data-code-lang", "data-tagsearch-l
 
 def code_language(block: Element) -> str:
     own = [*islice(block.iter_elements("code"), 1), block]
-    wrappers = [node for node in islice(block.ancestors, 4) if isinstance(node, Element)]
+    wrappers = [node for node in islice(block.ancestors, 8) if isinstance(node, Element)]
+    wrappers = [node for node in wrappers if node.tag not in ("td", "tr", "tbody", "table")][:4]
     for element in own + wrappers:
         if element.tag in ("body", "article", "main"):
             break

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from turbohtml import Element
 
-from refdesk.extractor.convert.tags import NOTE_LABEL, NOTE_REFERENCE
+from refdesk.extractor.convert.tags import NOTE, NOTE_LABEL, NOTE_REFERENCE
 
 _REFERENCES = (
     "a[href^='#']:is([role=doc-noteref], [data-footnote-ref], .footnote-ref, .footnote-reference, "
@@ -38,4 +38,5 @@ def mark_footnotes(body: Element) -> None:
         reference.tag = NOTE_REFERENCE
         reference.set_text(label)
     for note in notes.values():
+        note.tag = NOTE
         note.remove(_BACKLINKS)

@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element, Text
 
-from refdesk.extractor.convert.tags import plain_text
+from refdesk.extractor.convert.tags import ADMONITION, plain_text
 
 TAB_LABEL_CLASS = "tab-label"
 
@@ -13,6 +13,11 @@ _FURNITURE = (
     "button, clipboard-copy, .copybutton, .copy-button, .copy-btn, .mw-editsection, "
     ".viewcode-link, a.srclink"
 )
+_ADMONITION_CLASSES = frozenset(
+    {"admonition", "theme-admonition", "admonitionblock", "markdown-alert", "callout", "notecard"}
+    | {"starlight-aside", "custom-block", "note", "tip", "warning", "caution", "important"}
+)
+_ADMONITION_TITLES = "[class*=title], [class*=Heading], .label"
 _COPY = re.compile(r"copy|clipboard", re.I)
 _PERMALINK_TEXT = re.compile(r"[\s#¶§🔗⚓∞\u200b\ufe0f\ue000-\uf8ff]*|permalink|anchor|link", re.I)
 _PERMALINKS = (
@@ -69,6 +74,15 @@ def _run_of_panels(first: Element) -> list[Element]:
 
 def _child_elements(parent: Element) -> list[Element]:
     return [child for child in parent if isinstance(child, Element)]
+
+
+def mark_admonitions(body: Element) -> None:
+    for box in body.iter_elements(("div", "aside")):
+        if (names := box.attr("class")) and not _ADMONITION_CLASSES.isdisjoint(names.split()):
+            box.tag = ADMONITION
+            title = box.select_one(_ADMONITION_TITLES)
+            if title and title.tag in ("p", "div") and len(title.text.strip()) < 100:
+                title.tag = "legend"
 
 
 def remove_controls(body: Element) -> None:

@@ -16,7 +16,8 @@ _BYLINES = (
 )
 _NOT_THE_AUTHOR = "nav, #comments, .comments, .comment, .comment-list, [class*=related]"
 _LEAD_IN = re.compile(
-    r"^(?:.{0,30}?\b(?:written|posted|published|words|story) by|by|von|par|por|author|about the author)"
+    r"^(?:.{0,30}?\b(?:written|posted|published|words|story) by"
+    r"|by|von|par|por|author|about the author)"
     r"\b[:\s]*|^(?:作者|著者|автор)[:：\s]+",
     re.I,
 )
