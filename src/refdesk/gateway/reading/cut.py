@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 DEFAULT_BUDGET_CHARS = 30_000
 
-_FENCE = re.compile(r"^[ >]*(`{3,}|~{3,})(.*)$", re.MULTILINE)
+_OPENING_FENCE = re.compile(r"[ >]*+(?:[-*+] +|\d{1,9}[.)] +){0,3}(`{3,}+(?!.*`)|~{3,}+).*")
+_CLOSING_FENCE = re.compile(r"[ >]*+(?:`{3,}+|~{3,}+)[ \r]*+$", re.MULTILINE)
 
 
 def piece_end(text: str, offset: int, budget: int) -> int:
@@ -41,14 +42,39 @@ def share_fairly(sizes: Sequence[int], total: int) -> list[int]:
     return budgets
 
 
+def code_block_end(text: str, start: int, limit: int) -> int | None:
+    """If the line at `start` opens a code block, where that ends; `limit` if not before then."""
+    opening = _OPENING_FENCE.match(text, start)
+    if not opening:
+        return None
+    position = opening.end()
+    while (found := text.find(opening[1], position, limit)) >= 0:
+        line_start = text.rfind("\n", 0, found) + 1
+        if closing := _CLOSING_FENCE.match(text, line_start):
+            return closing.end()
+        position = _line_end(text, found)
+    return limit
+
+
+def _line_end(text: str, position: int) -> int:
+    found = text.find("\n", position)
+    return len(text) if found < 0 else found
+
+
 def _code_blocks(text: str, limit: int) -> Iterator[tuple[int, int]]:
-    """The fenced blocks that start before `limit`. One that is open there runs to the end."""
-    opening: re.Match[str] | None = None
-    for fence in _FENCE.finditer(text, 0, limit):
-        if opening is None:
-            opening = fence
-        elif fence[1].startswith(opening[1]) and not fence[2].strip():
-            yield opening.start(), fence.end() + 1
-            opening = None
-    if opening:
-        yield opening.start(), len(text)
+    """The fenced blocks that start before `limit`. One that is open there runs past it."""
+    position = 0
+    # str.find skips the text between fences many times faster than a pattern would.
+    upcoming = {"```": -1, "~~~": -1}
+    while True:
+        for fence, found in upcoming.items():
+            if found < position:
+                found = text.find(fence, position, limit)
+                upcoming[fence] = limit if found < 0 else found
+        if (found := min(upcoming.values())) >= limit:
+            return
+        start = text.rfind("\n", 0, found) + 1
+        end = code_block_end(text, start, limit)
+        position = _line_end(text, found) if end is None else end
+        if end is not None:
+            yield start, end + 1

@@ -1,0 +1,1 @@
+"""Reads the best results of a search, for `web_research`."""

@@ -1,0 +1,53 @@
+"""Fetches one URL and finds the part of it that the call asks for."""
+
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.gateway.fetch_options import Fetched
+from refdesk.gateway.reading.sections import Section, section_at_fragment, section_named
+from refdesk.gateway.tools.base import Call
+from refdesk.gateway.tools.fetch.arguments import FetchArguments
+
+
+class Part(NamedTuple):
+    """The text wanted runs from `start` to the end of `section`."""
+
+    url: str
+    fetched: Fetched
+    section: Section
+    start: int
+
+
+async def fetch_part(call: Call, url: str, arguments: FetchArguments) -> Part:
+    """Raises `RefdeskError`."""
+    fetched = await call.backends.pages.get(url, arguments.options())
+    page = fetched.page
+    if arguments.revision and arguments.revision.lower() != page.revision:
+        raise RefdeskError(
+            Code.CHANGED,
+            "The page has changed since that revision. Read it again from the start.",
+            {"revision": page.revision},
+        )
+    if not arguments.section:
+        section = await section_at_fragment(page.document, urlsplit(url).fragment)
+    else:
+        try:
+            section = await section_named(page.document, arguments.section)
+        except RefdeskError:
+            # The caller will ask again with one of the suggestions.
+            await call.backends.pages.keep_for_continuation(fetched)
+            raise
+    start = arguments.offset or section.start
+    if not section.start <= start <= section.end:
+        raise RefdeskError(Code.TOOL_ERROR, _bad_offset(section))
+    return Part(url, fetched, section, start)
+
+
+def _bad_offset(section: Section) -> str:
+    if section.heading is None:
+        return f"'offset' is past the end of the page, which has {section.end} characters"
+    return (
+        f"'offset' is outside the section, which runs from {section.start} to {section.end}. "
+        "Offsets count from the top of the page; leave out 'section' and any #fragment to go there."
+    )

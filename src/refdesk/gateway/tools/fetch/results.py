@@ -1,0 +1,50 @@
+"""What `web_fetch` returns."""
+
+from typing import Any, Literal
+
+from refdesk.common.document import Metadata
+from refdesk.gateway.schemas import Result
+
+
+class OutlineEntry(Result):
+    heading: str
+    level: int
+    offset: int
+
+
+class PassagePlace(Result):
+    heading: str
+    offset: int
+    length: int
+
+
+class PageResult(Result):
+    success: bool = True
+    url: str | None = None
+    final_url: str | None = None
+    status: int | None = None
+    metadata: Metadata | None = None
+    section: str | None = None
+    text: str | None = None
+    passages: list[PassagePlace] | None = None
+    raw_html: str | None = None
+    truncated: bool | None = None
+    total_chars: int | None = None
+    next_offset: int | None = None
+    outline: list[OutlineEntry] | None = None
+    via: Literal["direct", "browser"] | None = None
+    cached: bool | None = None
+    revision: str | None = None
+    warnings: list[str] | None = None
+    error: dict[str, Any] | None = None
+
+
+class BatchResult(Result):
+    count: int
+    success_count: int
+    failure_count: int
+    results: list[PageResult]
+
+
+class EitherResult(BatchResult, PageResult):
+    """Only for the output schema."""
