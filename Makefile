@@ -6,7 +6,8 @@ GO_SOURCE := src/refdesk/godoc/indexer
 # The benchmarks' pages: a copy of WCXB's development split. See docs/extraction.md.
 WCXB ?= ../shared/data/wcxb
 
-.PHONY: run test lint check test-stack constraints
+.PHONY: run test lint check test-stack test-clients docs constraints
+.PHONY: bench bench-extraction bench-reading bench-go train
 
 run: .venv/installed
 	$(BIN)/refdesk serve
@@ -29,6 +30,29 @@ test-stack: .venv/installed-stack
 	tests/stack/build-images.sh
 	$(RUN_IN) $(BIN)/pytest tests/stack
 
+test-clients: .venv/installed
+	npm install --silent --ignore-scripts --no-package-lock --prefix tests/clients
+	$(BIN)/pytest tests/clients
+
+docs: .venv/installed
+	$(BIN)/python scripts/tool_reference.py
+
+bench: .venv/installed-bench .venv/peers
+	$(BIN)/python -m compileall -q src
+	$(BIN)/python -m benchmarks.speed $(WCXB) .venv/peers --chart docs/images/speed.svg
+
+bench-extraction: .venv/installed-bench
+	$(BIN)/python -m benchmarks.extraction all $(WCXB)
+
+bench-reading: .venv/installed-bench
+	$(BIN)/python -m benchmarks.reading
+
+bench-go: .venv/installed-bench
+	$(BIN)/python -m benchmarks.golang
+
+train: .venv/installed-bench
+	$(BIN)/python -m benchmarks.extraction train $(WCXB)
+
 constraints: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --group dev --group stack --group bench -o constraints.txt
@@ -43,4 +67,8 @@ $(UV):
 
 .venv/installed-%: .venv/installed
 	$(INSTALL) --group $*
+	touch $@
+
+.venv/peers: benchmarks/speed/install-peers.sh | $(UV)
+	$< $@
 	touch $@

@@ -57,6 +57,9 @@ services:
     environment:
       LOG_LEVEL:
       REFDESK_GO_CACHE_MB:
+      GOPROXY:
+      GOSUMDB:
+      GONOSUMDB:
       GEMINI_API_KEY:
       GEMINI_MODEL:
       GOOGLE_API_KEY:

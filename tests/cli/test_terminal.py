@@ -1,6 +1,7 @@
 """The commands on a terminal, and when the person at it loses patience."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -68,6 +69,7 @@ def start(*words):
         env=environment(REFDESK_TOKEN=TOKEN, **LOOPBACK),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
+        process_group=0,
         # Tests that run in a shell's background would pass on an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
@@ -88,7 +90,7 @@ def test_an_interrupt_ends_it_quietly_and_stops_the_work(origin, gateway, throug
     flags = ["--server", gateway.url] if through_gateway else []
     with start("fetch", origin.serve("/", hang), *flags) as process:
         assert hang.arrived.wait(60)
-        process.send_signal(signal.SIGINT)
+        os.killpg(process.pid, signal.SIGINT)
         assert process.communicate(timeout=60) == (b"", b"")
     assert process.returncode == 130
     assert hang.abandoned.wait(20)

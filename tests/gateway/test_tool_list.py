@@ -25,6 +25,12 @@ async def test_schemas_are_flat(tools, keyword):
     assert f'"{keyword}"' not in schemas
 
 
+async def test_an_optional_number_keeps_its_bounds(tools):
+    (fetch,) = [tool for tool in tools if tool.name == "web_fetch"]
+    timeout = fetch.input_schema["properties"]["timeout_seconds"]
+    assert (timeout["type"], timeout["minimum"], timeout["maximum"]) == ("integer", 1, 120)
+
+
 async def test_the_list_stays_small(tools):
     shown = [tool.name + tool.description + json.dumps(tool.input_schema) for tool in tools]
     assert len("".join(shown)) < 7000

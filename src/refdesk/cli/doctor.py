@@ -8,8 +8,6 @@ import asyncio
 import secrets
 from collections.abc import Awaitable
 
-from pydantic import ValidationError
-
 from refdesk.cli import output
 from refdesk.cli.wiring import open_backends
 from refdesk.common.errors import RefdeskError
@@ -53,12 +51,6 @@ async def _guarded(name: str, check: Awaitable[Report]) -> Report:
         return await check
     except RefdeskError as error:
         return {name: Health(status="down", detail=error.message)}
-    except ValidationError:
-        detail = (
-            f"Something else answers at {name.upper()}_URL. "
-            f"Point it at `refdesk serve {name}`, of the same version as this."
-        )
-        return {name: Health(status="down", detail=detail)}
 
 
 async def _search(backends: Backends) -> Report:

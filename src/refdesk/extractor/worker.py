@@ -8,7 +8,6 @@ import dataclasses
 import hashlib
 import json
 import os
-import signal
 import sys
 import traceback
 from typing import Any
@@ -41,8 +40,6 @@ def _fields(value: Any) -> dict[str, Any]:
 
 
 def main() -> None:
-    # Ctrl-C reaches the whole process group, and the parent decides what it means.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "linux":
         import resource
 

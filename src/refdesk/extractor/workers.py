@@ -128,7 +128,13 @@ async def _spawn() -> Process:
     # -P: over stdio the working directory is the user's project, whose modules must not load.
     command = (sys.executable, "-P", "-m", "refdesk.extractor.worker")
     return await asyncio.create_subprocess_exec(
-        *command, stdin=PIPE, stdout=PIPE, env=environment, limit=_PIPE_BUFFER_BYTES
+        *command,
+        stdin=PIPE,
+        stdout=PIPE,
+        env=environment,
+        limit=_PIPE_BUFFER_BYTES,
+        # Ctrl-C is for the parent. A worker ends when its input does.
+        start_new_session=True,
     )
 
 

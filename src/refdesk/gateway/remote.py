@@ -22,11 +22,10 @@ class RemoteExtractor:
     async def fetch(self, request: PageRequest) -> Page | None:
         seconds = max(request.timeout_seconds, request.browser_timeout_seconds) + _GRACE_SECONDS
         reply = await _post(self._replicas, "/fetch", request, seconds)
-        return Page.model_validate_json(reply) if reply else None
+        return self._replicas.parse(Page, reply) if reply else None
 
     async def status(self) -> ExtractorStatus:
-        replies = await self._replicas.survey("/status")
-        statuses = [ExtractorStatus.model_validate_json(reply) for reply in replies]
+        statuses = await self._replicas.survey("/status", ExtractorStatus)
         if not statuses:
             unknown = Health(status="unset", detail="Unknown while no extractor answers.")
             return ExtractorStatus(extractor=_down(self._replicas), byparr=unknown)
@@ -44,16 +43,14 @@ class RemoteGoService:
 
     async def document(self, request: DocRequest) -> Doc:
         reply = await _post(self._replicas, "/document", request, _GO_TIMEOUT_SECONDS)
-        return Doc.model_validate_json(reply)
+        return self._replicas.parse(Doc, reply)
 
     async def review(self, request: ReviewRequest) -> Review:
         reply = await _post(self._replicas, "/review", request, _GO_TIMEOUT_SECONDS)
-        return Review.model_validate_json(reply)
+        return self._replicas.parse(Review, reply)
 
     async def health(self) -> Health:
-        reports = [
-            Health.model_validate_json(one) for one in await self._replicas.survey("/status")
-        ]
+        reports = await self._replicas.survey("/status", Health)
         if not reports:
             return _down(self._replicas)
         return _worst(reports).model_copy(update={"replicas": len(reports)})
@@ -70,7 +67,9 @@ async def _post(replicas: Replicas, path: str, request: BaseModel, seconds: floa
 
 def _down(replicas: Replicas) -> Health:
     return Health(
-        status="down", detail=replicas.unavailable("no replica answers").message, replicas=0
+        status="down",
+        detail=replicas.unavailable("nothing answers as that service").message,
+        replicas=0,
     )
 
 

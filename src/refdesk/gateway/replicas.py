@@ -6,9 +6,10 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 import httpx
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from refdesk.common import dns
 from refdesk.common.errors import Code, RefdeskError
@@ -22,6 +23,8 @@ _CONNECT_TIMEOUT_SECONDS = 2
 _AVOID_SECONDS = 5
 _MAX_ATTEMPTS = 3
 _SURVEY_TIMEOUT_SECONDS = 4
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 @dataclass(eq=False)
@@ -61,17 +64,24 @@ class Replicas:
                 break
         raise failure
 
-    async def survey(self, path: str) -> list[bytes]:
+    async def survey(self, path: str, model: type[ModelT]) -> list[ModelT]:
         """What each replica that answers says to a GET."""
 
-        async def ask(replica: _Replica) -> bytes | None:
-            with suppress(httpx.HTTPError, TimeoutError):
+        async def ask(replica: _Replica) -> ModelT | None:
+            with suppress(httpx.HTTPError, TimeoutError, ValidationError):
                 async with asyncio.timeout(_SURVEY_TIMEOUT_SECONDS):
-                    return (await self._send(replica, "GET", path)).raise_for_status().content
+                    response = await self._send(replica, "GET", path)
+                return model.model_validate_json(response.raise_for_status().content)
             return None
 
         await self._looked_up.wait()
         return [reply for reply in await asyncio.gather(*map(ask, self._listed())) if reply]
+
+    def parse(self, model: type[ModelT], reply: bytes) -> ModelT:
+        try:
+            return model.model_validate_json(reply)
+        except ValidationError as error:
+            raise self.unavailable("something else answers, or another release") from error
 
     def unavailable(self, reason: str) -> RefdeskError:
         return RefdeskError(

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 Schema = dict[str, Any]
 
 _KEPT_KEYWORDS = ("type", "description", "enum", "minimum", "maximum", "minItems", "maxItems")
+_BOUNDS = {"ge": "minimum", "le": "maximum"}
 _ERROR = {
     "type": "object",
     "properties": {
@@ -51,6 +52,8 @@ def _flatten(node: Schema, definitions: dict[str, Schema]) -> Schema:
     if "$ref" in node:
         node = definitions[node["$ref"].rpartition("/")[2]] | node
     flat = {keyword: node[keyword] for keyword in _KEPT_KEYWORDS if keyword in node}
+    # pydantic leaves the bounds of an optional number with a validator under their Python names.
+    flat |= {keyword: node[name] for name, keyword in _BOUNDS.items() if name in node}
     if node.get("default") not in (None, "", []):
         flat["default"] = node["default"]
     if "items" in node:

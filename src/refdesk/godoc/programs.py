@@ -32,7 +32,9 @@ class Programs:
         self._indexer = folder / f"indexer-{self.indexer_key}{_SUFFIX}"
         self._staticcheck = folder / f"staticcheck-{release}-{STATICCHECK.split('@')[1]}{_SUFFIX}"
         self._retry_at = 0.0
-        self.staticcheck_absence = "it is being built, which takes a few minutes once"
+        self.staticcheck_absence = (
+            "it is being built, which takes a few minutes of a running server"
+        )
 
     async def indexer(self) -> Path:
         if not self._indexer.exists():

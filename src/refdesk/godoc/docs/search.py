@@ -7,7 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from refdesk.godoc.api import Package, Symbol
 from refdesk.godoc.docs.vocabulary import EVERYDAY, FILLER, RELATED, SPECIALIST
@@ -26,7 +26,7 @@ def _stems(word: str) -> tuple[str, ...]:
     """ReadFile counts as "read" and "file", and as itself."""
     parts = words_of(word)
     parts += [word.lower()] if len(parts) != 1 else []
-    return tuple(EnglishStemmer().stemWord(part) for part in parts if part not in FILLER)
+    return tuple(Stemmer("en", 0).stemWords([part for part in parts if part not in FILLER]))
 
 
 def _terms(text: str) -> list[str]:
