@@ -23,8 +23,8 @@ _FURNITURE = (
 )
 _GUTTERS = (
     "[class*=lineno i], [class*=linenum i], [class*=line-num i], [class*=line_num i], "
-    "[class*=gutter], .ln, .lnt, .blob-num, .select-none, [style*=user-select], [aria-hidden=true], "
-    "span[style*=padding-right]"
+    "[class*=gutter], .ln, .lnt, .blob-num, .select-none, [style*=user-select], "
+    "[aria-hidden=true], span[style*=padding-right]"
 )
 _LINE_CLASSES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line", "giallo-l"})
 _LINES = ", ".join(["br, div, p, tr, li, pre, [data-line]", *(f".{c}" for c in _LINE_CLASSES)])
