@@ -1,5 +1,6 @@
 """Fetches a URL directly, following redirects."""
 
+import asyncio
 import ssl
 from contextlib import aclosing
 from urllib.parse import urljoin
@@ -41,6 +42,15 @@ class Download:
 
     async def get(self, url: str) -> Source | None:
         """The final response, or None if it says that the copy with our validators is good."""
+        # httpcore leaves its connection open for good if it is cancelled again while it cleans up,
+        # as happens when the caller leaves just at the deadline. This task is cancelled only once.
+        following = asyncio.create_task(self._follow(url))
+        try:
+            return await asyncio.shield(following)
+        finally:
+            following.cancel()
+
+    async def _follow(self, url: str) -> Source | None:
         try:
             while True:
                 conditions = self._conditions(url)

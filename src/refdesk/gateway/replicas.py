@@ -87,7 +87,8 @@ class Replicas:
         return RefdeskError(
             Code.UNAVAILABLE,
             f"The {self._service} service is unavailable ({reason}). "
-            f"Check that it is running and that {self._service.upper()}_URL is right.",
+            f"Check that `refdesk serve {self._service}` is running "
+            f"and that {self._service.upper()}_URL is right.",
         )
 
     async def follow_dns(self) -> None:
