@@ -29,6 +29,10 @@ def test_the_page_itself_is_read_when_its_json_ld_is_broken():
     assert main(page).metadata == Metadata("Wall", "Harbour Desk", "2024-03-05")
 
 
+def test_a_date_may_stand_above_the_headline():
+    assert main("<p>5 March 2024</p><h1>Wall</h1><p>It fell.</p>").metadata.date == "2024-03-05"
+
+
 @pytest.mark.parametrize(
     ("html", "title"),
     [

@@ -12,6 +12,7 @@ from refdesk.gateway.reading.related import related_terms
 from refdesk.gateway.reading.words import UNSPACED, stemmer_for, terms_of, words_of
 
 _MOST_WORDS = 48
+_NAME_WEIGHT = 1.3
 _PART_WEIGHT = 0.5
 _PHRASE_WEIGHT = 0.25
 _LITERAL_WEIGHT = 0.7
@@ -84,7 +85,9 @@ def _word_clues(
         elif index.language == "en":
             needles = _related_needles(term) | needles
         # Named for the word, not the term, so that pages in different languages agree on it.
-        yield Clue(unaccented(word.lower()), 1, needles, number, is_name=len(terms) > 1)
+        is_name = len(terms) > 1
+        weight = _NAME_WEIGHT if is_name else 1
+        yield Clue(unaccented(word.lower()), weight, needles, number, is_name=is_name)
 
 
 def _related_needles(terms: str) -> dict[str, float]:

@@ -154,13 +154,14 @@ def _score(index: PageIndex, block: int, weighted: _Weighted, in_topic: list[flo
     topic = index.topics[block]
     body = range(index.body_starts[topic], index.topic_stop(topic))
     near = [(other, _NEIGHBOUR_WEIGHT) for other in (block - 1, block + 1) if other in body]
-    near.append((block, 1))
     score = 0.0
     for (weight, sighting), around in zip(weighted, in_topic, strict=True):
         if not around:
             continue
         own = 0.0
-        for other, share in near:
+        # Next to a name or a flag there often stands a similar one, which must not pass for it.
+        is_exact = sighting.clue.is_name or sighting.clue.literal
+        for other, share in [(block, 1.0), *(() if is_exact else near)]:
             if likeness := sighting.likeness_in_block.get(other):
                 count = sighting.count_in_block.get(other, 1)
                 length = index.term_bytes(other, other + 1)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from itertools import islice
+from itertools import chain, islice
 
 from turbohtml import Element, Text
 
@@ -13,6 +13,7 @@ _PUBLISHED = (
     *("article:published_time", "datepublished", "citation_publication_date", "citation_date"),
     *("dc.date.issued", "dcterms.created", "dc.date", "date", "pubdate", "publish-date"),
     *("publish_date", "published_time", "og:published_time", "parsely-pub-date", "sailthru.date"),
+    *("published", "published-date", "published_date", "publishdate", "dcterms.date", "ms.date"),
 )
 _MODIFIED = ("article:modified_time", "datemodified", "og:updated_time", "last-modified")
 _DATED = "time, relative-time, [itemprop=datePublished], [class*=date i], [class*=publish], .byline"
@@ -65,8 +66,8 @@ def _candidates(declared: Declarations, body: Element) -> Iterator[str]:
         yield element.attr("datetime") or element.attr("content") or element.attr("title") or ""
         if len(text := element.text.strip()) < 200:
             yield text
-    if headline := body.find("h1"):
-        for node in islice(headline.following, 120):
+    if headline := body.select_one("main h1, article h1") or body.find("h1"):
+        for node in chain(islice(headline.following, 120), islice(headline.preceding, 20)):
             if isinstance(node, Text) and len(text := node.data.strip()) < 100:
                 yield text
     yield from declared.linked_data("dateModified")
