@@ -64,6 +64,8 @@ async def test_losing_redis_fails_no_call_and_caching_resumes(stack, client, fau
         async with asyncio.timeout(20):
             while not (await fetch_and_check(client, name, delay=0.1))["cached"]:
                 pass
+    # Docker calls a paused container unhealthy until its next check, which would fail the mending.
+    await eventually(lambda: stack.inspect("redis")["State"]["Health"]["Status"] == "healthy")
 
 
 @pytest.mark.parametrize(("signal", "code"), [("11", "unsupported_content"), ("19", "timeout")])
