@@ -88,6 +88,8 @@ def command_of(name: str, peers: Path, **settings: object) -> StdioServerParamet
         command = [f"{peers}/node_modules/.bin/{name}"]
         unused = f"http://127.0.0.1:{free_port()}"
         variables = {"SEARXNG_URL": unused, "MCP_HTTP_ALLOW_PRIVATE_URLS": "true"}
+        # By default it refuses a 17th call at once, and a 301st in a minute.
+        variables |= {"MCP_TOOL_MAX_IN_FLIGHT": 256, "MCP_TOOL_RATE_MAX": 10_000}
     else:
         command, variables = [sys.executable, str(HERE / "bare_server.py")], {}
     return StdioServerParameters(command=command[0], args=command[1:], env=environment(**variables))
