@@ -8,6 +8,8 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import anyio
+
 from refdesk.common.settings import Settings
 from refdesk.gateway.server import create_server
 from refdesk.gateway.stdio import serve_stdio
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 def run(settings: Settings) -> int:
     # The thread that reads stdin cannot be interrupted, so KeyboardInterrupt would wait for a line.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    asyncio.run(_serve(settings))
+    anyio.run(_serve, settings, backend_options={"use_uvloop": sys.platform != "win32"})
     return 0
 
 

@@ -5,8 +5,7 @@ import ssl
 
 import httpx
 
-# httpx slows down sharply with more idle connections than this. Callers bound the busy ones.
-POOL_LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=20)
+from refdesk.common.connections import Connections
 
 
 @functools.cache
@@ -15,13 +14,16 @@ def tls_context() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
+def new_pool(proxy: str | None = None) -> httpx.AsyncHTTPTransport:
+    return httpx.AsyncHTTPTransport(verify=tls_context(), proxy=proxy)
+
+
 def service_client(base_url: str, connect_timeout_seconds: float = 5) -> httpx.AsyncClient:
     """A client that follows no redirect and uses no proxy. Put one deadline over each call."""
     return httpx.AsyncClient(
         base_url=base_url,
-        verify=tls_context(),
+        transport=Connections(new_pool),
         trust_env=False,
-        limits=POOL_LIMITS,
         timeout=httpx.Timeout(None, connect=connect_timeout_seconds),
     )
 

@@ -2,12 +2,14 @@
 
 import urllib.request
 from collections.abc import Iterable
+from functools import partial
 
 import httpcore
 import httpx
 
+from refdesk.common.connections import Connections
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.http_clients import POOL_LIMITS, tls_context
+from refdesk.common.http_clients import new_pool
 from refdesk.extractor.guard import AddressGuard, is_public
 
 # Long enough for any reachable host, and leaves time to try its next address.
@@ -58,11 +60,9 @@ class GuardedTransport(httpx.AsyncBaseTransport):
 
     def __init__(self, guard: AddressGuard) -> None:
         self._guard = guard
-        self._direct = httpx.AsyncHTTPTransport(verify=tls_context(), limits=POOL_LIMITS)
-        # httpx has no public way to give its pool a backend.
-        self._direct._pool._network_backend = _GuardedDialer(guard)
+        self._direct = Connections(self._new_guarded_pool)
         self._proxies = urllib.request.getproxies_environment()
-        self._proxied: dict[str, httpx.AsyncHTTPTransport] = {}
+        self._proxied: dict[str, Connections] = {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         refuse_credentials(request.url)
@@ -73,16 +73,19 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         for transport in (self._direct, *self._proxied.values()):
             await transport.aclose()
 
-    async def _route(self, url: httpx.URL) -> httpx.AsyncHTTPTransport:
+    def _new_guarded_pool(self) -> httpx.AsyncHTTPTransport:
+        pool = new_pool()
+        # httpx has no public way to give its pool a backend.
+        pool._pool._network_backend = _GuardedDialer(self._guard)
+        return pool
+
+    async def _route(self, url: httpx.URL) -> Connections:
         proxy = self._proxies.get(url.scheme)
         if not proxy or urllib.request.proxy_bypass(url.netloc.decode()):
             return self._direct
         if not all(map(is_public, await check_url(self._guard, url))):
             return self._direct
         if proxy not in self._proxied:
-            self._proxied[proxy] = httpx.AsyncHTTPTransport(
-                verify=tls_context(),
-                limits=POOL_LIMITS,
-                proxy=proxy if "://" in proxy else f"http://{proxy}",
-            )
+            address = proxy if "://" in proxy else f"http://{proxy}"
+            self._proxied[proxy] = Connections(partial(new_pool, address))
         return self._proxied[proxy]

@@ -5,6 +5,7 @@ then that much JSON. Not pickle, so that a page which subverts a parser gains no
 """
 
 import dataclasses
+import gc
 import hashlib
 import json
 import os
@@ -18,6 +19,7 @@ from refdesk.extractor.convert import convert
 from refdesk.extractor.obstacles import find_obstacle
 
 _MEMORY_LIMIT_BYTES = 1536 * 1024 * 1024
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _WARM_UP_PAGE = b"<title>Title</title><h1>Title</h1><p>Text.</p><pre>code</pre>"
 
 
@@ -47,6 +49,9 @@ def main() -> None:
         if ceiling == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_LIMIT_BYTES, ceiling))
     convert(_WARM_UP_PAGE, "text/html", "", Style())
+    # A page makes many objects and few cycles, so looking for those often is a waste.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # A broken installation has shown its traceback by now. From here on, what a library prints
     # about a page must land neither among the replies nor in the log.
     replies = os.fdopen(os.dup(1), "wb")

@@ -1,7 +1,6 @@
 """Spreads calls over every address that a service's name resolves to."""
 
 import asyncio
-import functools
 import logging
 import time
 from collections.abc import AsyncIterator
@@ -16,7 +15,6 @@ from refdesk.common import dns
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.http_clients import describe, service_client
 from refdesk.common.logs import REQUEST_ID_HEADER, request_id
-from refdesk.gateway.connections import Connections
 
 _log = logging.getLogger(__name__)
 _REFRESH_SECONDS = 2
@@ -31,8 +29,9 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 
 @dataclass(eq=False)
 class _Replica:
-    connections: Connections
+    client: httpx.AsyncClient
     listed: bool = True
+    busy: int = 0
     last_used: float = 0
     avoid_until: float = 0
 
@@ -100,20 +99,19 @@ class Replicas:
                     self._list_only(await dns.resolve(self._host))
                 self._looked_up.set()
                 for address, replica in list(self._replicas.items()):
-                    if not replica.listed and not replica.connections.busy:
-                        await self._replicas.pop(address).connections.aclose()
+                    if not replica.listed and not replica.busy:
+                        await self._replicas.pop(address).client.aclose()
                 await asyncio.sleep(_REFRESH_SECONDS)
         finally:
             for replica in self._replicas.values():
-                await replica.connections.aclose()
+                await replica.client.aclose()
 
     def _list_only(self, addresses: list[str]) -> None:
         for address in addresses:
             if address not in self._replicas:
                 _log.info("found a replica", extra={"service": self._service, "address": address})
                 url = str(self._url.copy_with(host=address))
-                new_client = functools.partial(service_client, url, _CONNECT_TIMEOUT_SECONDS)
-                self._replicas[address] = _Replica(Connections(new_client))
+                self._replicas[address] = _Replica(service_client(url, _CONNECT_TIMEOUT_SECONDS))
         for address, replica in self._replicas.items():
             replica.listed = address in addresses
 
@@ -125,12 +123,7 @@ class Replicas:
         now = time.monotonic()
         return min(
             self._listed(),
-            key=lambda one: (
-                tried.count(one),
-                one.avoid_until > now,
-                one.connections.busy,
-                one.last_used,
-            ),
+            key=lambda one: (tried.count(one), one.avoid_until > now, one.busy, one.last_used),
             default=None,
         )
 
@@ -142,15 +135,18 @@ class Replicas:
             "content-type": "application/json",
             REQUEST_ID_HEADER: request_id.get(),
         }
+        replica.busy += 1
         replica.last_used = time.monotonic()
-        async with replica.connections.borrow() as client:
-            return await client.request(
+        try:
+            return await replica.client.request(
                 method,
                 path,
                 content=content,
                 headers=headers,
                 extensions={"sni_hostname": self._host},
             )
+        finally:
+            replica.busy -= 1
 
     def _failure_in(self, response: httpx.Response) -> RefdeskError:
         try:

@@ -20,9 +20,14 @@ _LEAST_CODE_SHARE = 0.15
 
 def keep_manual_whole(choice: Choice) -> None:
     page, layout = choice.geometry, choice.layout
-    bodies = set(layout.boxes[0].element.select(_MANUAL_BODIES))
-    inside = choice.blocks_of(np.array([box.element in bodies for box in layout.boxes]))
-    if page.prose[inside].sum() > 0.5 * page.prose[choice.keep].sum():
+    kept_prose = page.prose[choice.keep].sum()
+    # The selector is slow, and a manual's body is never a small box.
+    is_body = page.per_box(page.prose) > 0.1 * kept_prose
+    is_body[is_body] = [
+        layout.boxes[number].element.matches(_MANUAL_BODIES) for number in np.flatnonzero(is_body)
+    ]
+    inside = choice.blocks_of(is_body)
+    if page.prose[inside].sum() > 0.5 * kept_prose:
         choice.keep[:] = inside & (choice.keep | ~_is_furniture(choice))
     elif _reads_like_a_manual(choice):
         choice.keep[_between_ends(choice) & ~_is_furniture(choice)] = True

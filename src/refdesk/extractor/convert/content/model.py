@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,7 +12,18 @@ from refdesk.extractor.convert.content.geometry import Array
 MODEL_FILE = Path(__file__).with_name("model.npz")
 LEAVES = 32
 # Blocks are scored this many at a time, which bounds memory on huge pages.
-_BATCH = 1024
+_BATCH = 512
+# Two constant rows: one for the roots, and one for the leaves that a small tree lacks.
+_EVERY_BLOCK, _NO_BLOCK = 0, 1
+
+
+class _Plan(NamedTuple):
+    """`levels` has, for each depth, its splits' rows and tests, and their children's rows."""
+
+    features: Array
+    thresholds: Array
+    levels: list[tuple[Array, Array, slice, slice]]
+    leaf_rows: Array
 
 
 @dataclass(frozen=True)
@@ -34,48 +45,55 @@ class Model:
             return cls(**arrays)
 
     def probabilities(self, columns: dict[str, Array]) -> Array:
-        table = np.array([columns[name] for name in self.feature_names.tolist()], np.float32)
-        starts = range(0, table.shape[1], _BATCH)
-        scores = np.concatenate([self._scores(table[:, at : at + _BATCH]) for at in starts])
-        probabilities: Array = 1 / (1 + np.exp(-scores))
+        used = [columns[name] for name in self.feature_names.tolist()]
+        tables = (
+            np.array([column[at : at + _BATCH] for column in used], np.float32)
+            for at in range(0, len(used[0]), _BATCH)
+        )
+        probabilities: Array = 1 / (1 + np.exp(-np.concatenate(list(map(self._scores, tables)))))
         return probabilities
 
     def _scores(self, table: Array) -> Array:
-        """Each node holds one bit a block, so a whole level of all trees is two ANDs."""
-        count, trees = table.shape[1], len(self.leaf_values)
-        features, thresholds, levels = self._plan
-        goes_left = np.packbits(table[features] <= thresholds, axis=1)
-        reached = np.zeros((len(self.feature) + trees * LEAVES, goes_left.shape[1]), np.uint8)
-        reached[levels[0][0]] = 0xFF
-        for splits, tests, left, right in levels:
-            here = reached[splits]
-            reached[left] = to_left = here & goes_left[tests]
-            reached[right] = here ^ to_left
+        """Each node has a row with one bit a block, so a whole level of all trees is two ANDs."""
+        count, trees, plan = table.shape[1], len(self.leaf_values), self._plan
+        goes_left = np.packbits(table.take(plan.features, axis=0) <= plan.thresholds, axis=1)
+        reached = np.zeros((2 * len(self.feature) + 2, goes_left.shape[1]), np.uint8)
+        reached[_EVERY_BLOCK] = 0xFF
+        for rows, tests, left, right in plan.levels:
+            here = reached.take(rows, axis=0)
+            np.bitwise_and(here, goes_left.take(tests, axis=0), out=reached[left])
+            np.bitwise_xor(here, reached[left], out=reached[right])
         # Halving the leaves again and again reads off the reached leaf's number, bit by bit.
-        leaves = reached[len(self.feature) :].reshape(trees, LEAVES, -1)
+        leaves = reached.take(plan.leaf_rows, axis=0)
         leaf = np.zeros((trees, count), np.uint8)
-        while (half := leaves.shape[1] // 2) > 0:
-            upper = np.bitwise_or.reduce(leaves[:, half:], axis=1)
+        while (half := len(leaves) // 2) > 0:
+            upper = np.bitwise_or.reduce(leaves[half:])
             leaf += np.unpackbits(upper, axis=1, count=count) * np.uint8(half)
-            leaves = leaves[:, :half] | leaves[:, half:]
+            leaves = leaves[:half] | leaves[half:]
         scores: Array = self.leaf_values.take(leaf + np.arange(trees)[:, None] * LEAVES).sum(axis=0)
         return scores
 
     @cached_property
-    def _plan(self) -> tuple[Array, Array, list[tuple[Array, Array, Array, Array]]]:
-        """The distinct tests, and for each depth its splits with their tests and children."""
+    def _plan(self) -> _Plan:
         pairs = self.feature + 1j * self.threshold.astype(np.float64)
         distinct, test = np.unique(pairs, return_inverse=True)
-        is_root = np.ones(len(self.feature) + self.leaf_values.size, bool)
-        is_root[self.left] = is_root[self.right] = False
-        splits = np.flatnonzero(is_root[: len(self.feature)])
-        levels = []
+        split_count = len(self.feature)
+        splits = np.setdiff1d(np.arange(split_count), (self.left, self.right))
+        row_of = np.full(split_count + self.leaf_values.size, _NO_BLOCK)
+        row_of[splits] = _EVERY_BLOCK
+        levels, start = [], 2
         while len(splits):
-            left, right = self.left[splits].astype(np.intp), self.right[splits].astype(np.intp)
-            levels.append((splits, test[splits], left, right))
-            children = np.concatenate((left, right))
-            splits = children[children < len(self.feature)]
-        return distinct.real.astype(np.intp), distinct.imag.astype(np.float32)[:, None], levels
+            middle, stop = start + len(splits), start + 2 * len(splits)
+            levels.append((row_of[splits], test[splits], slice(start, middle), slice(middle, stop)))
+            children = np.concatenate((self.left[splits], self.right[splits]))
+            row_of[children] = np.arange(start, stop)
+            splits, start = children[children < split_count], stop
+        return _Plan(
+            distinct.real.astype(np.intp),
+            distinct.imag.astype(np.float32)[:, None],
+            levels,
+            row_of[split_count:].reshape(-1, LEAVES).T.copy(),
+        )
 
 
 @cache

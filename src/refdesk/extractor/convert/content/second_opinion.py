@@ -6,8 +6,8 @@ from refdesk.extractor.convert.content.choice import Choice
 from refdesk.extractor.convert.content.layout import Layout
 
 # Chosen by cross-validation: `python -m benchmarks.extraction second-opinion` prints the grid.
-UNSURE_BELOW_F1 = 0.5
-ALMOST_NOTHING_CHARS = 200
+UNSURE_BELOW_F1 = 0.4
+ALMOST_NOTHING_CHARS = 800
 # Readability's time grows faster than the page.
 _MOST_BOXES = 1500
 _LEAST_PROSE_LEFT_OUT = 500
