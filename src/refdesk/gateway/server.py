@@ -48,7 +48,8 @@ def create_server(get_backends: GetBackends) -> Server[Any]:
         on_call_tool=call_tool,
         on_list_prompts=prompts.list_prompts,
         on_get_prompt=prompts.get_prompt,
-        get_tool_input_schema=_input_schema,
+        # No argument travels in a header, so the SDK need not list the tools to check each call.
+        get_tool_input_schema=lambda _: None,
     )
     server.middleware = [_log_request]
     return server
@@ -73,11 +74,6 @@ def tool_definitions() -> dict[str, types.Tool]:
 
 async def _list_tools(ctx: Context, _: types.RequestParams | None) -> types.ListToolsResult:
     return types.ListToolsResult(tools=list(tool_definitions().values()))
-
-
-def _input_schema(name: str) -> dict[str, Any] | None:
-    definition = tool_definitions().get(name)
-    return definition.input_schema if definition else None
 
 
 async def _run(tool: Tool[Any], call: Call, arguments: dict[str, Any]) -> types.CallToolResult:

@@ -11,7 +11,7 @@ from importlib.resources import files
 from refdesk.gateway.reading.words import stemmer_for
 
 _SYNONYM_LIKENESS = 0.65
-_NEIGHBOUR_LIKENESS = 0.1
+_NEIGHBOUR_LIKENESS = 0.08
 
 
 def related_terms(terms: str) -> dict[str, float]:

@@ -70,7 +70,8 @@ def _cues(layout: Layout, page: Geometry) -> Columns:
     A share tells a real sidebar from a page wrapper whose class is `has-sidebar`.
     """
     masks = page.cues
-    has_cue = (masks[:, None] >> np.arange(len(NAME_CUES))) & 1 == 1
+    mask_bytes = masks.astype("<i8")[:, None].view(np.uint8)
+    has_cue = np.unpackbits(mask_bytes, axis=1, count=len(NAME_CUES), bitorder="little")
     share = (page.per_box(page.prose) / page.prose.sum()).astype(np.float32)
     nearest = page.least_above(np.where(has_cue, share[:, None], np.float32(2)))[page.box].T
     for name, column in zip(NAME_CUES, nearest, strict=True):
@@ -96,9 +97,11 @@ def _containers(page: Geometry, columns: dict[str, Array]) -> Columns:
         "fillers": page.per_box(columns["fillers"]) / blocks,
         "repeats": page.per_box(page.size * (columns["copies"] > 1)) / size,
     }
+    # The model reads 32-bit numbers anyway, and these are a third of a large page's columns.
+    table = np.array(list(per_box.values()), np.float32)
     for level, boxes in enumerate(page.ancestors):
-        for name, values in per_box.items():
-            yield f"up{level}_{name}", values[boxes]
+        for name, column in zip(per_box, table.take(boxes, axis=1), strict=True):
+            yield f"up{level}_{name}", column
         yield f"up{level}_position", (page.index - page.start[boxes]) / blocks[boxes]
     path_size, path_blocks = page.per_path(page.size), page.per_path(np.ones(page.count))
     path_prose = page.per_path(page.prose)
@@ -157,4 +160,4 @@ def _whole_page(layout: Layout, page: Geometry, columns: dict[str, Array]) -> Co
     for cue in ("comment", "message", "product", "card", "body", "main", "article", "furniture"):
         values[cue] = page.prose[columns[f"in_{cue}"] < 2].sum() / total
     for name, value in values.items():
-        yield f"page_{name}", np.full(page.count, value)
+        yield f"page_{name}", np.full(page.count, value, np.float32)

@@ -58,7 +58,8 @@ class Geometry:
     def least_above(self, per_box: Array) -> Array:
         """For each box, the least value among itself and all its ancestors."""
         for jump in self._jumps:
-            per_box = np.minimum(per_box, per_box[jump])
+            above = per_box.take(jump, axis=0)
+            per_box = np.minimum(per_box, above, out=above)
         return per_box
 
     def nearest_above(self, is_marked: Array) -> Array:
