@@ -66,7 +66,7 @@ def report_growth() -> None:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             small, large, megabytes = fresh.submit(_grow, shape).result()
         rows.append([shape, small, large, f"{large / small:.1f}", megabytes])
-    header = ["Page", "1 MB, s", "10 MB, s", "Ratio", "Peak memory, MB"]
+    header = ["Page", "1 MB, s", "10 MB, s", "Ratio", "Peak memory, MiB"]
     print_table("Growth", header, rows)
 
 
