@@ -20,7 +20,7 @@ _INTRODUCTION = """\
 
 The descriptions here are the ones that agents are given. Every result also has `success` and
 `tool`. A failed call has `error`, with `code`, `message` and sometimes `details`. A field that does
-not apply is left out."""
+not apply is left out, except within `metadata`, where it is empty."""
 _ENVELOPE = ("success", "tool", "error")
 
 

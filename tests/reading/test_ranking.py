@@ -28,6 +28,7 @@ async def best_of(paragraphs, query, language=""):
         ("--NO-DEPS", "There are no deps to find.", "Pass --no-deps to go alone."),
         ("-X", "The flag -x expands it.", "The flag -X ignores it."),
         ("what is $?", "The sign $! is a job.", "The sign $? is a status."),
+        ("what does $? mean", "What is it? What does it mean?", "The sign $? is a status."),
         ("the `with` statement", "The for statement loops.", "The with statement guards."),
         ("retrying", "A request is sent once.", "A request is retried twice."),
         ("delete a folder", "This lists a directory.", "This removes a directory."),

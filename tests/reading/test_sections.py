@@ -68,6 +68,24 @@ async def test_a_fragment_selects_a_section_only_if_it_names_one(client, origin,
     assert len(origin.requests_for("/manual")) == 1
 
 
+async def test_a_cut_page_says_that_its_fragment_was_not_found(client, manual):
+    page = await succeed(client, TOOL, url=f"{manual}#nonesuch", max_content_chars=200)
+    assert "#fragment" in page["warnings"][0]
+
+
+async def test_numbers_in_headings(client, origin):
+    text = (
+        "# 3.5 Word Splitting\n\na\n\n# Part 1.2\n\nb\n\n# Part 12\n\nc\n\n# [1.1.0] - May\n\nd\n"
+    )
+    url = origin.serve("/notes.md", Reply(text, content_type="text/markdown"))
+    for arguments, heading in [
+        ({"url": f"{url}#Word-Splitting"}, "3.5 Word Splitting"),
+        ({"url": url, "section": "part 12."}, "Part 12"),
+        ({"url": url, "section": "v1.1.0"}, "[1.1.0] - May"),
+    ]:
+        assert (await succeed(client, TOOL, **arguments))["section"] == heading
+
+
 async def test_the_pieces_of_a_section_join_to_it(client, manual):
     arguments = {"url": manual, "section": "Café settings"}
     whole = await succeed(client, TOOL, **arguments)

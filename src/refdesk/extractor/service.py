@@ -132,7 +132,8 @@ class LocalExtractor:
 def _finish(source: Source, conversion: Conversion, via: Literal["direct", "browser"]) -> Page:
     document = conversion.document
     if not (document.text.strip() or document.raw_html or document.warnings):
-        advice = "Try render: always." if via == "direct" else "Use another source."
+        may_need_scripts = via == "direct" and "html" in source.content_type.lower()
+        advice = "Try render: always." if may_need_scripts else "Use another source."
         raise RefdeskError(Code.UNSUPPORTED_CONTENT, f"The page has no text. {advice}")
     return Page(
         final_url=source.url,

@@ -53,8 +53,10 @@ def clues_for(query: str, index: PageIndex) -> list[Clue]:
     # Agents often ask in English, whatever the page's language.
     function_words = FUNCTION_WORDS["en"] | FUNCTION_WORDS.get(index.language, frozenset())
     function_words -= {word.lower() for word in _QUOTED_WORD.findall(query)}
-    telling = {word for word in words if word.lower() not in function_words} or set(words)
     clues = list(_literal_clues(query))
+    telling = {word for word in words if word.lower() not in function_words}
+    if not telling and not clues:
+        telling = set(words)
     for number, word in enumerate(words):
         if UNSPACED.match(word):
             clues += _unspaced_clues(word, number * 1000)

@@ -17,6 +17,7 @@ PATH_SEPARATOR = " > "
 _SUGGESTIONS = 5
 _LONGEST_NAME_CHARS = 300
 _NUMBERING = re.compile(r"^\W*(?:[A-Z]\.|\d+[.)]?)(?:\d+\.?)*\s+")
+_VERSION_MARK = re.compile(r"\bv(?=\d+\.\d)")
 # The name in a signature: `mkdir` in `os.mkdir(path)` and in `func (f *File) mkdir(path)`.
 _CALLED_NAME = re.compile(r"([\w$]++(?:(?:\.|::)[\w$]++)*+)\(")
 
@@ -53,7 +54,7 @@ async def section_at_fragment(document: Document, fragment: str) -> Section:
         lambda heading: any(
             _folded(name.removeprefix("user-content-")) == folded for name in heading.anchors
         ),
-        lambda heading: _folded(heading.text) == folded,
+        *_text_tests(anchor),
     ]
     numbers = await _first_to_match(document.headings, range(len(document.headings)), tests)
     return _section(document, numbers[:1]) if numbers else whole_page(document)
@@ -98,14 +99,23 @@ def _tests_for(name: str) -> list[Callable[[Heading], bool]]:
     words = _words(name)
     return [
         *tests,
-        lambda heading: _folded(heading.text) == folded,
-        lambda heading: _folded(_NUMBERING.sub("", heading.text)) == folded,
+        *_text_tests(name),
         lambda heading: folded in map(_folded, _called_names(heading.text)[:1]),
         lambda heading: folded in map(_folded, heading.anchors),
         lambda heading: folded in map(_folded, _called_names(heading.text)[1:]),
         lambda heading: name.endswith(ELLIPSIS) and _folded(heading.text).startswith(folded),
         lambda heading: _words(heading.text)[: len(words)] == words,
         lambda heading: _words(_NUMBERING.sub("", heading.text))[: len(words)] == words,
+    ]
+
+
+def _text_tests(name: str) -> list[Callable[[Heading], bool]]:
+    """Words come before bare letters, by which "Version 12" would be "Version 1.2"."""
+    words, folded = _words(name), _folded(name)
+    return [
+        lambda heading: _words(heading.text) == words,
+        lambda heading: _folded(heading.text) == folded,
+        lambda heading: _folded(_NUMBERING.sub("", heading.text)) == folded,
     ]
 
 
@@ -173,7 +183,7 @@ def _called_names(text: str) -> list[str]:
 
 def _words(text: str) -> list[str]:
     plain = unaccented(unicodedata.normalize("NFKC", text[:_LONGEST_NAME_CHARS]).casefold())
-    return re.findall(r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0eff])+", plain)
+    return re.findall(r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0eff])+", _VERSION_MARK.sub("", plain))
 
 
 def _folded(text: str) -> str:

@@ -33,6 +33,8 @@ async def present(call: Call, parts: list[Part], arguments: FetchArguments) -> l
             await _add_piece(result, part, budget.text)
         if result.passages == [] or (result.next_offset and part.start == part.section.start):
             wanting_outline.append((result, part))
+        if result.next_offset and not part.start and _has_lost_fragment(part):
+            _warn(result, "The #fragment names no heading, so this is the page's top. Try 'query'.")
         if result.total_chars:
             await call.backends.pages.keep_for_continuation(part.fetched)
         results.append(result)
@@ -102,6 +104,10 @@ async def _add_passages(result: PageResult, part: Part, query: str, budget: int)
     if not passages:
         place = "section" if part.section.heading else "page"
         _warn(result, f"Nothing in the {place} matches the query. Try other words, or no query.")
+
+
+def _has_lost_fragment(part: Part) -> bool:
+    return part.section.heading is None and bool(part.url.partition("#")[2])
 
 
 def _add_outline(result: PageResult, part: Part, budget: int, is_alone: bool) -> None:
