@@ -95,6 +95,13 @@ async def test_other_compile_errors_keep_the_callers_line(code, line):
     assert "vet, staticcheck, modernize did not run" in warnings(result)
 
 
+async def test_a_rewrite_that_go_fix_declines_is_no_finding():
+    code = 'package p\n\nimport "io/ioutil"\n\nvar _, _ = ioutil.ReadFile("x")\nvar _ interface{}\n'
+    async with open_gateway() as client:
+        result = await review(client, code, go_version="1.22")
+    assert lines(result, source="modernize") == [6]
+
+
 async def test_what_another_file_may_declare_is_not_an_error():
     code = """\
 package p

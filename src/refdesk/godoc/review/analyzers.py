@@ -121,6 +121,9 @@ def _vet_findings(source: Source, outcome: Outcome, text: bytes) -> Iterator[Fin
             if isinstance(diagnostics, dict):
                 raise NotRun(tidy(diagnostics["error"]))
             for diagnostic in diagnostics:
+                # go fix also explains why it cannot rewrite something, which is no finding.
+                if source == "modernize" and not diagnostic.get("suggested_fixes"):
+                    continue
                 if position := re.search(r":(\d+):\d+$", diagnostic["posn"]):
                     yield Finding(
                         line_number=int(position[1]) - _HEADER_LINES,
