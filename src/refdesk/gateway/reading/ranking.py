@@ -154,6 +154,8 @@ def _score(index: PageIndex, block: int, weighted: _Weighted, in_topic: list[flo
     topic = index.topics[block]
     body = range(index.body_starts[topic], index.topic_stop(topic))
     near = [(other, _NEIGHBOUR_WEIGHT) for other in (block - 1, block + 1) if other in body]
+    alone = [(block, 1.0)]
+    with_neighbours = alone + near
     score = 0.0
     for (weight, sighting), around in zip(weighted, in_topic, strict=True):
         if not around:
@@ -161,7 +163,7 @@ def _score(index: PageIndex, block: int, weighted: _Weighted, in_topic: list[flo
         own = 0.0
         # Next to a name or a flag there often stands a similar one, which must not pass for it.
         is_exact = sighting.clue.is_name or sighting.clue.literal
-        for other, share in [(block, 1.0), *(() if is_exact else near)]:
+        for other, share in alone if is_exact else with_neighbours:
             if likeness := sighting.likeness_in_block.get(other):
                 count = sighting.count_in_block.get(other, 1)
                 length = index.term_bytes(other, other + 1)
