@@ -14,7 +14,7 @@ LEAVES = 32
 # Blocks are scored this many at a time, which bounds memory on huge pages.
 _BATCH = 512
 # Two constant rows: one for the roots, and one for the leaves that a small tree lacks.
-_EVERY_BLOCK, _NO_BLOCK = 0, 1
+_EVERY_BLOCK, _NO_BLOCK, _FIRST_CHILD_ROW = 0, 1, 2
 
 
 class _Plan(NamedTuple):
@@ -57,7 +57,8 @@ class Model:
         """Each node has a row with one bit a block, so a whole level of all trees is two ANDs."""
         count, trees, plan = table.shape[1], len(self.leaf_values), self._plan
         goes_left = np.packbits(table.take(plan.features, axis=0) <= plan.thresholds, axis=1)
-        reached = np.zeros((2 * len(self.feature) + 2, goes_left.shape[1]), np.uint8)
+        row_count = _FIRST_CHILD_ROW + 2 * len(self.feature)
+        reached = np.zeros((row_count, goes_left.shape[1]), np.uint8)
         reached[_EVERY_BLOCK] = 0xFF
         for rows, tests, left, right in plan.levels:
             here = reached.take(rows, axis=0)
@@ -81,7 +82,7 @@ class Model:
         splits = np.setdiff1d(np.arange(split_count), (self.left, self.right))
         row_of = np.full(split_count + self.leaf_values.size, _NO_BLOCK)
         row_of[splits] = _EVERY_BLOCK
-        levels, start = [], 2
+        levels, start = [], _FIRST_CHILD_ROW
         while len(splits):
             middle, stop = start + len(splits), start + 2 * len(splits)
             levels.append((row_of[splits], test[splits], slice(start, middle), slice(middle, stop)))
