@@ -14,7 +14,8 @@ LEAVES = 32
 # Blocks are scored this many at a time, which bounds memory on huge pages.
 _BATCH = 512
 # Two constant rows: one for the roots, and one for the leaves that a small tree lacks.
-_EVERY_BLOCK, _NO_BLOCK, _FIRST_CHILD_ROW = 0, 1, 2
+_EVERY_BLOCK, _NO_BLOCK = 0, 1
+_FIRST_CHILD_ROW = _NO_BLOCK + 1
 
 
 class _Plan(NamedTuple):
