@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from refdesk.common.document import Document, Style
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.processes import child_environment
+from refdesk.common.processes import child_environment, start_child
 from refdesk.extractor.source import Source
 
 _log = logging.getLogger(__name__)
@@ -127,14 +127,8 @@ async def _spawn() -> Process:
     environment = child_environment("PYTHONPATH", "PYTHONUSERBASE") | {"OPENBLAS_NUM_THREADS": "1"}
     # -P: over stdio the working directory is the user's project, whose modules must not load.
     command = (sys.executable, "-P", "-m", "refdesk.extractor.worker")
-    return await asyncio.create_subprocess_exec(
-        *command,
-        stdin=PIPE,
-        stdout=PIPE,
-        env=environment,
-        limit=_PIPE_BUFFER_BYTES,
-        # Ctrl-C is for the parent. A worker ends when its input does.
-        start_new_session=True,
+    return await start_child(
+        *command, stdin=PIPE, stdout=PIPE, env=environment, limit=_PIPE_BUFFER_BYTES
     )
 
 
