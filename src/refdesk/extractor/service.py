@@ -10,10 +10,10 @@ from typing import Literal
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
 from refdesk.common.health import Health
-from refdesk.common.http_clients import service_client
 from refdesk.common.pages import ExtractorStatus, Page, PageRequest
 from refdesk.common.settings import Settings
 from refdesk.extractor.browser import Browser
+from refdesk.extractor.byparr import open_byparr
 from refdesk.extractor.download import Download
 from refdesk.extractor.guard import AddressGuard
 from refdesk.extractor.rewrites import direct_url
@@ -78,7 +78,7 @@ class LocalExtractor:
         byparr = Health(status="unset", detail="BYPARR_URL is unset, so there is no browser.")
         if self._browser:
             gates.append(self._browser.gate)
-            byparr = await self._browser.health()
+            byparr = await self._browser.renderer.health()
         return ExtractorStatus(
             extractor=Health(status="ok", replicas=1),
             byparr=byparr,
@@ -156,7 +156,7 @@ async def open_extractor(settings: Settings) -> AsyncIterator[LocalExtractor]:
         transport = await stack.enter_async_context(GuardedTransport(guard))
         browser = None
         if settings.byparr_url:
-            client = await stack.enter_async_context(service_client(settings.byparr_url))
-            browser = Browser(client, guard, settings.max_browser_requests)
+            byparr = await stack.enter_async_context(open_byparr(settings.byparr_url))
+            browser = Browser(byparr, guard, settings.max_browser_requests)
         gate = Gate(settings.max_concurrent_requests, _MAX_WAITING, overload)
         yield LocalExtractor(transport, browser, workers, gate)
