@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from refdesk.godoc.toolchain import open_toolchain
 from tests.godoc.modules import publish_all
 from tests.support.gemini import KEY, Gemini
 from tests.support.goproxy import GoProxy
@@ -46,6 +47,12 @@ def cache(monkeypatch, proxy, shared_cache, tmp_path):
     for name in ("GOPRIVATE", "GONOPROXY"):
         monkeypatch.delenv(name, raising=False)
     return cache
+
+
+@pytest.fixture
+async def installed(cache):
+    """The toolchain, for tests that must hold whichever Go that is."""
+    return await open_toolchain(trusts_user=False)
 
 
 @pytest.fixture

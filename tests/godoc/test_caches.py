@@ -1,8 +1,11 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from refdesk.common.settings import Settings
 from refdesk.godoc.checks import check_go
@@ -73,14 +76,19 @@ async def test_the_least_recently_used_module_is_evicted(own_cache, proxy):
         assert "package stale" in (await godoc(client, "example.com/stale"))["text"]
 
 
-async def test_staticcheck_is_built_in_the_background(own_cache, monkeypatch, tmp_path):
+@pytest.mark.parametrize("on_path", ["none", "one that an older Go built"])
+async def test_staticcheck_is_built_in_the_background(own_cache, monkeypatch, tmp_path, on_path):
     """What gets built here is a stand-in under staticcheck's name, so that no network is needed."""
+    if on_path != "none":
+        any_program = Path(_go_alone(), "gofmt").read_bytes()
+        (tmp_path / "staticcheck").write_bytes(re.sub(rb"go1\.\d\d", b"go1.20", any_program))
+        (tmp_path / "staticcheck").chmod(0o755)
     proxy = GoProxy(tmp_path / "proxy")
     package, version = STATICCHECK.split("@")
     module = package.removesuffix("/cmd/staticcheck")
     proxy.publish(module, version, {"cmd/staticcheck/main.go": _STAND_IN_STATICCHECK})
     monkeypatch.setenv("GOPROXY", proxy.url)
-    monkeypatch.setenv("PATH", _go_alone())
+    monkeypatch.setenv("PATH", f"{_go_alone()}{os.pathsep}{tmp_path}")
     async with open_gateway() as client:
         assert "staticcheck did not run: it is being built" in warnings(
             await review(client, "package p")

@@ -134,13 +134,16 @@ async def test_query_finds_symbols_by_purpose():
     assert "Nothing matches" in nothing["text"]
 
 
-async def test_since_lists_what_came_after_a_go_version():
+async def test_since_lists_what_came_after_a_go_version(installed):
     async with open_gateway() as client:
         sync = (await godoc(client, "sync", since="1.23"))["text"]
         everything = (await godoc(client, "std", since="Go1.23.4", max_content_chars=0))["text"]
         error = await godoc_error(client, "std", since="yesterday")
     assert "WaitGroup.Go" in sync and "Map.Clear" not in sync
-    assert "## weak" in everything and "- GOROOT (go1.24): " in everything
+    assert "## weak" in everything
+    # A toolchain that came as a module has no api folder.
+    dated = (installed.root / "api").is_dir()
+    assert ("- GOROOT (go1.24): " if dated else "deprecations cannot be dated") in everything
     assert error["code"] == "tool_error"
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import re
 import shutil
 import sys
 import tempfile
@@ -31,6 +32,7 @@ class Programs:
         folder = toolchain.cache / "bin"
         self._indexer = folder / f"indexer-{self.indexer_key}{_SUFFIX}"
         self._staticcheck = folder / f"staticcheck-{release}-{STATICCHECK.split('@')[1]}{_SUFFIX}"
+        self._outdated: str | None = None
         self._retry_at = 0.0
         self.staticcheck_absence = (
             "it is being built, which takes a few minutes of a running server"
@@ -44,8 +46,16 @@ class Programs:
     def discard_indexer(self) -> None:
         self._indexer.unlink(missing_ok=True)
 
-    def staticcheck(self) -> Path | None:
+    async def skip_outdated_staticcheck(self) -> None:
+        """One on PATH that an older Go compiled cannot read this Go's standard library."""
         if on_path := shutil.which("staticcheck"):
+            outcome = await self._toolchain.go("version", Path(on_path).absolute())
+            built_by = re.search(rb": go1\.(\d+)", outcome.stdout)
+            if built_by and int(built_by[1]) < self._toolchain.minor:
+                self._outdated = on_path
+
+    def staticcheck(self) -> Path | None:
+        if (on_path := shutil.which("staticcheck")) and on_path != self._outdated:
             return Path(on_path)
         return self._staticcheck if self._staticcheck.exists() else None
 
@@ -58,7 +68,9 @@ class Programs:
             await self._install(self._staticcheck, STATICCHECK, self._toolchain.cache)
         except RefdeskError as error:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
-            self.staticcheck_absence = f"{error.message} Put a staticcheck on PATH"
+            self.staticcheck_absence = (
+                f"{error.message} Put on PATH a staticcheck built by {self._toolchain.version}"
+            )
             raise
 
     async def _build_indexer(self) -> None:

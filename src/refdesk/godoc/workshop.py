@@ -31,6 +31,7 @@ async def open_workshop(
 ) -> Workshop:
     toolchain = await open_toolchain(trusts_user=project_dir is not None)
     programs = Programs(toolchain, background)
+    await programs.skip_outdated_staticcheck()
     indexer = Indexer(toolchain, programs)
     evictor = Evictor(toolchain, background, settings.refdesk_go_cache_mb * 1_000_000)
     modules = Modules(toolchain, evictor)
