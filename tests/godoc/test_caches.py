@@ -77,10 +77,12 @@ async def test_the_least_recently_used_module_is_evicted(own_cache, proxy):
 
 
 @pytest.mark.parametrize("on_path", ["none", "one that an older Go built"])
-async def test_staticcheck_is_built_in_the_background(own_cache, monkeypatch, tmp_path, on_path):
+async def test_staticcheck_is_built_in_the_background(
+    own_cache, installed, monkeypatch, tmp_path, on_path
+):
     """What gets built here is a stand-in under staticcheck's name, so that no network is needed."""
     if on_path != "none":
-        any_program = Path(_go_alone(), "gofmt").read_bytes()
+        any_program = (installed.root / "bin" / "gofmt").read_bytes()
         (tmp_path / "staticcheck").write_bytes(re.sub(rb"go1\.\d\d", b"go1.20", any_program))
         (tmp_path / "staticcheck").chmod(0o755)
     proxy = GoProxy(tmp_path / "proxy")

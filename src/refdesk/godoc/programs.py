@@ -49,7 +49,7 @@ class Programs:
     async def skip_outdated_staticcheck(self) -> None:
         """One on PATH that an older Go compiled cannot read this Go's standard library."""
         if on_path := shutil.which("staticcheck"):
-            outcome = await self._toolchain.go("version", Path(on_path).absolute())
+            outcome = await self._toolchain.go("version", on_path)
             built_by = re.search(rb": go1\.(\d+)", outcome.stdout)
             if built_by and int(built_by[1]) < self._toolchain.minor:
                 self._outdated = on_path
