@@ -34,7 +34,10 @@ def anyio_backend():
 
 @pytest.fixture(autouse=True)
 def _ddgs_never_connects(monkeypatch):
-    monkeypatch.setattr("ddgs.DDGS", lambda: pytest.fail("this test would search the real web"))
+    def refuse(*arguments, **options):
+        pytest.fail("this test would search the real web")
+
+    monkeypatch.setattr("ddgs.http_client.HttpClient.request", refuse)
 
 
 @pytest.fixture

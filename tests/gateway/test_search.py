@@ -1,6 +1,7 @@
 """`searxng_web_search` against replies shaped like SearXNG's."""
 
 import asyncio
+import itertools
 import json
 
 import pytest
@@ -79,7 +80,9 @@ async def test_a_failing_later_page_keeps_the_earlier_results(client, origin):
 async def test_filters_reach_searxng_under_its_own_names(client, origin):
     filters = {"time_range": "Week", "categories": ["IT", "news"], "engines": "github, mdn"}
     await succeed(client, TOOL, query="a&b=c", page=2, **filters)
-    assert origin.requests[0].query == {
+    sent = origin.requests[0].query
+    del sent["disabled_plugins"]
+    assert sent == {
         "q": "a&b=c",
         "format": "json",
         "pageno": "2",
@@ -119,19 +122,53 @@ async def test_answers_suggestions_and_infoboxes_are_passed_on(client, origin):
 
 
 async def test_no_results_because_engines_failed_is_a_failure(client, origin):
-    origin.serve("/search", searxng_reply(unresponsive_engines=[["brave", "CAPTCHA"]]))
+    origin.serve("/search", searxng_reply(unresponsive_engines=[["brave", "CAPTCHA"]] * 2))
     error = await fail(client, TOOL, query="go")
     assert error["code"] == "unavailable"
-    assert "brave: CAPTCHA" in error["message"]
+    assert "(brave: CAPTCHA)" in error["message"]
     origin.serve("/search", searxng_reply())
     assert (await succeed(client, TOOL, query="go"))["results"] == []
 
 
-async def test_a_partial_failure_warns_and_is_not_cached(client, origin):
-    origin.serve("/search", searxng_reply(urls(10), unresponsive_engines=[["brave", "CAPTCHA"]]))
-    assert "brave: CAPTCHA" in (await succeed(client, TOOL, query="go"))["warnings"][0]
-    origin.serve("/search", searxng_reply(urls(10)))
-    assert "warnings" not in await succeed(client, TOOL, query="go")
+async def test_every_part_of_a_result_is_bounded(client, origin):
+    huge = "word " * 100_000
+    fields = {"title": huge, "content": huge, "engine": huge, "publishedDate": huge}
+    many = [f"{number} {huge[:400]}" for number in range(1000)]
+    reply = searxng_reply(
+        results=[{"url": "https://a.example/" + "x" * 500_000}, {"url": urls(1)[0], **fields}],
+        answers=[{"answer": huge}, *many],
+        suggestions=[huge, *many],
+        unresponsive_engines=[[huge, huge], *([name, "timeout"] for name in many)],
+    )
+    origin.serve("/search", reply)
+    found = await succeed(client, TOOL, query="go", num_results=1)
+    (hit,) = found["results"]
+    assert hit["url"] == urls(1)[0]
+    assert hit["snippet"] == huge[:1499] + "…"
+    assert len(json.dumps(found)) < 25_000
+
+
+async def test_an_endless_reply_is_given_up(client, origin):
+    spaces = itertools.repeat(b" " * 100_000, 300)
+    origin.serve("/search", Reply(spaces, content_type="application/json"))
+    assert (await fail(client, TOOL, query="go"))["code"] == "too_large"
+
+
+@pytest.mark.parametrize(
+    ("content", "snippet"),
+    [
+        ("\U0001f600 cut \ud83d", "\U0001f600 cut"),
+        (["a list"], ""),
+        ("&#" + "1" * 5000 + ";", "&#" + "1" * 1497 + "…"),
+    ],
+    ids=["half an emoji", "not text", "an endless entity"],
+)
+async def test_one_odd_snippet_does_not_fail_the_search(client, origin, content, snippet):
+    results = [{"url": urls(1)[0], "content": content}, {"url": "https://a.example/\ud83d"}]
+    origin.serve("/search", searxng_reply(results=results, suggestions=["go \udc00"]))
+    found = await succeed(client, TOOL, query="go")
+    assert [hit["snippet"] for hit in found["results"]] == [snippet]
+    assert found["suggestions"] == ["go"]
 
 
 async def test_the_same_search_is_sent_once(client, origin):
@@ -149,6 +186,7 @@ async def test_the_same_search_is_sent_once(client, origin):
         (Reply("<h1>Some other site</h1>"), "unavailable", "SEARXNG_URL"),
         (Reply(status=302, headers={"location": "/elsewhere"}), "unavailable", "HTTP 302"),
         (Reply.json({"error": "Invalid value xx"}, 400), "tool_error", "Invalid value xx"),
+        (Reply(status=414), "tool_error", "fewer words"),
     ],
 )
 async def test_a_bad_reply_is_explained(client, origin, reply, code, words):

@@ -34,3 +34,18 @@ async def test_results_come_from_several_pages(client):
 async def test_every_word_reaches_the_engine(client, query):
     found = await succeed(client, "searxng_web_search", query=query, num_results=1)
     assert found["results"][0]["snippet"].replace('"', "") == "About " + query.replace('"', "")
+
+
+@pytest.mark.parametrize("query", ["md5 collision", "go user agent header", "ip"])
+async def test_plugins_leave_a_query_to_the_engines(client, query):
+    found = await succeed(client, "searxng_web_search", query=query, num_results=1)
+    assert found["results"][0]["snippet"] == f"About {query}"
+    assert "answers" not in found
+
+
+async def test_names_are_checked_against_its_config(client):
+    found = await succeed(client, "searxng_web_search", query="go", engines="loopback,lopback")
+    assert found["results"]
+    assert found["warnings"] == [
+        "SearXNG has no engine lopback. Did you mean loopback? Its enabled engines: loopback."
+    ]

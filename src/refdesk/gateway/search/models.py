@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, field_validator
 from refdesk.common.health import Health
 from refdesk.gateway.arguments import MAX_QUERY_CHARS, AnyCase, Arguments, NameList, Text
 from refdesk.gateway.schemas import Result
+from refdesk.gateway.search.failures import SearchRecord
 
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2})|-\d{3})?")
 _REGION_OF_SCRIPT = {"hans": "cn", "hant": "tw"}
@@ -77,17 +78,26 @@ class SearchResult(Result):
 
 
 class ProviderPage(Result):
-    """One page of a provider's results. `failures` names engines that failed, with the reason."""
+    """One page of a provider's results.
+
+    `answered` names the engines that answered, if the provider can tell, and `failures` those that
+    failed, with the reason. `remarks` say where the search was not the one that was asked for.
+    """
 
     hits: list[Hit]
     answers: list[str] = Field(default_factory=list)
     suggestions: list[str] = Field(default_factory=list)
+    answered: list[str] | None = None
     failures: list[str] = Field(default_factory=list)
     remarks: list[str] = Field(default_factory=list)
 
 
 class SearchProvider(Protocol):
     name: str
+    # The next step when no engine answers.
+    advice: str
+    # The service writes it, and `health` reads it.
+    record: SearchRecord
 
     async def search(self, text: str, filters: SearchFilters, page: int) -> ProviderPage:
         """Page number `page` for `text`, which is the query with any `site:` operators added."""

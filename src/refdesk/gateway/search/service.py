@@ -9,6 +9,7 @@ from refdesk.common.settings import Settings
 from refdesk.gateway.cache import Cache, cache_key
 from refdesk.gateway.flights import Flights
 from refdesk.gateway.metrics import Metrics
+from refdesk.gateway.search.failures import ProviderError
 from refdesk.gateway.search.models import (
     Hit,
     ProviderPage,
@@ -20,6 +21,8 @@ from refdesk.gateway.search.models import (
 
 # Results age faster than pages do.
 _MAX_TTL_SECONDS = 900
+# Some engine is nearly always resting, so results without it are kept too, but not for long.
+_PARTIAL_TTL_SECONDS = 60
 # Each page is a request to every engine, and engines ban clients that ask too much.
 _MAX_PAGES_BEYOND_NEED = 4
 _TYPICAL_PAGE_SIZE = 10
@@ -50,9 +53,12 @@ class SearchService:
             warnings.append(f"Further results are missing. {error.message}")
         hits = _wanted(pages, filters)[:count]
         warnings += [f"Engine failed: {failure}" for one in pages for failure in one.failures]
-        warnings += [remark for one in pages for remark in one.remarks]
-        if not hits and filters.time_range:
-            warnings.append("Engines that cannot filter by time were skipped; try no time_range.")
+        warnings += pages[0].remarks
+        if pages[0].failures and pages[0].answered and not pages[0].hits:
+            warnings.append(
+                f"Only {', '.join(pages[0].answered)} answered, and found nothing. "
+                "The engines that failed might have results: try again later."
+            )
         return SearchResult(
             query=filters.query,
             results=hits,
@@ -79,11 +85,13 @@ class SearchService:
                         return
                     seen |= urls
         except TimeoutError:
-            raise RefdeskError(
-                Code.TIMEOUT,
+            message = (
                 f"{self._provider.name} did not answer within {self._timeout_seconds:g} s. "
-                "Try again, or raise MCP_TIMEOUT.",
-            ) from None
+                "Try again, or raise MCP_TIMEOUT."
+            )
+            if not pages and _is_default(filters, first):
+                self._provider.record.requests.add(filters.query, message, any_query=False)
+            raise RefdeskError(Code.TIMEOUT, message) from None
 
     async def _page(self, filters: SearchFilters, number: int) -> ProviderPage:
         text = _with_site_operators(filters)
@@ -97,18 +105,45 @@ class SearchService:
         if cached:
             return cached
         async with self._gate.enter():
-            page = await self._provider.search(text, filters, number)
-        if page.failures and not page.hits and not page.answers:
-            raise RefdeskError(
-                Code.UNAVAILABLE,
-                f"The search found nothing because engines failed ({'; '.join(page.failures)}). "
-                "Try again later, or name other engines.",
-                {"engines": page.failures},
-            )
+            page = await self._ask(text, filters, number)
         # An empty first page may be a block that the provider did not notice.
-        if self._ttl_seconds and not page.failures and (page.hits or number > 1):
-            await self._cache.put(key, page, self._ttl_seconds)
+        if self._ttl_seconds and (page.hits or number > 1):
+            longest = _PARTIAL_TTL_SECONDS if page.failures else self._ttl_seconds
+            await self._cache.put(key, page, min(self._ttl_seconds, longest))
         return page
+
+    async def _ask(self, text: str, filters: SearchFilters, number: int) -> ProviderPage:
+        """The provider's page, unless no engine answered. Records the outcome for `health`."""
+        record, is_default = self._provider.record, _is_default(filters, number)
+        try:
+            page = await self._provider.search(text, filters, number)
+        except ProviderError as error:
+            if error.any_query or is_default:
+                record.requests.add(filters.query, error.message, any_query=error.any_query)
+            raise
+        record.requests.clear()
+        if page.hits or page.answers or page.answered:
+            if _has_default_engines(filters):
+                record.default_engines.clear()
+        # searx does not list resting engines as failures.
+        elif page.failures or (is_default and page.answered == []):
+            causes = "; ".join(page.failures) or "they are resting, or none is enabled"
+            message = f"No search engine answered ({causes}). {self._provider.advice}"
+            if is_default:
+                record.default_engines.add(filters.query, message, any_query=bool(page.failures))
+            message = " ".join([message, *page.remarks])
+            raise RefdeskError(Code.UNAVAILABLE, message, {"engines": page.failures})
+        return page
+
+
+def _has_default_engines(filters: SearchFilters) -> bool:
+    return not filters.engines and set(filters.categories) <= {"general"}
+
+
+def _is_default(filters: SearchFilters, page: int) -> bool:
+    """Whether the caller chose nothing but the query, so that a failure is not their doing."""
+    any_language = filters.language in ("en", "all", "auto")
+    return _has_default_engines(filters) and any_language and not filters.time_range and page == 1
 
 
 def _with_site_operators(filters: SearchFilters) -> str:
