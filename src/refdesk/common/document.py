@@ -5,6 +5,9 @@ Plain dataclasses, so that conversion workers start without importing pydantic.
 
 from dataclasses import dataclass, field
 
+# A page with more has these and one further heading, which stands for the rest of its text.
+MOST_HEADINGS = 20_000
+
 
 @dataclass(frozen=True)
 class Style:
@@ -26,7 +29,7 @@ class Metadata:
     url: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Heading:
     """A place that can be asked for by name. Offsets count characters of `Document.text`."""
 

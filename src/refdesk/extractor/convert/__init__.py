@@ -3,6 +3,7 @@
 from refdesk.common.document import Document, Style
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.extractor.convert.feed import convert_feed
+from refdesk.extractor.convert.limits import within_limits
 from refdesk.extractor.convert.media import Kind, Media
 from refdesk.extractor.convert.page import convert_page, parse_page
 from refdesk.extractor.convert.pdf import convert_pdf
@@ -13,12 +14,15 @@ __all__ = ["convert"]
 
 def convert(body: bytes, content_type: str, url: str, style: Style) -> Document:
     """`content_type` is the raw header, and `url` the address after redirects."""
-    media = Media(body, content_type)
+    return within_limits(_convert(Media(body, content_type), url, style))
+
+
+def _convert(media: Media, url: str, style: Style) -> Document:
     match media.kind:
         case Kind.HTML:
             return convert_page(parse_page(media), url, style)
         case Kind.PDF:
-            return convert_pdf(body)
+            return convert_pdf(media.body)
         case Kind.FEED if feed := convert_feed(media.text(), url, style):
             return feed
         case Kind.BINARY:

@@ -5,6 +5,7 @@ from turbohtml import Element, Entry, Text
 from turbohtml.extract import feed as parse_feed
 
 from refdesk.common.document import Document, Metadata, Style
+from refdesk.common.urls import MAX_URL_CHARS
 from refdesk.extractor.convert.markdown import to_markdown
 from refdesk.extractor.convert.markup import normalise
 from refdesk.extractor.convert.metadata.dates import parse_date
@@ -30,7 +31,10 @@ def _entry(entry: Entry) -> list[Element]:
     facts = filter(None, [parse_date(entry.published or entry.updated or ""), entry.author])
     content = entry.content if isinstance(entry.content, str) else None
     body = _body(content or entry.summary)
-    if entry.link and entry.link.startswith(("http://", "https://")):
+    if entry.link and len(entry.link) > MAX_URL_CHARS:
+        # Each relative link would repeat that address.
+        body.rewrite_links(lambda link: link if link.startswith(("http://", "https://")) else "")
+    elif entry.link and entry.link.startswith(("http://", "https://")):
         body.resolve_links(entry.link)
     return [Element("h2", None, [link]), Element("p", None, [Text(", ".join(facts))]), body]
 

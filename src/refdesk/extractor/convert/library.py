@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from refdesk.common.document import Metadata, Style
+from refdesk.extractor.convert.limits import bounded_metadata
 from refdesk.extractor.convert.media import Media
 from refdesk.extractor.convert.page import convert_page, parse_html, parse_page
 
@@ -16,4 +17,4 @@ class Extraction:
 def extract_page(html: str | bytes, url: str) -> Extraction:
     page = parse_html(html) if isinstance(html, str) else parse_page(Media(html, "text/html"))
     document = convert_page(page, url, Style())
-    return Extraction(document.text, document.metadata)
+    return Extraction(document.text, bounded_metadata(document.metadata))

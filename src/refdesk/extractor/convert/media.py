@@ -15,6 +15,7 @@ _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _UNDECLARED = ("", "application/octet-stream", "binary/octet-stream", "application/unknown")
 _SNIFFED_BYTES = 2048
+_LONGEST_TYPE_CHARS = 255
 
 
 class Kind(Enum):
@@ -32,7 +33,7 @@ class Media:
         header = Message()
         header["Content-Type"] = content_type
         self.body = body
-        self.type = content_type.partition(";")[0].strip().lower()
+        self.type = content_type.partition(";")[0].strip().lower()[:_LONGEST_TYPE_CHARS]
         self._start = body[:_SNIFFED_BYTES].removeprefix(codecs.BOM_UTF8).lstrip()
         declared = _XML_ENCODING.match(self._start)
         self.charset = _known(header.get_content_charset() or (declared and declared[1].decode()))

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from pathlib import PurePosixPath
 
-from refdesk.common.document import Document, Heading, Metadata
+from refdesk.common.document import MOST_HEADINGS, Document, Heading, Metadata
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 _PROSE_SUFFIXES = ("", ".txt", ".text", ".rst", ".rest")
@@ -13,13 +14,13 @@ _PROSE_TYPES = ("", "text/plain", "text/x-rst", "application/octet-stream")
 _SOURCE_NAMES = ("makefile", "dockerfile", "gemfile", "requirements.txt", "robots.txt")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?=\w+:).*?\n---[ \t]*\r?\n", re.S)
-_FENCE = re.compile(r"\s*(?:[-*+] +|\d+\. +)?(`{3,}(?!.*`)|~{3,})")
+_FENCE = re.compile(r"\s*(?:[-*+] +|\d+\. +)?(`{3,}+(?!.*`)|~{3,})")
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(.+)")
-_RULE = re.compile(r"""([-=~^"'`#*+_.:])\1+""")
+_RULE = re.compile(r"""([-=~^"'`#*+_.:])\1++""")
 _NOT_A_TITLE = re.compile(r"\s*(?:[-*+>|<]|\d+\. )|    ")
 _EXPLICIT_ID = re.compile(r"\{ ?#([\w.:-]+) ?\}$")
 _LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
-_MARKS = re.compile(r"`+([^`]+)`+|</?[a-z][^<>]*>|\*+|(?<!\w)_+|_+(?!\w)|\\(?=\W)")
+_MARKS = re.compile(r"(?<!`)`++([^`]++)`+|</?[a-z][^<>]*>|\*+|(?<!\w)_+|(?<!_)_++(?!\w)|\\(?=\W)")
 _LONGEST_TITLE_CHARS = 500
 
 # Offset, level and source text.
@@ -42,8 +43,8 @@ def convert_source_text(text: str, media_type: str, url: str) -> Document:
     return Document(text, Metadata(title=headings[0].text if has_title else ""), headings)
 
 
-def _lines(text: str, start: int = 0) -> list[tuple[int, str]]:
-    return [(line.start(), line[0].rstrip()) for line in _LINE.finditer(text, start)]
+def _lines(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
+    return ((line.start(), line[0].rstrip()) for line in _LINE.finditer(text, start))
 
 
 def _markdown_titles(text: str) -> Iterator[Title]:
@@ -63,7 +64,8 @@ def _markdown_titles(text: str) -> Iterator[Title]:
             if len(paragraph) == 1 and not _NOT_A_TITLE.match(paragraph[0][1]):
                 yield paragraph[0][0], 1 if bare[0] == "=" else 2, paragraph[0][1]
         elif bare:
-            paragraph.append((offset, line))
+            # Two lines are enough to tell that it is no title.
+            paragraph[1:] = [(offset, line)]
             continue
         paragraph.clear()
 
@@ -71,8 +73,8 @@ def _markdown_titles(text: str) -> Iterator[Title]:
 def _rst_titles(text: str) -> Iterator[Title]:
     """Each style of adornment takes the next level when it first appears."""
     levels: dict[tuple[str, bool], int] = {}
-    lines = [(0, ""), *_lines(text)]
-    for (top, above), (offset, title), (_, below) in zip(lines, lines[1:], lines[2:], strict=False):
+    lines = chain([(0, "")], _lines(text))
+    for ((top, above), (offset, title)), (_, (_, below)) in pairwise(pairwise(lines)):
         if not title or not _RULE.fullmatch(below) or _RULE.fullmatch(title):
             continue
         is_overlined = above == below
@@ -95,4 +97,6 @@ def _with_anchors(titles: Iterator[Title]) -> tuple[Heading, ...]:
         seen[slug] += 1
         if text:
             headings.append(Heading(text, level, offset, (*explicit, anchor)))
+        if len(headings) > MOST_HEADINGS:
+            break
     return tuple(headings)

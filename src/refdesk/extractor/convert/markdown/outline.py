@@ -55,12 +55,13 @@ class Outline:
 
 def _inner_anchors(element: Element) -> list[str | None]:
     names = []
+    text = element.text
     for inner in element.iter_elements():
         names.append(inner.attr("id"))
         if inner.tag == "a":
             names.append(inner.attr("name"))
             address, _, fragment = (inner.attr("href") or "").partition("#")
-            is_permalink = not inner.text or (not address and inner.text == element.text)
+            is_permalink = not inner.text or (not address and inner.text == text)
             if is_permalink and not inner.has_class("toc-backref"):
                 names.append(unquote(fragment))
     return names

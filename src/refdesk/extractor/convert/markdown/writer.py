@@ -18,7 +18,7 @@ from refdesk.extractor.convert.tags import (
 
 _ESCAPED_NUMBER = re.compile(r"^(\d+)\\(?=[.)])")
 _LIST_START = re.compile(r"(?:-|1\.) ")
-_LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
+_LEADING_BLANK_LINES = re.compile(r"\A[ \t\n]*\n")
 
 
 class Writer(InlineWriter):

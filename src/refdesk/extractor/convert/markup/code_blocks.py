@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from turbohtml import Element, Node, Text
 
@@ -155,7 +155,9 @@ def _remove_surroundings(block: Element) -> None:
     line_count = block.text.strip("\n").count("\n") + 1
     inner = block
     for wrapper in list(islice(block.ancestors, 4)):
-        if not isinstance(wrapper, Element) or len(list(islice(wrapper, 10))) == 10:
+        # Iterating over the wrapper would first list all its children, which may be the page's.
+        siblings = islice(chain(inner.previous_siblings, inner.next_siblings), 9)
+        if not isinstance(wrapper, Element) or len(list(siblings)) == 9:
             return
         if wrapper.tag not in ("div", "figure", "td", "tr", "code"):
             return

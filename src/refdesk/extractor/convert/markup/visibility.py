@@ -1,6 +1,7 @@
 """Decide which parts of a page a reader can get to see."""
 
 import re
+from itertools import islice
 
 from turbohtml import Comment, Element
 
@@ -22,6 +23,7 @@ _OPENS_ON_CLICK = re.compile(
 )
 # Shorter <noscript> text asks for scripts to be turned on; longer text is the page itself.
 _NOSCRIPT_NOTICE_CHARS = 400
+_MOST_PLACEHOLDER_NODES = 200
 
 
 def inline_deferred_content(body: Element) -> None:
@@ -55,7 +57,7 @@ def _flatten_shadow_tree(host: Element) -> None:
 def _remove_placeholder(boundary: Element) -> None:
     """React shows the nodes up to the comment `/$` until the segment arrives."""
     placeholder = []
-    for node in boundary.next_siblings:
+    for node in islice(boundary.next_siblings, _MOST_PLACEHOLDER_NODES):
         if isinstance(node, Comment) and node.data == "/$":
             break
         if isinstance(node, Element) and node.tag == "template":

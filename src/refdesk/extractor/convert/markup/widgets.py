@@ -1,6 +1,9 @@
 """Turn interactive furniture into plain text, or remove it."""
 
 import re
+from collections.abc import Callable
+from functools import cache
+from itertools import islice
 
 from turbohtml import Element, Text
 
@@ -25,13 +28,17 @@ _PERMALINKS = (
     "a:is(.headerlink, .anchor, .permalink, .pilcrow, .hash-link, .header-anchor)"
 )
 _LONGEST_BUTTON_CHARS = 30
+# Frameworks leave comments and space between panels.
+_MOST_NODES_A_PANEL = 20
 
 
 def label_tabs(body: Element) -> None:
     """Move each tab's label to the top of its panel, so that the panels read in sequence."""
+    # Many lists may stand before the same large element.
+    first_panel = cache(_first_panel)
     for tab_list in body.select("[role=tablist], .tabbed-labels, .nav-tabs"):
         tabs = tab_list.select("[role=tab]") or _child_elements(tab_list)
-        panels = _panels_after(tab_list, len(tabs))
+        panels = _panels_after(tab_list, len(tabs), first_panel)
         if not tabs or len(panels) > len(tabs):
             continue
         if len(panels) < len(tabs):
@@ -45,28 +52,31 @@ def label_tabs(body: Element) -> None:
         tab_list.extract()
 
 
-def _panels_after(tab_list: Element, tab_count: int) -> list[Element]:
+def _first_panel(element: Element) -> Element | None:
+    return element if element.matches(_PANELS) else element.select_one(_PANELS)
+
+
+def _panels_after(
+    tab_list: Element, tab_count: int, first_panel: Callable[[Element], Element | None]
+) -> list[Element]:
     """The first run of sibling panels that follows the list or one of its wrappers."""
     node = tab_list
     for _ in range(3):
         following = node.next_siblings
         for _, sibling in zip(range(2 * tab_count + 4), following, strict=False):
-            if not isinstance(sibling, Element):
-                continue
-            first = sibling if sibling.matches(_PANELS) else sibling.select_one(_PANELS)
-            if first is not None:
-                return _run_of_panels(first)
+            if isinstance(sibling, Element) and (first := first_panel(sibling)):
+                return _run_of_panels(first, tab_count + 1)
         if not isinstance(node.parent, Element):
             break
         node = node.parent
     return []
 
 
-def _run_of_panels(first: Element) -> list[Element]:
+def _run_of_panels(first: Element, most: int) -> list[Element]:
     panels = [first]
-    for sibling in first.next_siblings:
+    for sibling in islice(first.next_siblings, most * _MOST_NODES_A_PANEL):
         if isinstance(sibling, Element):
-            if not sibling.matches(_PANELS):
+            if len(panels) == most or not sibling.matches(_PANELS):
                 break
             panels.append(sibling)
     return panels

@@ -8,9 +8,12 @@ from urllib.parse import urljoin
 
 from turbohtml import Document
 
+from refdesk.common.urls import MAX_URL_CHARS
 from refdesk.extractor.convert.tags import plain_text
 
 _WORKS = ("Article", "Posting", "Report", "Recipe", "Question", "HowTo", "Review", "Episode")
+_LONGEST_VALUE_CHARS = 1000
+_MOST_CANONICAL_LINKS = 10
 
 
 class Declarations:
@@ -18,10 +21,11 @@ class Declarations:
 
     def __init__(self, page: Document, url: str) -> None:
         self.url = url
-        self.title = self.canonical = ""
+        self.title = ""
         self.language = (page.root and (page.root.attr("lang") or page.root.attr("xml:lang"))) or ""
         self._meta: dict[str, str] = {}
         self._things: list[dict[str, Any]] = []
+        addresses = []
         for element in page.iter_elements(("meta", "script", "link", "title")):
             attr, tag = element.attr, element.tag
             if tag == "meta":
@@ -32,11 +36,12 @@ class Declarations:
                 if "ld+json" in (attr("type") or "").lower():
                     self._add_json_ld(element.text)
             elif tag == "link":
-                if not self.canonical and (attr("rel") or "").strip().lower() == "canonical":
-                    self.canonical = _absolute(page.base_url(url), attr("href") or "")
+                if (attr("rel") or "").strip().lower() == "canonical":
+                    addresses.append(attr("href") or "")
             elif not self.title and element.closest("svg") is None:
                 self.title = plain_text(element)
-        self.canonical = self.canonical or _absolute(url, self.meta("og:url"))
+        canonical = (_absolute(page.base_url(url), x) for x in addresses[:_MOST_CANONICAL_LINKS])
+        self.canonical = next(filter(None, canonical), "") or _absolute(url, self.meta("og:url"))
         self.types = {name for thing in self._things for name in _types_of(thing)}
         # The article or post speaks for the page before the site or its owner does.
         self._things.sort(key=lambda thing: not any(t.endswith(_WORKS) for t in _types_of(thing)))
@@ -57,7 +62,7 @@ class Declarations:
             if reference and "name" not in value:
                 value = self._named.get(str(reference), value)
             value = next(iter(_listed(value.get("name"))), None)
-        return unescape(value).strip() if isinstance(value, str) else ""
+        return unescape(value[:_LONGEST_VALUE_CHARS]).strip() if isinstance(value, str) else ""
 
     @cached_property
     def _named(self) -> dict[str, dict[str, Any]]:
@@ -88,4 +93,7 @@ def _absolute(base: str, address: str) -> str:
         absolute = urljoin(base, address.strip()) if address.strip() else ""
     except ValueError:
         return ""
-    return absolute if absolute.lower().startswith(("http://", "https://")) else ""
+    is_usable = len(absolute) <= MAX_URL_CHARS and absolute.lower().startswith(
+        ("http://", "https://")
+    )
+    return absolute if is_usable else ""
