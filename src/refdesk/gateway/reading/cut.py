@@ -5,8 +5,15 @@ from collections.abc import Iterator, Sequence
 
 DEFAULT_BUDGET_CHARS = 30_000
 
-_OPENING_FENCE = re.compile(r"[ >]*+(?:[-*+] +|\d{1,9}[.)] +){0,3}(`{3,}+(?!.*`)|~{3,}+).*")
-_CLOSING_FENCE = re.compile(r"[ >]*+(?:`{3,}+|~{3,}+)[ \r]*+$", re.MULTILINE)
+# Indentation and fences are bounded, so that no attempt reads on through an endless run of them.
+OPENING_FENCE = re.compile(
+    r"[ >]{0,500}+(?:(?:[-*+]|\d{1,9}[.)]) {1,500}+){0,3}"
+    r"(`{3,200}+(?![^`\n]*+`)|~{3,200}+(?!~)).*"
+)
+_CLOSING_FENCE = re.compile(r"[ >]{0,500}+(?:`{3,500}+|~{3,500}+)[ \r]{0,500}+$", re.MULTILINE)
+_DEEPEST_INDENT_CHARS = 500
+# Pairing more than this takes noticeable time, and only makes a cut tidier.
+_MOST_FENCES = 20_000
 
 
 def piece_end(text: str, offset: int, budget: int) -> int:
@@ -42,18 +49,15 @@ def share_fairly(sizes: Sequence[int], total: int) -> list[int]:
     return budgets
 
 
-def code_block_end(text: str, start: int, limit: int) -> int | None:
-    """If the line at `start` opens a code block, where that ends; `limit` if not before then."""
-    opening = _OPENING_FENCE.match(text, start)
-    if not opening:
-        return None
-    position = opening.end()
-    while (found := text.find(opening[1], position, limit)) >= 0:
-        line_start = text.rfind("\n", 0, found) + 1
-        if closing := _CLOSING_FENCE.match(text, line_start):
+def closing_fence_end(text: str, fence: str, start: int, limit: int) -> int | None:
+    """The end of the first line from `start` to `limit` that closes what `fence` opened."""
+    while (found := text.find(fence, start, limit)) >= 0:
+        line_start = text.rfind("\n", max(found - _DEEPEST_INDENT_CHARS - 1, 0), found) + 1
+        if line_start and (closing := _CLOSING_FENCE.match(text, line_start)):
             return closing.end()
-        position = _line_end(text, found)
-    return limit
+        if (start := text.find("\n", found, limit)) < 0:
+            break
+    return None
 
 
 def _line_end(text: str, position: int) -> int:
@@ -63,6 +67,8 @@ def _line_end(text: str, position: int) -> int:
 
 def _code_blocks(text: str, limit: int) -> Iterator[tuple[int, int]]:
     """The fenced blocks that start before `limit`. One that is open there runs past it."""
+    if text.count("```", 0, limit) + text.count("~~~", 0, limit) > _MOST_FENCES:
+        return
     position = 0
     # str.find skips the text between fences many times faster than a pattern would.
     upcoming = {"```": -1, "~~~": -1}
@@ -74,7 +80,8 @@ def _code_blocks(text: str, limit: int) -> Iterator[tuple[int, int]]:
         if (found := min(upcoming.values())) >= limit:
             return
         start = text.rfind("\n", 0, found) + 1
-        end = code_block_end(text, start, limit)
-        position = _line_end(text, found) if end is None else end
-        if end is not None:
-            yield start, end + 1
+        if opening := OPENING_FENCE.match(text, start):
+            position = closing_fence_end(text, opening[1], opening.end(), limit) or limit
+            yield start, position + 1
+        else:
+            position = _line_end(text, found)

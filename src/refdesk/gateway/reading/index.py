@@ -7,7 +7,7 @@ for in one string that has a line of terms for each block.
 import sys
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from refdesk.common.document import Document
@@ -19,8 +19,11 @@ from refdesk.gateway.reading.words import LINK_TARGET, Analyser
 
 NONE = -1
 _ENTRY_BYTES = 170
-# Past this, as in a page of hashes, every term is searched for as phrases are.
+# Past either, as in a page of hashes, every term is searched for as phrases are.
 _MOST_POSTED_TERMS = 30_000
+_MOST_POSTED_BYTES = 10_000_000
+# A longer term is a run of a script without spaces, which is never looked up whole.
+_LONGEST_POSTED_TERM_BYTES = 400
 _MOST_LONGER_TERMS = 40
 _LONGEST_TITLE_CHARS = 400
 
@@ -35,8 +38,10 @@ class PageIndex:
         self.language = language
         self.terms = bytearray()
         self.vocabulary = b""
-        self.postings: dict[bytes, array[int]] = {}
-        self.spellings: dict[str, str] = {}
+        # None if the page has too many terms.
+        self.postings: dict[bytes, array[int]] | None = {}
+        # Lines of a word in plain lower case and its spelling, in a sixth of a dict's memory.
+        self.spellings = b""
         # By block.
         self.starts = array("i")
         self.ends = array("i")
@@ -54,8 +59,15 @@ class PageIndex:
     @property
     def size_bytes(self) -> int:
         columns = sum(map(sys.getsizeof, vars(self).values()))
-        postings = sum(map(sys.getsizeof, self.postings.values()))
-        return columns + postings + _ENTRY_BYTES * (len(self.spellings) + len(self.postings))
+        postings = self.postings or {}
+        return columns + sum(map(sys.getsizeof, postings.values())) + _ENTRY_BYTES * len(postings)
+
+    def spelling_of(self, plain_word: str) -> str:
+        """How the page writes a word whose capitals or accents matter; otherwise empty."""
+        key = f"\n{plain_word}\t".encode()
+        if (found := self.spellings.find(key)) < 0:
+            return ""
+        return self.spellings[found + len(key) : self.spellings.index(b"\n", found + 1)].decode()
 
     def term_bytes(self, first: int, stop: int) -> int:
         return self.term_starts[stop] - self.term_starts[first]
@@ -67,19 +79,23 @@ class PageIndex:
     def blocks_within(self, start: int, end: int) -> range:
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
 
-    def occurrences(self, needle: str) -> Sequence[int]:
-        """The blocks whose terms hold `needle`, repeated if they repeat a whole term."""
+    def posted(self, needle: str) -> "array[int] | None":
+        """The blocks with the whole term `needle`, once for each use; None if it takes a search."""
+        if self.postings is None or not needle.startswith(" "):
+            return None
+        postings = [self.postings.get(term, array("i")) for term in needle.encode().split()]
+        if len(postings) > 1 and all(postings):
+            return None
+        return min(postings, key=len, default=array("i"))
+
+    def search(self, needle: str) -> Iterator[int]:
+        """The blocks whose terms hold `needle`."""
         wanted = needle.encode()
-        if wanted.startswith(b" ") and len(self.postings) < _MOST_POSTED_TERMS:
-            postings = [self.postings.get(term, ()) for term in wanted.split()]
-            if len(postings) == 1 or not all(postings):
-                return min(postings, key=len, default=())
-        blocks = []
         position = 0
         while (found := self.terms.find(wanted, position)) >= 0:
-            blocks.append(bisect_right(self.term_starts, found) - 1)
-            position = self.term_starts[blocks[-1] + 1]
-        return blocks
+            following = bisect_right(self.term_starts, found)
+            yield following - 1
+            position = self.term_starts[following]
 
     def terms_containing(self, part: str, at_start: bool) -> list[str]:
         wanted = b" " * at_start + part.encode()
@@ -130,8 +146,9 @@ async def build_index(document: Document) -> PageIndex:
         index.link_shares.append(1 - len(content) / (end - start) if links else 0)
         if pace.is_due():
             await pace.pause()
-    index.vocabulary = b" %b " % b" ".join(index.postings)
-    index.spellings = analyser.spellings
+    if index.postings is not None:
+        index.vocabulary = _vocabulary(index.postings)
+    index.spellings = "\n".join(["", *map("\t".join, analyser.spellings.items()), ""]).encode()
     await _link_headings(index, document, pace)
     return index
 
@@ -140,12 +157,20 @@ def _add_terms(index: PageIndex, terms: bytes) -> None:
     block, postings = len(index.starts), index.postings
     index.terms += b" %b \n" % terms
     index.term_starts.append(len(index.terms))
-    if len(postings) < _MOST_POSTED_TERMS:
-        for term in terms.split():
-            try:
-                postings[term].append(block)
-            except KeyError:
+    if postings is None:
+        return
+    for term in terms.split():
+        try:
+            postings[term].append(block)
+        except KeyError:
+            if len(term) <= _LONGEST_POSTED_TERM_BYTES:
                 postings[term] = array("i", [block])
+    if len(postings) >= _MOST_POSTED_TERMS or len(index.terms) > _MOST_POSTED_BYTES:
+        index.vocabulary, index.postings = _vocabulary(postings), None
+
+
+def _vocabulary(postings: dict[bytes, "array[int]"]) -> bytes:
+    return b" %b " % b" ".join(postings)
 
 
 def _add_to_topic(index: PageIndex, kind: Kind, has_heading: bool) -> None:

@@ -49,7 +49,7 @@ class Clue(NamedTuple):
 def clues_for(query: str, index: PageIndex) -> list[Clue]:
     stem = stemmer_for(index.language)
     typed = [word for word in words_of(query) if word.strip("-_")][:_MOST_WORDS]
-    words = [index.spellings.get(unaccented(word.lower()), word) for word in typed]
+    words = [index.spelling_of(unaccented(word.lower())) or word for word in typed]
     # Agents often ask in English, whatever the page's language.
     function_words = FUNCTION_WORDS["en"] | FUNCTION_WORDS.get(index.language, frozenset())
     function_words -= {word.lower() for word in _QUOTED_WORD.findall(query)}

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from refdesk.common.document import Document, Heading
+from refdesk.common.document import MOST_HEADINGS, Document, Heading
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.gateway.reading.accents import unaccented
 from refdesk.gateway.reading.outline import ELLIPSIS, shortened
@@ -16,10 +16,10 @@ from refdesk.gateway.reading.pace import Pace
 PATH_SEPARATOR = " > "
 _SUGGESTIONS = 5
 _LONGEST_NAME_CHARS = 300
-_NUMBERING = re.compile(r"^\W*(?:[A-Z]\.|\d+[.)]?)(?:\d+\.?)*\s+")
+_NUMBERING = re.compile(r"^\W*+(?:[A-Z]\.|\d++[.)]?)(?:\d++\.?)*+\s+")
 _VERSION_MARK = re.compile(r"\bv(?=\d+\.\d)")
 # The name in a signature: `mkdir` in `os.mkdir(path)` and in `func (f *File) mkdir(path)`.
-_CALLED_NAME = re.compile(r"([\w$]++(?:(?:\.|::)[\w$]++)*+)\(")
+_CALLED_NAME = re.compile(r"(?<![\w$])(?<![\w$]\.)(?<![\w$]::)([\w$]++(?:(?:\.|::)[\w$]++)*+)\(")
 
 
 class Section(NamedTuple):
@@ -172,6 +172,8 @@ async def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
     message = (
         f"No section is named \"{shortened(name)}\". The nearest are {listed}. Or use 'query'."
     )
+    if len(headings) > MOST_HEADINGS:
+        message += f" Only the page's first {MOST_HEADINGS:,} headings can be named."
     return RefdeskError(Code.NOT_FOUND, message, {"suggestions": nearest})
 
 

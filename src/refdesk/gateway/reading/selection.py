@@ -106,7 +106,8 @@ def _ways_to_quote(source: Source, block: int, budget: int) -> list[list[range]]
     context = []
     if index.kinds[block] == Kind.ROW:
         header = index.kinds.rfind(Kind.TABLE_HEADER, source.blocks.start, block)
-        is_same_table = header >= 0 and set(index.kinds[header + 1 : block]) <= {Kind.ROW}
+        rows_between = index.kinds.count(Kind.ROW, header + 1, block)
+        is_same_table = header >= 0 and rows_between == block - header - 1
         if is_same_table and index.line(header).strip():
             context.append(range(header, header + 1))
     topic = index.topics[block]

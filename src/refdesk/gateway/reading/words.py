@@ -20,6 +20,8 @@ _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 _IGNORED_MARKS = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff\u0591-\u05c7\u064b-\u065f]")
 _LONGEST_WORD_CHARS = 80
 _MOST_REMEMBERED_WORDS = 50_000
+# Normalising a run of combining marks takes time that grows with the square of its length.
+_NORMALISED_AT_ONCE_CHARS = 1000
 _BLANK_PUNCTUATION = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte in b"_-" else ord(" ") for byte in range(256)
 )
@@ -27,7 +29,9 @@ _BLANK_PUNCTUATION = bytes(
 
 def words_of(text: str) -> list[str]:
     """Words and identifiers as they are written, and runs of scripts that have no spaces."""
-    plain = _IGNORED_MARKS.sub("", unicodedata.normalize("NFKC", text))
+    step = _NORMALISED_AT_ONCE_CHARS
+    pieces = [unicodedata.normalize("NFKC", text[x : x + step]) for x in range(0, len(text), step)]
+    plain = _IGNORED_MARKS.sub("", "".join(pieces))
     words: list[str] = []
     for number, piece in enumerate(UNSPACED.split(plain)):
         words += [piece] if number % 2 else _WORD.findall(piece)
@@ -72,7 +76,7 @@ class Analyser(dict[bytes, bytes]):
         else:
             words = [text] if token.isascii() else words_of(text)
             terms = " ".join(term for word in words for term in self._terms_of(word))
-        if len(self) < _MOST_REMEMBERED_WORDS:
+        if len(self) < _MOST_REMEMBERED_WORDS and len(text) <= _LONGEST_WORD_CHARS:
             self[token] = terms.encode()
         return terms.encode()
 
