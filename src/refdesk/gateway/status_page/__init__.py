@@ -5,7 +5,7 @@ Its files hold no data, so they need no token. The page gets everything that it 
 """
 
 import functools
-from importlib import resources
+from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
@@ -14,12 +14,20 @@ from starlette.routing import Route
 from refdesk.common.settings import Settings
 from refdesk.gateway.agents import AGENTS, Gateway, mcp_endpoint
 
-_SCRIPTS = ("agents", "dom", "gateway", "page", "result", "services", "tools")
+_STATIC = Path(__file__).with_name("static")
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 _FILES = {
-    "/": ("index.html", "text/html"),
-    "/static/icon.svg": ("icon.svg", "image/svg+xml"),
-    "/static/page.css": ("page.css", "text/css"),
-    **{f"/static/{name}.js": (f"{name}.js", "text/javascript") for name in _SCRIPTS},
+    "/": _STATIC / "index.html",
+    **{
+        f"/static/{file.relative_to(_STATIC).as_posix()}": file
+        for file in _STATIC.rglob("*")
+        if file.suffix in (".css", ".js", ".svg")
+    },
 }
 FILE_PATHS = frozenset(_FILES)
 
@@ -53,10 +61,10 @@ def routes(settings: Settings) -> list[Route]:
 
 
 async def _file(request: Request) -> Response:
-    name, media_type = _FILES[request.scope["path"]]
-    return Response(_content(name), headers=_HEADERS, media_type=media_type)
+    file = _FILES[request.scope["path"]]
+    return Response(_content(file), headers=_HEADERS, media_type=_MEDIA_TYPES[file.suffix])
 
 
 @functools.cache
-def _content(name: str) -> bytes:
-    return (resources.files(__name__) / "static" / name).read_bytes()
+def _content(file: Path) -> bytes:
+    return file.read_bytes()

@@ -1,15 +1,19 @@
 import { byId, offerChoices } from "./dom.js";
 import { getJson } from "./gateway.js";
 
+let chosen = 0;
+
 export async function showAgents() {
   const url = new URL("mcp", location.href);
   const { agents, needs_token } = await getJson(`agents?${new URLSearchParams({ url })}`);
   const aboutToken = needs_token ? " Start the agent with REFDESK_TOKEN set." : "";
-  offerChoices(byId("agents"), agents.map(({ title }) => title), (index) => {
+  const choose = (index) => {
+    chosen = index;
     byId("agent-advice").textContent = `Add this to ${agents[index].file}.${aboutToken}`;
     byId("agent-text").textContent = agents[index].text;
     byId("copied").textContent = "";
-  });
+  };
+  offerChoices(byId("agents"), agents.map(({ title }) => title), choose, chosen);
   byId("copy").onclick = copy;
 }
 

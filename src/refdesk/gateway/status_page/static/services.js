@@ -1,11 +1,12 @@
 import { announce, byId, counted, element } from "./dom.js";
 import { getJson } from "./gateway.js";
+import { linked } from "./inline.js";
 
 const TITLES = {
   searxng: "SearXNG",
   redis: "Redis",
   extractor: "Extractor",
-  byparr: "Byparr",
+  byparr: "Browser",
   godoc: "Go service",
 };
 const STATES = { ok: "● Working", down: "✕ Down", unset: "○ Not in use" };
@@ -20,8 +21,13 @@ export async function showServices() {
 
   // Drawing the same list again would drop a selection that the reader is about to copy.
   const latest = JSON.stringify(services);
-  if (latest !== shown || !byId("services").hasChildNodes()) byId("services").replaceChildren(...services.map(row));
+  if (latest !== shown) byId("services").replaceChildren(...services.map(row));
   shown = latest;
+}
+
+export function clearServices() {
+  byId("services").replaceChildren();
+  shown = "";
 }
 
 function row({ title, status, detail = "", replicas }) {
@@ -31,6 +37,6 @@ function row({ title, status, detail = "", replicas }) {
     {},
     element("strong", {}, title),
     element("span", { className: status }, STATES[status] + count),
-    element("small", {}, detail),
+    detail && element("small", { className: status === "down" ? "notice down" : "" }, linked(detail)),
   );
 }
