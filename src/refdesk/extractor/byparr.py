@@ -1,77 +1,151 @@
 """Fetches a URL through Byparr, or FlareSolverr, whose API it copies."""
 
 import asyncio
-import base64
-import binascii
 import math
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
 import httpx
-from pydantic import BaseModel, Field, ValidationError
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
 from refdesk.common.http_clients import describe, service_client
 from refdesk.extractor.body import MAX_PDF_BYTES, check_size
+from refdesk.extractor.byparr_replies import PageError, UnclearError, read_reply, unavailable
 from refdesk.extractor.source import Source
 
-_HEALTH_TIMEOUT_SECONDS = 3
+_HEALTH_TIMEOUT_SECONDS = 2.8
+_USUAL_LAUNCH_SECONDS = 15
+_USUAL_TIMER_SECONDS = 30
+_TRIAL_TIMEOUT_SECONDS = 55
+_TRIAL_TIMER_SECONDS = 10
+_SECONDS_BETWEEN_TRIALS = 30
 # The largest PDF, as base64, and the rest of the reply.
 _MAX_REPLY_BYTES = MAX_PDF_BYTES * 3 // 2
+# Every Byparr serves this small page, which loads nothing else.
+_OWN_PAGE = "/docs/oauth2-redirect"
 
-
-class _Solution(BaseModel):
-    url: str = ""
-    status: int = 200
-    response: str = ""
-    content_type: str = Field("text/html", alias="contentType")
-
-
-class _Reply(BaseModel):
-    status: str = ""
-    message: str = ""
-    solution: _Solution | None = None
+_LAUNCH_ADVICE = (
+    "Its log has the cause (docker compose logs byparr). Behind a proxy, it may fail to look up "
+    "its own address, or to download its GeoIP database, for which its container needs "
+    "HTTPS_PROXY as well as PROXY_SERVER."
+)
+_PROXY_ADVICE = "Check the proxy that its PROXY_SERVER names (docker compose logs proxy)."
 
 
 class Byparr:
+    """Byparr answers although it cannot launch, so a trial launch settles any doubt about that."""
+
     def __init__(self, client: httpx.AsyncClient) -> None:
         self._client = client
+        self._verdict = Health(status="ok", detail="Its first launch is still being tried.")
+        self._in_doubt = True
+        self._trial: asyncio.Task[Health] | None = None
+        self._tried_at = -math.inf
 
     async def render(self, url: str, deadline: float) -> Source:
-        solution = await self._solve(url, deadline)
-        is_pdf = solution.content_type.startswith("application/pdf")
         try:
-            body = base64.b64decode(solution.response) if is_pdf else solution.response.encode()
-        except binascii.Error as error:
-            raise _unavailable("sent a damaged PDF") from error
-        check_size(len(body), is_pdf)
-        content_type = "application/pdf" if is_pdf else "text/html; charset=utf-8"
-        # 3.0.0 may report a redirect's status, and later versions always say 200.
-        status = solution.status if solution.status >= 400 else 200
-        return Source(solution.url or url, status, content_type, body)
+            source = await self._load(url, _timer_seconds(deadline - _now()))
+        except UnclearError:
+            known_down = self._verdict.status == "down" and not self._trial_is_due()
+            verdict = self._verdict if known_down else await self.launch()
+            if verdict.status == "down":
+                raise RefdeskError(Code.UNAVAILABLE, verdict.detail) from None
+            raise
+        except PageError:
+            raise
+        except RefdeskError as error:
+            if error.code is Code.UNAVAILABLE:
+                self._record(Health(status="down", detail=error.message))
+            raise
+        except asyncio.CancelledError:
+            # Its own timer should have ended the call sooner, unless the launch hangs.
+            self._in_doubt |= _now() >= deadline
+            raise
+        self._record(Health(status="ok"))
+        return source
 
     async def health(self) -> Health:
-        try:
-            async with asyncio.timeout(_HEALTH_TIMEOUT_SECONDS):
-                # Its /health would launch a browser. FlareSolverr says 404 here, which will do.
-                response = await self._client.get("/docs")
-        except (httpx.RequestError, TimeoutError) as error:
-            problem = f"cannot be reached ({describe(error)})"
-        else:
-            if not response.is_server_error:
-                return Health(status="ok")
-            problem = f"answered HTTP {response.status_code}"
-        return Health(status="down", detail=_unavailable(problem).message)
+        deadline = _now() + _HEALTH_TIMEOUT_SECONDS
+        if problem := await self._problem_in_answering(deadline):
+            self._in_doubt = True
+            return Health(status="down", detail=unavailable(problem).message)
+        if self._in_doubt and self._trial_is_due():
+            await asyncio.wait([self._shared_trial()], timeout=max(deadline - _now(), 0))
+        return self._verdict
 
     async def launch(self) -> Health:
-        return await self.health()
+        return await asyncio.shield(self._shared_trial())
 
-    async def _solve(self, url: str, deadline: float) -> _Solution:
-        seconds = min(max(math.ceil(deadline - asyncio.get_running_loop().time()), 1), 999)
+    async def aclose(self) -> None:
+        if self._trial:
+            self._trial.cancel()
+            await asyncio.wait([self._trial])
+
+    async def _problem_in_answering(self, deadline: float) -> str | None:
+        try:
+            async with asyncio.timeout_at(deadline):
+                # Its /health would load google.com. FlareSolverr says 404 here, which will do.
+                response = await self._client.get("/docs")
+        except (httpx.RequestError, TimeoutError) as error:
+            return f"cannot be reached ({describe(error)})"
+        return f"answered HTTP {response.status_code}" if response.is_server_error else None
+
+    def _record(self, verdict: Health) -> None:
+        self._verdict = verdict
+        self._in_doubt = verdict.status == "down"
+
+    def _trial_is_due(self) -> bool:
+        return _now() - self._tried_at >= _SECONDS_BETWEEN_TRIALS
+
+    def _shared_trial(self) -> asyncio.Task[Health]:
+        if not self._trial or self._trial.done():
+            self._tried_at = _now()
+            self._trial = asyncio.create_task(self._run_trial())
+        return self._trial
+
+    async def _run_trial(self) -> Health:
+        try:
+            async with asyncio.timeout(_TRIAL_TIMEOUT_SECONDS):
+                error = await self._error_in_launching()
+        except TimeoutError:
+            error = unavailable(f"did not launch in {_TRIAL_TIMEOUT_SECONDS} s", _LAUNCH_ADVICE)
+        self._tried_at = _now()
+        self._record(Health(status="down", detail=error.message) if error else Health(status="ok"))
+        return self._verdict
+
+    async def _error_in_launching(self) -> RefdeskError | None:
+        """The page need not load: a proxy's refusal of it shows just as well that all works."""
+        own_page = str(self._client.base_url.copy_with(userinfo=b"")).rstrip("/") + _OWN_PAGE
+        try:
+            await self._load(own_page, _TRIAL_TIMER_SECONDS)
+        except UnclearError as error:
+            if error.proxy_is_down:
+                return unavailable(f"cannot reach its proxy ({error.reason})", _PROXY_ADVICE)
+            if not await self._launches_without_a_page(own_page):
+                return unavailable(f"cannot launch ({error.reason})", _LAUNCH_ADVICE)
+        except PageError:
+            pass
+        except RefdeskError as error:
+            return error
+        return None
+
+    async def _launches_without_a_page(self, url: str) -> bool:
+        """Before 3.0.4, a bare 500 may only mean that Byparr cannot reach itself at BYPARR_URL.
+
+        It launches first and checks the content type afterwards, so a 422 proves a launch.
+        """
+        headers = {"content-type": "text/plain"}
+        try:
+            response = await self._client.post("/v1", json={"url": url}, headers=headers)
+        except httpx.RequestError:
+            return False
+        return response.status_code == 422
+
+    async def _load(self, url: str, timer_seconds: int) -> Source:
         # Byparr 2 reads only the seconds, and FlareSolverr only the milliseconds.
-        timeouts = {"max_timeout": seconds, "maxTimeout": seconds * 1000}
-        command = {"cmd": "request.get", "url": url, **timeouts}
+        timers = {"max_timeout": timer_seconds, "maxTimeout": timer_seconds * 1000}
+        command = {"cmd": "request.get", "url": url, **timers}
         content = bytearray()
         try:
             async with self._client.stream("POST", "/v1", json=command) as response:
@@ -80,33 +154,28 @@ class Byparr:
                     if len(content) > _MAX_REPLY_BYTES:
                         check_size(len(content), is_pdf=False)
         except httpx.RequestError as error:
-            raise _unavailable(f"cannot be reached ({describe(error)})") from error
-        return _solution_in(response.status_code, content)
+            raise unavailable(f"cannot be reached ({describe(error)})") from error
+        return read_reply(url, response.status_code, content)
 
 
 @asynccontextmanager
 async def open_byparr(url: str) -> AsyncIterator[Byparr]:
-    async with service_client(url) as client:
-        yield Byparr(client)
+    async with service_client(url) as client, aclosing(Byparr(client)) as byparr:
+        # After a 500, Byparr drops the connection without warning, and the next call with it.
+        client.headers["connection"] = "close"
+        yield byparr
 
 
-def _solution_in(status: int, content: bytearray) -> _Solution:
-    try:
-        reply = _Reply.model_validate_json(content)
-    except ValidationError:
-        reply = _Reply()
-    if reply.status == "ok" and reply.solution:
-        return reply.solution
-    if status == 408:
-        message = "The browser (Byparr) ran out of time on this page. Raise timeout_seconds."
-        raise RefdeskError(Code.TIMEOUT, message)
-    if status in (500, 502) or reply.status == "error":
-        reason = reply.message[:200] or f"HTTP {status}"
-        message = f"The browser (Byparr) could not load the page: {reason}. Use another source."
-        raise RefdeskError(Code.UNREACHABLE, message)
-    raise _unavailable(f"gave no page (HTTP {status})")
+def _timer_seconds(seconds_left: float) -> int:
+    """Byparr's timer starts after the launch, and a page that never goes quiet uses all of it.
+
+    So it must end well before our deadline. A caller who allows over a minute gets half of that.
+    """
+    after_launch = max(seconds_left - _USUAL_LAUNCH_SECONDS, seconds_left / 3)
+    limit = max(_USUAL_TIMER_SECONDS, seconds_left / 2)
+    # From 1000 on, Byparr would read the number as milliseconds.
+    return min(max(round(min(after_launch, limit)), 1), 999)
 
 
-def _unavailable(problem: str) -> RefdeskError:
-    advice = "Check that it is running and that BYPARR_URL is right."
-    return RefdeskError(Code.UNAVAILABLE, f"The browser, Byparr, {problem}. {advice}")
+def _now() -> float:
+    return asyncio.get_running_loop().time()
