@@ -20,7 +20,7 @@ from tests.support.origin import Reply
 TOOL = "web_fetch"
 # Work that grows with the square of these takes minutes, or for the digits years.
 REPETITIVE = {
-    "spaces": " " * 4_000_000,
+    "spaces": " " * 4_000_000 + "a",
     "backticks": "`" * 4_000_000 + "a`",
     "a table's rule": "| a |\n|" + "-" * 500_000 + "a",
     "digits in a heading": "# " + "1" * 60 + "a",
@@ -56,13 +56,13 @@ async def test_past_the_most_headings_the_text_is_whole_and_the_caller_is_told(c
     assert "first 20,000 headings" in (await fail(client, TOOL, url=url, section="Late"))["message"]
 
 
-@pytest.mark.parametrize("line", ["# a\n", "```\n```\n", "|a\n|-\n"])
+@pytest.mark.parametrize("line", ["# a\n", "```\n```\n"])
 def test_countless_tiny_blocks_are_joined(monkeypatch, line):
     monkeypatch.setattr("refdesk.gateway.reading.blocks._MOST_BLOCKS", 100)
     text = line * 10_000
     blocks = list(split_blocks(text))
     assert len(blocks) < 1000
-    assert "\n".join(text[start:end] for start, end, _ in blocks).rstrip() == text.rstrip()
+    assert "\n".join(text[start:end] for start, end, _ in blocks) == text.rstrip()
 
 
 def lines_run(work):

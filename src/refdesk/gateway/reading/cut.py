@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 DEFAULT_BUDGET_CHARS = 30_000
 
-# Indentation and fences are bounded, so that no attempt reads on through an endless run of them.
+# Runs are bounded, so that no attempt crawls through an endless line.
 OPENING_FENCE = re.compile(
     r"[ >]{0,500}+(?:(?:[-*+]|\d{1,9}[.)]) {1,500}+){0,3}"
-    r"(`{3,200}+(?![^`\n]*+`)|~{3,200}+(?!~)).*"
+    r"(`{3,200}+(?![^`\n]{0,100000}+`)|~{3,200}+(?!~)).*"
 )
 _CLOSING_FENCE = re.compile(r"[ >]{0,500}+(?:`{3,500}+|~{3,500}+)[ \r]{0,500}+$", re.MULTILINE)
 _DEEPEST_INDENT_CHARS = 500
