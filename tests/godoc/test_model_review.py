@@ -10,7 +10,14 @@ from refdesk.common.settings import Settings
 from refdesk.godoc.checks import check_gemini
 from tests.godoc.calls import found, lines, review, warnings
 from tests.support.gateway import open_gateway
-from tests.support.gemini import KEY, error_reply, findings_reply, text_reply
+from tests.support.gemini import (
+    KEY,
+    error_reply,
+    findings_reply,
+    quota_reply,
+    text_reply,
+    thinking_level,
+)
 
 CODE = """\
 var wg sync.WaitGroup
@@ -99,10 +106,45 @@ async def test_a_failed_model_is_a_warning_beside_the_other_findings(gemini, rep
     assert lines(result, severity="error") == [5]
 
 
-async def test_a_passing_failure_is_retried(gemini):
-    gemini.replies = [error_reply(503, "UNAVAILABLE", "Overloaded."), findings_reply({})]
+@pytest.mark.parametrize(
+    "reply", [error_reply(503, "UNAVAILABLE", "Overloaded."), quota_reply("Minute", "310ms", 0)]
+)
+async def test_a_passing_failure_is_retried(gemini, reply):
+    gemini.replies = [reply, findings_reply({})]
     async with open_gateway(**gemini.settings) as client:
         assert lines(await review(client, CODE), source="model") == [1]
+
+
+async def test_less_thinking_is_asked_of_the_models_that_allow_it(gemini):
+    async with open_gateway(**gemini.settings) as client:
+        for model in ("gemini-4-hydrogen", "gemini-2.5-flash", "gemini-2.5-flash"):
+            assert (await review(client, CODE, model_name=model))["model"] == model
+    assert list(map(thinking_level, gemini.requests)) == ["LOW", "LOW", None, None]
+
+
+async def test_a_refused_name_gets_the_models_that_exist(gemini):
+    async with open_gateway(**gemini.settings) as client:
+        said = warnings(await review(client, CODE, model_name="retired"))
+    assert said.endswith("current model: gemini-4-hydrogen, gemini-3.8-flash, gemini-2.5-flash.")
+
+
+@pytest.mark.parametrize(
+    ("reply", "advice"),
+    [
+        (
+            quota_reply("Day", "13h2m5.41s", 46925),
+            "daily quota is used up, and Gemini says to retry in 13h2m5s",
+        ),
+        # A daily quota may come with a wait of seconds, after which it is still used up.
+        (quota_reply("Day", "1.42s", 1), "daily quota is used up"),
+        (quota_reply("Minute", "36.429760048s", 36), "retry in 36s"),
+    ],
+)
+async def test_a_quota_that_will_not_return_in_time_is_not_retried(gemini, reply, advice):
+    gemini.replies = [reply]
+    async with open_gateway(**gemini.settings) as client:
+        assert advice in warnings(await review(client, CODE))
+    assert len(gemini.requests) == 1
 
 
 async def test_a_silent_model_meets_a_deadline(gemini, monkeypatch):

@@ -2,23 +2,32 @@
 
 import asyncio
 import os
+import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from refdesk.common.settings import Settings
+from refdesk.godoc.review.quota import read_quota
 
 if TYPE_CHECKING:
     from google import genai
+    from google.genai.types import GenerateContentConfigDict, GenerateContentResponse
 
 DEFAULT_MODEL = "gemini-4-hydrogen"
 _DEADLINE_SECONDS = 60
 _ATTEMPTS = 3
+# The SDK's own list without 429, for which it ignores how long the server says to wait.
+_RETRIED_STATUSES = [408, 500, 502, 503, 504, 529]
+_LONGEST_WAIT_SECONDS = 10
+_LISTING_SECONDS = 5
+_MAX_MODELS_NAMED = 20
+_NOT_FOR_TEXT = re.compile(r"embedding|image|tts|audio|live|robotics|computer-use")
 _VERTEX_SWITCHES = ("GOOGLE_GENAI_USE_ENTERPRISE", "GOOGLE_GENAI_USE_VERTEXAI")
 _ADVICE = {
     400: "Check GEMINI_API_KEY and the model's name",
     401: "Check GEMINI_API_KEY",
     403: "Check GEMINI_API_KEY",
     404: "Set GEMINI_MODEL or model_name to a current model",
-    429: "The quota is used up, so try again later",
 }
 
 
@@ -37,6 +46,7 @@ class Gemini:
         self.default_model = settings.gemini_model or DEFAULT_MODEL
         self._client: genai.Client | None = None
         self._connecting = asyncio.Lock()
+        self._without_levels: set[str] = set()
 
     async def generate(
         self, model: str, instruction: str, prompt: str, schema: dict[str, Any]
@@ -44,11 +54,10 @@ class Gemini:
         """The whole text of a reply that ended normally."""
         try:
             async with asyncio.timeout(_DEADLINE_SECONDS):
-                client = await self._connected()
-                response = await client.aio.models.generate_content(
-                    model=model,
-                    contents=prompt,
-                    config={
+                response = await self._ask(
+                    model,
+                    prompt,
+                    {
                         "system_instruction": instruction,
                         "response_mime_type": "application/json",
                         "response_json_schema": schema,
@@ -59,7 +68,7 @@ class Gemini:
             raise ModelFailure(f"{model} did not answer within {_DEADLINE_SECONDS} s") from None
         # The SDK lets the errors of its HTTP, JSON and credentials libraries through.
         except Exception as error:
-            raise ModelFailure(self._explain(model, error)) from None
+            raise ModelFailure(await self._explain(model, error)) from None
         if not response.candidates:
             reason = response.prompt_feedback and response.prompt_feedback.block_reason
             raise ModelFailure(
@@ -76,6 +85,49 @@ class Gemini:
             await self._client.aio.aclose()
             self._client.close()
 
+    async def _ask(
+        self, model: str, prompt: str, config: "GenerateContentConfigDict"
+    ) -> "GenerateContentResponse":
+        client = await self._connected()
+        from google.genai.errors import ClientError
+
+        refusals = 0
+        while True:
+            # At their usual level, models may think for longer than our deadline.
+            has_levels = model not in self._without_levels
+            less: Any = {"thinking_config": {"thinking_level": "LOW"}} if has_levels else {}
+            try:
+                return await client.aio.models.generate_content(
+                    model=model, contents=prompt, config=config | less
+                )
+            except ClientError as error:
+                # Only the wording tells this 400 from the others.
+                if has_levels and error.code == 400 and "thinking" in str(error.message).lower():
+                    self._without_levels.add(model)
+                    continue
+                refusals += 1
+                quota = read_quota(error.details)
+                wait_seconds = quota.wait_seconds or refusals / 2
+                is_hopeless = quota.is_daily or wait_seconds > _LONGEST_WAIT_SECONDS
+                if error.code != 429 or is_hopeless or refusals == _ATTEMPTS:
+                    raise
+                await asyncio.sleep(wait_seconds)
+
+    async def _model_names(self) -> list[str]:
+        """Those that this key may use for text. Vertex AI does not say what each can do."""
+        names = []
+        with suppress(Exception):
+            async with asyncio.timeout(_LISTING_SECONDS):
+                client = await self._connected()
+                async for model in await client.aio.models.list():
+                    name = (model.name or "").rpartition("/")[2]
+                    generates = "generateContent" in (
+                        model.supported_actions or ["generateContent"]
+                    )
+                    if generates and name.startswith("gemini") and not _NOT_FOR_TEXT.search(name):
+                        names.append(name)
+        return sorted(names, reverse=True)[:_MAX_MODELS_NAMED]
+
     async def _connected(self) -> "genai.Client":
         async with self._connecting:
             self._client = self._client or await asyncio.to_thread(self._connect)
@@ -84,18 +136,37 @@ class Gemini:
     def _connect(self) -> "genai.Client":
         from google import genai
 
+        # Compose passes an unset variable as an empty one, which the SDK takes for a path.
+        for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+            if os.environ.get(name) == "":
+                del os.environ[name]
         return genai.Client(
             api_key=self._key or None,
             http_options={
-                "retry_options": {"attempts": _ATTEMPTS, "initial_delay": 0.5, "jitter": 0.5}
+                "retry_options": {
+                    "attempts": _ATTEMPTS,
+                    "initial_delay": 0.5,
+                    "jitter": 0.5,
+                    "http_status_codes": _RETRIED_STATUSES,
+                }
             },
         )
 
-    def _explain(self, model: str, error: Exception) -> str:
+    async def _explain(self, model: str, error: Exception) -> str:
         status = getattr(error, "code", None)
         said = str(getattr(error, "message", None) or error)
-        said = " ".join((said.replace(self._key, "[secret]") if self._key else said).split())[:300]
+        said = " ".join((said.replace(self._key, "[secret]") if self._key else said).split())
+        if status == 429:
+            return (
+                f"{model} answered 429: {read_quota(getattr(error, 'details', None)).explain(said)}"
+            )
+        said = re.sub(r"//[^/@\s]+@", "//", said)[:300]
         if isinstance(status, int):
             advice = _ADVICE.get(status, "Try again later")
+            if status == 404 and (names := await self._model_names()):
+                advice += f": {', '.join(name for name in names if name != model)}"
             return f"{model} answered {status}: {said.rstrip('.')}. {advice}"
-        return f"the call to {model} failed ({type(error).__name__}: {said})"
+        failure = f"the call to {model} failed ({type(error).__name__}: {said})"
+        if "certificate" in said.lower():
+            return f"{failure}. Behind a company's proxy, set SSL_CERT_FILE to its CA's certificate"
+        return failure
