@@ -3,6 +3,9 @@
 import json
 import re
 import zipfile
+from urllib.parse import unquote
+
+from tests.support.origin import Reply
 
 
 class GoProxy:
@@ -24,3 +27,15 @@ class GoProxy:
             for name, text in files.items():
                 archive.writestr(f"{path}@{version}/{name}", text)
         return folder / f"{version}.zip"
+
+    def answer(self, request):
+        """For an Origin, which then serves the folder over HTTP."""
+        file = self.folder / unquote(request.path).lstrip("/")
+        if file.is_file():
+            return Reply(file.read_bytes(), content_type="application/octet-stream")
+        return not_found("module does not exist")
+
+
+def not_found(reason):
+    """The public proxy's 404. It is also the answer when its own fetch fails."""
+    return Reply(f"not found: {reason}", 404, "text/plain; charset=UTF-8")

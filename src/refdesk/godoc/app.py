@@ -2,7 +2,8 @@
 
 from fastapi import FastAPI, Request, Response
 
-from refdesk.common.golang import DocRequest, ReviewRequest
+from refdesk.common.golang import DocRequest, GoService, ReviewRequest
+from refdesk.common.health import Health
 from refdesk.common.service_app import create_service_app, respond
 from refdesk.common.settings import Settings
 from refdesk.godoc.service import open_go_service
@@ -21,6 +22,12 @@ def create_app(settings: Settings) -> FastAPI:
 
     @app.get("/status")
     async def status(request: Request) -> Response:
-        return await respond(request, request.state.service.health())
+        return await respond(request, _required(request.state.service))
 
     return app
+
+
+async def _required(service: GoService) -> Health:
+    """Go is optional in-process, but this service is nothing without it."""
+    health = await service.health()
+    return health.model_copy(update={"status": "down"}) if health.status == "unset" else health

@@ -53,9 +53,15 @@ class Replacement:
 class GoMod:
     module: str = ""
     go: str = ""
+    toolchain: str = ""
     requires: dict[str, str] = field(default_factory=dict)
     replacements: list[Replacement] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
+
+    @property
+    def newest_minor(self) -> int:
+        """Of the Go that builds the module. A toolchain's name may have a suffix: go1.22.1-corp."""
+        return max(go_minor(self.go) or 0, go_minor(self.toolchain.partition("-")[0]) or 0)
 
 
 def read_go_mod(path: Path) -> GoMod:
@@ -74,6 +80,8 @@ def parse_go_mod(text: str) -> GoMod:
                 parsed.module = path
             case ["go", version]:
                 parsed.go = version
+            case ["toolchain", name]:
+                parsed.toolchain = name
             case ["require", path, version] if is_import_path(path) and is_version(version):
                 parsed.requires[path] = version
             case ["use", directory]:

@@ -2,15 +2,25 @@
 
 import asyncio
 import json
+import signal
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.godoc.cache_folder import CacheDeleted
+from refdesk.godoc.processes import Outcome
 from refdesk.godoc.programs import Programs
-from refdesk.godoc.toolchain import Toolchain
+from refdesk.godoc.toolchain import BrokenGo, Toolchain
 
 T = TypeVar("T")
+EXPLOSION = (
+    "The usual cause is a generic type or call nested so that it doubles at each level, which "
+    "the compiler cannot build either. Simplify it, or send less code"
+)
+_OVER_BUDGET = 3
 
 
 class Indexer:
@@ -20,17 +30,33 @@ class Indexer:
 
     async def ask(self, command: str, reply: TypeAdapter[T], **request: Any) -> T:
         stdin = json.dumps({"goroot": self._toolchain.root, **request}, default=str).encode()
-        try:
-            outcome = await self._toolchain.run(
-                [await self._programs.indexer(), command], stdin=stdin
-            )
-        except OSError:
-            # The cached program is damaged, which is a miss like any other.
-            self._programs.discard_indexer()
-            outcome = await self._toolchain.run(
-                [await self._programs.indexer(), command], stdin=stdin
-            )
+        stamp = self._toolchain.cache_stamp
+        outcome = await self._run(command, stdin)
+        # To the indexer, a module that has gone is a module with nothing in it.
+        sources = [request.get("directory"), *request.get("modules", {}).values()]
+        cached = [path for path in sources if path and path.is_relative_to(self._toolchain.cache)]
+        was_replaced = stamp not in (0, self._toolchain.cache_stamp)
+        if cached and (was_replaced or not all(map(Path.is_dir, cached))):
+            raise CacheDeleted
+        if outcome.status == _OVER_BUDGET or outcome.ran_out_of_memory:
+            message = f"Checking the types took too much time or memory. {EXPLOSION}."
+            raise RefdeskError(Code.TOO_LARGE, message)
         if outcome.status:
             message = f"The Go indexer could not read this source: {outcome.complaint}"
             raise RefdeskError(Code.UNAVAILABLE, message)
         return await asyncio.to_thread(reply.validate_json, outcome.stdout)
+
+    async def _run(self, command: str, stdin: bytes) -> Outcome:
+        program = await self._programs.indexer()
+        with suppress(OSError):
+            outcome = await self._toolchain.run([program, command], stdin=stdin)
+            if outcome.status != -signal.SIGSEGV:
+                return outcome
+        # The cached program is damaged, which is a miss like any other.
+        self._programs.discard_indexer()
+        program = await self._programs.indexer()
+        try:
+            return await self._toolchain.run([program, command], stdin=stdin)
+        except OSError as error:
+            remedy = "Set XDG_CACHE_HOME to a folder from which programs may run."
+            raise BrokenGo(f"{program} cannot be run: {error.strerror}", remedy) from error

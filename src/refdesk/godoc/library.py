@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from cachetools import LRUCache
 from pydantic import TypeAdapter, ValidationError
 
 from refdesk.common.errors import RefdeskError
+from refdesk.common.processes import temporary_folder
 from refdesk.godoc.api import Index, Package, PackageEntry
 from refdesk.godoc.background import Background
 from refdesk.godoc.gomod import read_go_mod
@@ -134,6 +134,6 @@ class Library:
             return
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
-                draft.write(content)
-            Path(draft.name).replace(self._file(module, name))
+            with temporary_folder(self._folder) as drafts:
+                (drafts / "draft").write_bytes(content)
+                (drafts / "draft").replace(self._file(module, name))

@@ -11,8 +11,9 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_pascal
 
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.godoc.cache_folder import check_storage
 from refdesk.godoc.eviction import Evictor
-from refdesk.godoc.gomod import is_import_path, is_version, prefixes
+from refdesk.godoc.gomod import go_minor, is_import_path, is_version, prefixes, read_go_mod
 from refdesk.godoc.processes import MAX_DOWNLOAD_BYTES, tidy
 from refdesk.godoc.project import Pin
 from refdesk.godoc.toolchain import Toolchain
@@ -25,6 +26,11 @@ _ABSENT = re.compile(
     r"|invalid version|malformed|invalid github|unrecognized import",
     re.IGNORECASE,
 )
+# The public proxy answers 404 when its own fetch fails, and gives the reason in the body.
+_PASSING = re.compile(
+    r"timed out|i/o timeout|deadline exceeded|temporarily unavailable|too many requests",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,11 @@ class Module:
     version: str
     directory: Path
     is_editable: bool = False
+
+    @property
+    def go_minor(self) -> int:
+        """The oldest Go that can build it. Its toolchain line does not bind its importers."""
+        return go_minor(read_go_mod(self.directory / "go.mod").go) or 0
 
     def holds(self, import_path: str) -> bool:
         return (self.directory / import_path.removeprefix(self.path).lstrip("/")).is_dir()
@@ -62,14 +73,18 @@ class Modules:
 
     async def find(self, import_path: str, version: str = "latest") -> Module:
         """The module that holds the package or, failing that, the nearest one above it."""
-        releases = self._releases.get((import_path, version))
+        releases, failure = self._releases.get((import_path, version)), None
         if releases is None:
-            releases = await self._releases_above(import_path, version)
-            self._releases[import_path, version] = releases
+            releases, failure = await self._releases_above(import_path, version)
+            if not failure:
+                self._releases[import_path, version] = releases
         for release in releases:
             module = await self.download(release.path, release.version)
             if module.holds(import_path):
                 return module
+        # The module that the proxy could not answer for may be the one.
+        if failure:
+            raise failure
         return await self.download(releases[0].path, releases[0].version)
 
     async def pinned(self, pin: Pin) -> Module:
@@ -88,26 +103,37 @@ class Modules:
         # A module that needs a newer Go is refused, but only after it is verified and unpacked.
         if cached := self._cached(path, answer.get("Version", version)):
             return cached
-        raise download_failure(query, answer.get("Error") or outcome.complaint)
+        raise self._failure(query, answer.get("Error") or outcome.complaint)
 
     async def ask(self, queries: list[tuple[str, str]], *flags: str) -> list[Release]:
         arguments = [_query(path, version) for path, version in queries]
         command = ("list", "-m", "-e", "-json", *flags, "--", *arguments)
         outcome = await self._toolchain.go(*command, online=True)
         if outcome.status:
-            raise download_failure(arguments[0], outcome.complaint)
+            raise self._failure(arguments[0], outcome.complaint)
         return [Release.model_validate(answer) for answer in outcome.objects()]
 
-    async def _releases_above(self, import_path: str, version: str) -> list[Release]:
+    async def _releases_above(
+        self, import_path: str, version: str
+    ) -> tuple[list[Release], RefdeskError | None]:
+        """The modules that might hold a package, and any failure that may hide another."""
         paths = prefixes(import_path)[-_MAX_MODULE_DEPTH:]
         if paths[-1] in _FORGES:
             paths = paths[:-2] or paths[:1]
         answers = await self.ask([(path, version) for path in paths])
-        if found := [answer for answer in answers if not answer.error]:
-            return found
+        found = [answer for answer in answers if not answer.error]
         complaints = [answer.error["Err"] for answer in answers if answer.error]
-        worst = next((text for text in complaints if not _ABSENT.search(text)), complaints[-1])
-        raise download_failure(f"{import_path}@{version}", worst)
+        unanswered = [text for text in complaints if not _is_absence(text)]
+        what = f"{import_path}@{version}"
+        if not found:
+            raise self._failure(what, unanswered[0] if unanswered else complaints[-1])
+        # Some proxies refuse, with a 403, every path that they do not have.
+        passing = [text for text in unanswered if _PASSING.search(text) or _is_outage(text)]
+        return found, _download_failure(what, passing[0]) if passing else None
+
+    def _failure(self, what: str, complaint: str) -> RefdeskError:
+        check_storage(self._toolchain.cache)
+        return _download_failure(what, complaint)
 
     def _cached(self, path: str, version: str) -> Module | None:
         name, release = (
@@ -131,17 +157,36 @@ def mark_used(directory: Path) -> None:
         os.utime(directory)
 
 
-def download_failure(what: str, complaint: str) -> RefdeskError:
+def _is_outage(complaint: str) -> bool:
+    """A 5xx, or no answer at all. Go words a host that serves no module in the same way."""
+    is_unanswered = 'Get "' in complaint and "unrecognized import" not in complaint
+    return is_unanswered or bool(re.search(r": 5\d\d [A-Z]", complaint))
+
+
+def _is_absence(complaint: str) -> bool:
+    return bool(_ABSENT.search(complaint)) and not (
+        _PASSING.search(complaint) or _is_outage(complaint)
+    )
+
+
+def _download_failure(what: str, complaint: str) -> RefdeskError:
     if "file too large" in complaint:
         limit = MAX_DOWNLOAD_BYTES // 1_000_000
         return RefdeskError(Code.TOO_LARGE, f"{what} is over the limit of {limit} MB a module.")
-    if _ABSENT.search(complaint):
+    if _is_absence(complaint):
         return RefdeskError(
             Code.NOT_FOUND,
             f"No published module provides {what}. Check the path, its letter case and the "
             f"version. A private module needs GOPRIVATE and a local refdesk. ({tidy(complaint)})",
         )
-    message = f"Could not download {what}: {tidy(complaint)}. Check GOPROXY and the network."
+    advice = "Check GOPROXY, HTTPS_PROXY and the network"
+    if "no space left on device" in complaint:
+        advice = "Make room on the disk that holds the Go cache"
+    elif "x509:" in complaint:
+        advice = "Behind a company's proxy, set SSL_CERT_FILE to its CA's certificate"
+    elif "server response" in complaint and _PASSING.search(complaint):
+        advice = "The module proxy could not fetch it just now, so try again in a few minutes"
+    message = f"Could not download {what}: {tidy(complaint)}. {advice}."
     return RefdeskError(Code.UNREACHABLE, message)
 
 

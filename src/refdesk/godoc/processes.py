@@ -4,9 +4,7 @@ import asyncio
 import json
 import os
 import re
-import signal
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,9 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from refdesk.common.gate import Gate
+from refdesk.common.processes import kill_child, start_child, temporary_folder
 
 MAX_DOWNLOAD_BYTES = 200_000_000
 _MAX_MEMORY_BYTES = 4 * 2**30
+_TEMPORARY_VARIABLES = ("GOTMPDIR", "TMPDIR", "TMP", "TEMP")
+_EXHAUSTED = re.compile(
+    r"^fatal error: (runtime: )?(out of memory|cannot allocate memory|stack overflow)", re.MULTILINE
+)
 _URL = re.compile(r"\b(?:https?|file)://\S+?(?=:?(?:\s|$))")
 
 
@@ -31,6 +34,10 @@ class Outcome:
         text, decoder = self.stdout.decode(errors="replace"), json.JSONDecoder()
         for start in re.finditer(r"^\{", text, re.MULTILINE):
             yield decoder.raw_decode(text, start.start())[0]
+
+    @property
+    def ran_out_of_memory(self) -> bool:
+        return bool(self.status and _EXHAUSTED.search(self.stderr))
 
     @property
     def complaint(self) -> str:
@@ -58,28 +65,28 @@ class Processes:
     ) -> Outcome:
         async with self._gate.enter():
             # A go command that is killed leaves its work folder behind.
-            with tempfile.TemporaryDirectory(prefix="refdesk-", ignore_cleanup_errors=True) as work:
-                return await _run(command, {**environment, "GOTMPDIR": work}, directory, stdin)
+            with temporary_folder() as work:
+                environment = {**environment, **dict.fromkeys(_TEMPORARY_VARIABLES, str(work))}
+                return await _run(command, environment, directory, stdin)
 
 
 async def _run(
     command: Sequence[str | Path], environment: Mapping[str, str], directory: Path, stdin: bytes
 ) -> Outcome:
-    process = await asyncio.create_subprocess_exec(
+    process = await start_child(
         *command,
         stdin=asyncio.subprocess.PIPE if stdin else asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
         env=environment,
         cwd=directory,
-        start_new_session=True,
     )
     finished = asyncio.create_task(process.communicate(stdin or None))
     try:
         _limit(process.pid)
         stdout, stderr = await asyncio.shield(finished)
     except BaseException:
-        _kill_group(process)
+        kill_child(process)
         await asyncio.shield(finished)
         raise
     return Outcome(await process.wait(), stdout, stderr.decode(errors="replace"))
@@ -94,11 +101,3 @@ def _limit(pid: int) -> None:
         with suppress(ProcessLookupError, PermissionError):
             resource.prlimit(pid, resource.RLIMIT_FSIZE, (MAX_DOWNLOAD_BYTES, MAX_DOWNLOAD_BYTES))
             resource.prlimit(pid, resource.RLIMIT_DATA, (_MAX_MEMORY_BYTES, _MAX_MEMORY_BYTES))
-
-
-def _kill_group(process: asyncio.subprocess.Process) -> None:
-    with suppress(ProcessLookupError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)

@@ -5,13 +5,14 @@ import hashlib
 import re
 import shutil
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.processes import temporary_folder
 from refdesk.godoc.background import Background
-from refdesk.godoc.toolchain import Toolchain
+from refdesk.godoc.cache_folder import check_storage
+from refdesk.godoc.toolchain import BrokenGo, Toolchain
 
 STATICCHECK = "honnef.co/go/tools/cmd/staticcheck@v0.8.2"
 _INDEXER_SOURCE = Path(__file__).parent / "indexer"
@@ -34,9 +35,12 @@ class Programs:
         self._staticcheck = folder / f"staticcheck-{release}-{STATICCHECK.split('@')[1]}{_SUFFIX}"
         self._outdated: str | None = None
         self._retry_at = 0.0
-        self.staticcheck_absence = (
-            "it is being built, which takes a few minutes of a running server"
-        )
+        self._staticcheck_failure = ""
+
+    @property
+    def staticcheck_absence(self) -> str:
+        being_built = "it is being built, which takes a few minutes of a running server"
+        return self._staticcheck_failure or being_built
 
     async def indexer(self) -> Path:
         if not self._indexer.exists():
@@ -64,30 +68,33 @@ class Programs:
             self._background.start("staticcheck", self.build_staticcheck)
 
     async def build_staticcheck(self) -> None:
-        try:
-            await self._install(self._staticcheck, STATICCHECK, self._toolchain.cache)
-        except RefdeskError as error:
+        if complaint := await self._install(self._staticcheck, STATICCHECK, None):
             self._retry_at = time.monotonic() + _RETRY_SECONDS
-            self.staticcheck_absence = (
-                f"{error.message} Put on PATH a staticcheck built by {self._toolchain.version}"
+            self._staticcheck_failure = (
+                f"Building staticcheck failed: {complaint}. "
+                f"Put on PATH a staticcheck built by {self._toolchain.version}"
             )
-            raise
+            raise RefdeskError(Code.UNAVAILABLE, self._staticcheck_failure)
+        self._staticcheck_failure = ""
 
     async def _build_indexer(self) -> None:
-        await self._install(self._indexer, ".", _INDEXER_SOURCE)
+        if complaint := await self._install(self._indexer, ".", _INDEXER_SOURCE):
+            remedy = f"Delete {self._toolchain.cache} and, if that does not help, reinstall Go."
+            raise BrokenGo(f"Building the indexer failed: {complaint}", remedy)
 
-    async def _install(self, target: Path, package: str, directory: Path) -> None:
-        """Builds beside the target and renames, since other refdesk processes share the cache."""
+    async def _install(self, target: Path, package: str, directory: Path | None) -> str:
+        """Gives Go's complaint, if any. Builds aside and renames, since the cache is shared."""
         toolchain = self._toolchain
+        check_storage(toolchain.cache)
         target.parent.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        with temporary_folder(target.parent) as folder:
             command = [str(toolchain.root / "bin" / "go"), "install", "-ldflags=-s -w", package]
-            environment = {**toolchain.online, "GOBIN": folder}
             async with asyncio.timeout(_BUILD_SECONDS):
-                outcome = await toolchain.processes.run(command, environment, directory)
-            name = target.name.split("-")[0]
-            if outcome.status:
-                raise RefdeskError(
-                    Code.UNAVAILABLE, f"Building {name} failed: {outcome.complaint}."
+                outcome = await toolchain.run(
+                    command, directory, online=True, variables={"GOBIN": str(folder)}
                 )
-            Path(folder, name + _SUFFIX).replace(target)  # noqa: ASYNC240
+            if outcome.status:
+                check_storage(toolchain.cache)
+                return outcome.complaint
+            (folder / (target.name.split("-")[0] + _SUFFIX)).replace(target)
+        return ""

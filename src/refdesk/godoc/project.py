@@ -20,6 +20,7 @@ class Pin:
 class Project:
     pins: dict[str, Pin]
     own_modules: tuple[str, ...] = ()
+    go_minor: int = 0
 
     def pin_for(self, import_path: str) -> Pin | None:
         path = providing(import_path, self.pins)
@@ -84,4 +85,5 @@ def _load(manifests: list[Path]) -> Project:
             pins[change.old] = Pin(change.old, change.new_version or "local", change.new, directory)
     own = {go_mod.module: folder for folder, go_mod in files if go_mod.module}
     pins |= {path: Pin(path, "local", path, folder) for path, folder in own.items()}
-    return Project(pins, tuple(own))
+    go_minor = max((go_mod.newest_minor for _, go_mod in files), default=0)
+    return Project(pins, tuple(own), go_minor)

@@ -125,6 +125,8 @@ class Documenter:
                 raise RefdeskError(Code.TOOL_ERROR, message)
             start = f"go1.{minor}"
             sections = standard_changes(await self._packages(place), minor, only)
+            if minor >= self._workshop.toolchain.minor:
+                place = place.noting(f"Releases after {place.module.version} are not known here.")
             if not (self._workshop.toolchain.root / "api").is_dir():
                 place = place.noting("This Go has no api folder, so deprecations cannot be dated.")
         title = f"Changes in {place.path} after {start}"

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.godoc.api import PackageEntry, is_within, looks_standard
 from refdesk.godoc.docs.target import Target
-from refdesk.godoc.gomod import prefixes, read_go_mod
+from refdesk.godoc.gomod import go_minor, prefixes, read_go_mod
 from refdesk.godoc.modules import Module
+from refdesk.godoc.newer_go import newer_go
 from refdesk.godoc.suggestions import misspelt, nearest
 from refdesk.godoc.workshop import Workshop
 
@@ -18,13 +19,17 @@ MAJOR_SUFFIX = re.compile(r"[./]v(\d+)$")
 
 @dataclass(frozen=True)
 class Place:
-    """`entries` are the package at `path`, if there is one, and those below it."""
+    """`entries` are the package at `path`, if there is one, and those below it.
+
+    `doubt` is a sentence, when what is missing here may be there in a newer Go.
+    """
 
     module: Module
     path: str
     symbol: str
     entries: tuple[PackageEntry, ...]
     notes: tuple[str, ...] = ()
+    doubt: str = ""
 
     @property
     def is_package(self) -> bool:
@@ -34,9 +39,12 @@ class Place:
         return replace(self, notes=(*self.notes, *notes))
 
 
-def not_found(message: str, suggestions: list[str], otherwise: str) -> RefdeskError:
+def not_found(
+    message: str, suggestions: list[str], otherwise: str, doubt: str = ""
+) -> RefdeskError:
     advice = f"Did you mean {', '.join(suggestions)}?" if suggestions else otherwise
-    return RefdeskError(Code.NOT_FOUND, f"{message} {advice}", {"suggestions": suggestions})
+    message = " ".join(filter(None, (message, doubt, advice)))
+    return RefdeskError(Code.NOT_FOUND, message, {"suggestions": suggestions})
 
 
 def short_name(import_path: str) -> str:
@@ -48,6 +56,7 @@ class Locator:
         self._modules = workshop.modules
         self._library = workshop.library
         self._projects = workshop.projects
+        self._installed_minor = workshop.toolchain.minor
 
     async def locate(self, target: Target) -> Place:
         pin = self._projects.current().pin_for(target.path)
@@ -99,7 +108,7 @@ class Locator:
         same = [path for path in paths if path.lower() == target.path.lower()]
         path = same[0] if len(same) == 1 else target.path
         if below := tuple(entry for entry in entries if is_within(entry.path, path)):
-            return Place(module, path, target.symbol, below)
+            return Place(module, path, target.symbol, below, doubt=self._doubt(module, target))
         relative = {
             entry.path.removeprefix(module.path): entry.path for entry in entries if entry.is_public
         }
@@ -110,6 +119,7 @@ class Locator:
             f"{module.path or 'The standard library of'} {module.version} has no package {path}.",
             [relative[key] for key in dict.fromkeys(guesses)][:5],
             f"Look up {module.path} for a list of its packages.",
+            "" if module.path else self._doubt(module, target),
         )
 
     async def _without_host(self, target: Target) -> Place:
@@ -117,7 +127,8 @@ class Locator:
         entries = await self._library.entries(standard)
         wanted = target.path.lower()
         if wanted == STANDARD:
-            return Place(standard, STANDARD, target.symbol, tuple(entries))
+            doubt = self._doubt(standard, target)
+            return Place(standard, STANDARD, target.symbol, tuple(entries), doubt=doubt)
         if any(is_within(entry.path, wanted) for entry in entries):
             return await self._within(standard, replace(target, path=wanted))
         candidates = await self._standard_named(wanted) or await self._project_named(wanted)
@@ -138,7 +149,19 @@ class Locator:
             f"The standard library of {standard.version} has no package {target.path}.",
             list(dict.fromkeys(by_name[guess] for guess in guesses))[:5],
             "For any other package, give its whole import path, such as github.com/google/uuid.",
+            self._doubt(standard, target),
         )
+
+    def _doubt(self, module: Module, target: Target) -> str:
+        if module.path:
+            newer = newer_go(self._installed_minor, {"This module": module.go_minor})
+            return f"{newer}, so declarations in newer syntax may be missing." if newer else ""
+        asked = {
+            "Your project": self._projects.current().go_minor,
+            "This call": go_minor(target.version) or 0,
+        }
+        newer = newer_go(self._installed_minor, asked)
+        return f"{newer}, so newer names may exist: see https://pkg.go.dev/std." if newer else ""
 
     async def _standard_named(self, name: str) -> list[str]:
         return _named(

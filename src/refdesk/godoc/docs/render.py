@@ -16,7 +16,7 @@ def page(title: str, place: Place, *blocks: str) -> str:
     source = (
         f"{module.path} {module.version}" if module.path else f"Standard library, {module.version}"
     )
-    notes = [f"> {' '.join(note.split())}" for note in place.notes]
+    notes = [f"> {' '.join(note.split())}" for note in (*place.notes, place.doubt) if note]
     return "\n\n".join(filter(None, [f"# {title}", source, *notes, *blocks])) + "\n"
 
 

@@ -36,6 +36,7 @@ async def find_symbol(library: Library, place: Place) -> tuple[Package, Symbol]:
         f"{place.path} {place.module.version} has no {name}.{caveat}",
         list(dict.fromkeys(suggestions))[:_MAX_SUGGESTIONS],
         "Use 'query' to search by purpose, or leave out 'symbol_name' for the index.",
+        place.doubt,
     )
 
 

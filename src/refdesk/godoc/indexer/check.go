@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"go/ast"
-	"go/scanner"
 	"go/token"
 	"go/types"
 	"maps"
@@ -17,6 +15,8 @@ type checkRequest struct {
 	Source string `json:"source"`
 	// GoVersion is the language version, such as "go1.22".
 	GoVersion string `json:"go_version"`
+	// BudgetSeconds is the processor time that the code may take, its imports aside.
+	BudgetSeconds float64 `json:"budget_seconds"`
 }
 
 type checkReply struct {
@@ -42,6 +42,8 @@ type problem struct {
 	Doubt   string       `json:"doubt,omitempty"`
 	Fix     string       `json:"fix,omitempty"`
 	Missing *missingName `json:"missing,omitempty"`
+	// MendedFrom is the first Go release that might accept the code. Zero says that none will.
+	MendedFrom int `json:"mended_from,omitempty"`
 }
 
 // An inspection is one type-check of the caller's code, for one platform.
@@ -57,19 +59,25 @@ type inspection struct {
 	unknown  map[string]bool
 	// settled holds the positions whose errors need no further report.
 	settled map[token.Pos]bool
+	// promotedKeys holds the positions where a struct literal sets an embedded type's field.
+	promotedKeys map[token.Pos]bool
+	// skipped holds the text of the declarations that this Go cannot check.
+	skipped []string
 	// isPortable is false when another platform might give a different verdict.
 	isPortable bool
 }
 
 func checkCode(request checkRequest) checkReply {
+	go enforceBudget(request.BudgetSeconds)
 	s := newSources(request.Roots)
+	fileMinor := constraintMinor(request.Source)
 	source := complete(request.Source)
-	if _, err := source.parse(token.NewFileSet()); err != nil {
-		return checkReply{Problems: syntaxProblems(err, strings.Count(strings.TrimRight(request.Source, "\n"), "\n")+1)}
+	if _, err := source.parse(token.NewFileSet()); firstSyntaxError(err) != nil {
+		return checkReply{Problems: syntaxProblems(err, request.Source), FileMinor: fileMinor}
 	}
 	var best *inspection
 	for _, p := range candidatePlatforms(source.text) {
-		next := inspect(newLoader(s, p, reachOfAPI), source, request.GoVersion)
+		next := inspect(newLoader(s, p, reachOfAPI), source, request.GoVersion, fileMinor)
 		if best == nil || next.faults() < best.faults() {
 			best = next
 		}
@@ -85,19 +93,22 @@ func checkCode(request checkRequest) checkReply {
 		Uses:        best.uses(),
 		Standalone:  best.standalone(),
 		Unformatted: firstUnformatted(request.Source),
+		FileMinor:   fileMinor,
 	}
-	reply.FileMinor, _ = strconv.Atoi(strings.TrimPrefix(best.file.GoVersion, "go1."))
 	if best.platform != host {
 		reply.Platform = best.platform
 	}
 	return reply
 }
 
-func syntaxProblems(err error, lastLine int) []problem {
-	var list scanner.ErrorList
-	errors.As(err, &list)
+func syntaxProblems(err error, source string) []problem {
 	// The parser's later complaints mostly follow from its first.
-	return []problem{{Line: min(list[0].Pos.Line, lastLine), Message: "syntax error: " + list[0].Msg}}
+	first, lastLine := firstSyntaxError(err), strings.Count(strings.TrimRight(source, "\n"), "\n")+1
+	found := problem{Line: min(first.Pos.Line, lastLine), Message: "syntax error: " + first.Msg}
+	if isWellFormed(source) {
+		found.MendedFrom = newestKnownMinor + 1
+	}
+	return []problem{found}
 }
 
 // mostPlatforms is enough for one port of each system.
@@ -113,9 +124,15 @@ func candidatePlatforms(text string) []platform {
 	return admitted[:min(len(admitted), mostPlatforms)]
 }
 
-func inspect(l *loader, source code, goVersion string) *inspection {
+func inspect(l *loader, source code, goVersion string, fileMinor int) *inspection {
 	in := &inspection{loader: l, code: source, unknown: map[string]bool{}, settled: map[token.Pos]bool{}, isPortable: true}
+	in.promotedKeys = map[token.Pos]bool{}
 	in.file, _ = source.parse(l.fset)
+	if fileMinor > 0 {
+		// The checker refuses a file that asks for a later release than its own.
+		in.file.GoVersion = "go1." + strconv.Itoa(min(fileMinor, ownMinor))
+	}
+	in.skipGenericMethods()
 	in.inferred = l.inferImports(in.file, source.isFragment)
 	in.info = &types.Info{
 		Types:      map[ast.Expr]types.TypeAndValue{},

@@ -12,6 +12,8 @@ type declaration struct {
 	doc  string
 	// owner is the type that declares a field or method.
 	owner string
+	// dropped is a method's type parameters, when this Go could not parse them.
+	dropped string
 }
 
 func (s *sources) declarationOf(object types.Object) (declaration, bool) {
@@ -26,7 +28,7 @@ func (s *sources) declarationOf(object types.Object) (declaration, bool) {
 
 func (s *sources) recordDeclarations(file *ast.File) {
 	record := func(name *ast.Ident, node ast.Node, owner string, comments ...*ast.CommentGroup) {
-		found := declaration{name: name.Name, node: node, owner: owner}
+		found := declaration{name: name.Name, node: node, owner: owner, dropped: s.droppedParameters(name.Pos())}
 		for _, comment := range comments {
 			if found.doc == "" {
 				found.doc = comment.Text()

@@ -98,7 +98,7 @@ func topLevelUnits(text string) []unit {
 }
 
 func (c code) parse(fset *token.FileSet) (*ast.File, error) {
-	return parser.ParseFile(fset, "", c.text, parser.ParseComments)
+	return parseFile(fset, "", c.text, parser.ParseComments)
 }
 
 // inWrapper returns the wrapper around a position, or nil.

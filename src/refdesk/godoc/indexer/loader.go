@@ -45,6 +45,8 @@ func (l *loader) load(importPath string) *types.Package {
 	if loaded, ok := l.packages[importPath]; ok {
 		return loaded
 	}
+	importDepth.Add(1)
+	defer importDepth.Add(-1)
 	l.packages[importPath] = nil
 	directory := l.directory(importPath)
 	files := parseAll(l.buildable(directory, l.platform))

@@ -74,11 +74,12 @@ func (in *inspection) checkPackageMember(imported *types.Package, selector *ast.
 			candidates = append(candidates, imported.Scope().Lookup(name))
 		}
 	}
-	in.reportMissing(selector.Sel, imported, "", candidates, "undefined: "+types.ExprString(selector))
+	in.reportMissing(selector.Sel, imported, "", candidates, "undefined: "+types.ExprString(selector), in.isStandard(imported))
 }
 
 func (in *inspection) checkMember(owner types.Type, name *ast.Ident, isKey bool) {
 	if found, index, _ := types.LookupFieldOrMethod(owner, true, in.pkg, name.Name); found != nil || index != nil {
+		in.promotedKeys[name.Pos()] = isKey && len(index) > 1
 		return
 	}
 	if in.hasUnknownMembers(owner) {
@@ -99,10 +100,10 @@ func (in *inspection) checkMember(owner types.Type, name *ast.Ident, isKey bool)
 		candidates, what = slices.DeleteFunc(candidates, func(o types.Object) bool { return kindOf(o) != "field" }), "field"
 	}
 	message := types.TypeString(owner, in.qualifier) + " has no " + what + " " + name.Name
-	in.reportMissing(name, named.Obj().Pkg(), named.Obj().Name(), candidates, message)
+	in.reportMissing(name, named.Obj().Pkg(), named.Obj().Name(), candidates, message, in.hasStandardMembers(owner))
 }
 
-func (in *inspection) reportMissing(name *ast.Ident, pkg *types.Package, owner string, candidates []types.Object, message string) {
+func (in *inspection) reportMissing(name *ast.Ident, pkg *types.Package, owner string, candidates []types.Object, message string, mayBeNew bool) {
 	in.settled[name.Pos()] = true
 	if len(in.problems) >= mostProblems {
 		return
@@ -116,6 +117,9 @@ func (in *inspection) reportMissing(name *ast.Ident, pkg *types.Package, owner s
 		}
 	}
 	found := problem{Line: in.line(name.Pos()), Message: message, Missing: missing}
+	if mayBeNew {
+		found.MendedFrom = ownMinor + 1
+	}
 	if file := in.declaredInExcludedFile(pkg, owner, name.Name); file != "" {
 		in.isPortable = false
 		found.Doubt = "it is declared in " + file + ", which only some builds include"

@@ -21,7 +21,7 @@ func signature(object types.Object, found declaration) string {
 		if node.Recv != nil {
 			receiver = "(" + fieldList(node.Recv) + ") "
 		}
-		return "func " + receiver + node.Name.Name + typeParameters(node.Type.TypeParams) + call(node.Type)
+		return "func " + receiver + node.Name.Name + found.dropped + typeParameters(node.Type.TypeParams) + call(node.Type)
 	case *ast.Field:
 		if function, ok := node.Type.(*ast.FuncType); ok && kindOf(object) == "method" {
 			return "func (" + found.owner + ") " + object.Name() + call(function)
@@ -103,7 +103,7 @@ func shape(object types.Object, found declaration) string {
 			text = typeParameters(spec.TypeParams) + unnamed(callback)
 		}
 	} else if function != nil {
-		text = typeParameters(function.Type.TypeParams) + unnamed(function.Type)
+		text = found.dropped + typeParameters(function.Type.TypeParams) + unnamed(function.Type)
 	} else {
 		text, _, _ = strings.Cut(text, " = ")
 	}

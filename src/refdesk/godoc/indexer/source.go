@@ -66,6 +66,7 @@ type sources struct {
 	fset         *token.FileSet
 	directories  map[string][]*sourceFile
 	parsed       sync.Map // *token.File to *ast.File
+	dropped      sync.Map // A generic method's token.Pos to the type parameters that were not parsed.
 	declarations map[token.Pos]declaration
 	histories    map[string]history
 }
@@ -103,7 +104,8 @@ func (s *sources) files(directory string) []*sourceFile {
 			if !file.isTest() {
 				text, mode = withoutBodies(text), mode|parser.SkipObjectResolution
 			}
-			syntax, _ := parser.ParseFile(s.fset, location, text, mode)
+			syntax, _ := parseFile(s.fset, location, text, mode)
+			s.recordDroppedParameters(syntax, text)
 			s.parsed.Store(s.fset.File(syntax.FileStart), syntax)
 			return syntax
 		})

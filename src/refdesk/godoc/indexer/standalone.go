@@ -22,6 +22,9 @@ var fileDirective = regexp.MustCompile(`(?m)^[ \t]*//(go:build|go:embed|go:debug
 
 // standalone returns nil when the code does not compile by itself.
 func (in *inspection) standalone() *standalone {
+	if len(in.skipped) > 0 {
+		return nil
+	}
 	insertions := map[token.Pos]string{}
 	imports := slices.Sorted(maps.Keys(in.inferred))
 	for _, importPath := range imports {

@@ -53,7 +53,10 @@ func (in *inspection) triage() {
 			mayBeUsed := qualifiers[cmp.Or(match[2], usualName(match[1]))] || slices.ContainsFunc(in.file.Imports, func(spec *ast.ImportSpec) bool {
 				return importPathOf(spec) == match[1] && spec.Name != nil && spec.Name.Name == "."
 			})
-			if in.code.isFragment || mayBeUsed && len(in.errors) > 1 {
+			isInSkipped := slices.ContainsFunc(in.skipped, func(text string) bool {
+				return strings.Contains(text, cmp.Or(match[2], usualName(match[1]))+".")
+			})
+			if in.code.isFragment || isInSkipped || mayBeUsed && len(in.errors) > 1 {
 				continue
 			}
 		case newBuiltin.MatchString(err.Msg):
@@ -68,6 +71,7 @@ func (in *inspection) triage() {
 		case in.namesType(err, in.isPartlyUnknown), in.involvesUnknown(err.Pos):
 			continue
 		}
+		found.MendedFrom = in.mendedFrom(err)
 		in.problems = append(in.problems, found)
 	}
 	in.reportMissingImports()

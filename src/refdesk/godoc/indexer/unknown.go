@@ -104,5 +104,5 @@ func (in *inspection) isUnknown(name *ast.Ident) bool {
 	} else if _, isBuiltin := object.(*types.Builtin); isBuiltin {
 		return false
 	}
-	return in.isPartlyUnknown(object.Type())
+	return in.isPartlyUnknown(object.Type()) || in.droppedParameters(object.Pos()) != ""
 }

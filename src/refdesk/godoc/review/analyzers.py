@@ -2,14 +2,17 @@
 
 import asyncio
 import re
-import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from refdesk.common.errors import RefdeskError
 from refdesk.common.golang import Finding, Source
+from refdesk.common.processes import temporary_folder
+from refdesk.godoc.cache_folder import check_storage
+from refdesk.godoc.indexer_client import EXPLOSION
 from refdesk.godoc.processes import Outcome, tidy
 from refdesk.godoc.review.dependencies import importing, write_files
 from refdesk.godoc.review.report import Standalone
@@ -50,7 +53,10 @@ class Job:
 class Analyzers:
     def __init__(self, workshop: Workshop) -> None:
         self._workshop = workshop
-        self._compiled: set[str] = set()
+        self._compiled: set[tuple[int, str]] = set()
+
+    def has_compiled_imports(self, job: Job) -> bool:
+        return self._compiled.issuperset(self._imports(job))
 
     async def run(self, job: Job, results: Results) -> None:
         """Fills `results` as each analyzer ends, so a caller out of time keeps the quick ones."""
@@ -59,24 +65,21 @@ class Analyzers:
             try:
                 results[name] = await self._run_one(name, job, folder)
             except (NotRun, RefdeskError, OSError) as reason:
-                results[name] = NotRun(reason)
+                results[name] = self._true_cause(reason)
 
         self._workshop.evictor.postpone_trimming()
+        # Started together on a cold cache, all three would compile the same imports.
+        if not self.has_compiled_imports(job):
+            await self._compile_imports(job)
         # In a test file, vet also checks the tests' own conventions.
         is_test = "testing" in job.code.imports
-        with tempfile.TemporaryDirectory(prefix="refdesk-") as name:
-            folder = Path(name)
+        with temporary_folder() as folder:
             write_files(
                 folder, job.module_files | {"code_test.go" if is_test else "code.go": job.text}
             )
-            # Started together on a cold cache, all three would compile the same imports.
-            if not self._compiled.issuperset(job.code.imports):
-                await record("vet", folder)
             async with asyncio.TaskGroup() as group:
                 for analyzer in ANALYZERS:
-                    if analyzer not in results:
-                        group.create_task(record(analyzer, folder))
-        self._compiled.update(job.code.imports)
+                    group.create_task(record(analyzer, folder))
         self._workshop.evictor.sweep_soon()
 
     def warm_in_background(self, job: Job) -> None:
@@ -88,6 +91,24 @@ class Analyzers:
                 await self.run(Job(code, job.module_files, job.minor), {})
 
         self._workshop.background.start("warm analyzers", warm)
+
+    async def _compile_imports(self, job: Job) -> None:
+        """Apart from the code, so that a timeout shows which of the two was slow."""
+        with temporary_folder() as folder, suppress(RefdeskError):
+            write_files(folder, job.module_files | {"code.go": importing(job.code.imports)})
+            if not (await self._workshop.toolchain.go("vet", ".", directory=folder)).status:
+                self._compiled.update(self._imports(job))
+
+    def _imports(self, job: Job) -> set[tuple[int, str]]:
+        stamp = self._workshop.toolchain.cache_stamp
+        return {(stamp, path) for path in job.code.imports}
+
+    def _true_cause(self, reason: Exception) -> NotRun:
+        try:
+            check_storage(self._workshop.toolchain.cache)
+        except RefdeskError as fault:
+            reason = fault
+        return NotRun(str(reason).removesuffix("."))
 
     async def _run_one(self, name: Source, job: Job, folder: Path) -> list[Finding]:
         toolchain, programs = self._workshop.toolchain, self._workshop.programs
@@ -107,8 +128,14 @@ class Analyzers:
         else:
             outcome = await toolchain.go("fix", "-json", ".", directory=folder)
         if outcome.status:
-            raise NotRun(outcome.complaint)
+            raise _failure(outcome)
         return list(_vet_findings(name, outcome, job.text.encode(errors="replace")))
+
+
+def _failure(outcome: Outcome) -> NotRun:
+    if outcome.ran_out_of_memory:
+        return NotRun(f"it ran out of memory. {EXPLOSION}")
+    return NotRun(outcome.complaint)
 
 
 def _vet_findings(source: Source, outcome: Outcome, text: bytes) -> Iterator[Finding]:
@@ -166,7 +193,7 @@ def _is_import(edit: dict[str, Any]) -> bool:
 def _staticcheck_findings(outcome: Outcome) -> Iterator[Finding]:
     problems = list(outcome.objects())
     if outcome.status and not problems:
-        raise NotRun(outcome.complaint)
+        raise _failure(outcome)
     for problem in problems:
         check: str = problem["code"]
         if check in ("compile", "config"):

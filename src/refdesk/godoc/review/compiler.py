@@ -2,6 +2,7 @@
 
 from refdesk.common.golang import Finding, Severity
 from refdesk.godoc.api import looks_standard
+from refdesk.godoc.newer_go import NewerGo
 from refdesk.godoc.review.dependencies import Dependencies
 from refdesk.godoc.review.report import MissingName, Problem, Report
 from refdesk.godoc.review.submission import Submission
@@ -13,13 +14,18 @@ _MAX_SUGGESTIONS = 3
 
 class CompilerFindings:
     def __init__(
-        self, workshop: Workshop, submission: Submission, dependencies: Dependencies, report: Report
+        self,
+        workshop: Workshop,
+        submission: Submission,
+        dependencies: Dependencies,
+        report: Report,
+        newer: NewerGo | None,
     ) -> None:
         self._workshop = workshop
         self._submission = submission
         self._dependencies = dependencies
         self._report = report
-        self._standard_is_older = submission.minor > workshop.toolchain.minor
+        self._newer = newer
 
     async def findings(self) -> list[Finding]:
         report = self._report
@@ -59,13 +65,11 @@ class CompilerFindings:
             comment += f" (checked against {version})" if version else ""
         elif "requires go1." in comment:
             principle, suggestion = "Go version", "Raise the go line of go.mod, or do without it."
-        is_standard = missing and looks_standard(missing.package)
-        if self._standard_is_older and (is_standard or not self._report.parses):
-            doubt = doubt or f"it may be new in Go 1.{self._submission.minor}"
-        comment += f". This may be fine: {doubt}." if doubt else ""
-        return _finding(
-            problem.line, principle, comment, suggestion, "warning" if doubt else "error"
-        )
+        if self._newer and 0 < problem.mended_from <= self._newer.minor:
+            doubt = doubt or self._newer_may_accept()
+            if not missing:
+                suggestion = f"To check it, give refdesk Go 1.{self._newer.minor}."
+        return _judged(problem.line, principle, comment, suggestion, doubt)
 
     async def _alternatives(self, missing: MissingName) -> str:
         library = self._workshop.library
@@ -82,7 +86,7 @@ class CompilerFindings:
 
     async def _import(self, path: str, line: int) -> Finding:
         reason = self._dependencies.failures.get(path)
-        if reason is None and looks_standard(path) and not self._standard_is_older:
+        if reason is None and looks_standard(path):
             entries = await self._workshop.library.entries(self._workshop.modules.standard)
             standard = [entry.path for entry in entries]
             # Any other path without a host may be the name of the code's own module.
@@ -93,10 +97,15 @@ class CompilerFindings:
             if is_absent and (is_claimed or near):
                 comment = f"package {path} is not in the standard library"
                 offer = f"Did you mean {', or '.join(near[:_MAX_SUGGESTIONS])}?" if near else ""
-                return _finding(line, "Unknown API", comment, offer, "error")
+                return _judged(line, "Unknown API", comment, offer, self._newer_may_accept())
+            if self._newer:
+                reason = f"{self._newer}, so it may be a new standard package"
         comment = f"Uses of {path} are unverified: {reason or 'its source is not available'}."
         suggestion = "Check the import path, and pass go_mod to choose the version."
         return _finding(line, "Unverified import", comment, suggestion, "warning")
+
+    def _newer_may_accept(self) -> str:
+        return f"{self._newer}, so a newer Go may accept it" if self._newer else ""
 
     def _too_new(self) -> list[Finding]:
         """A go.mod's go line is only a minimum: a newer toolchain compiles these all the same."""
@@ -113,6 +122,12 @@ class CompilerFindings:
             for use in self._report.uses
             if use.symbol.added > max(minor, self._report.file_minor)
         ]
+
+
+def _judged(line: int, principle: str, comment: str, suggestion: str, doubt: str) -> Finding:
+    """An error, unless there is a doubt."""
+    comment = f"{comment[:700]}. This may be fine: {doubt}." if doubt else comment
+    return _finding(line, principle, comment, suggestion, "warning" if doubt else "error")
 
 
 def _finding(

@@ -1,7 +1,6 @@
 """Fetches the third-party packages that reviewed code imports, under a go.mod that we write."""
 
 import asyncio
-import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,9 +9,11 @@ from pathlib import Path
 from cachetools import TTLCache
 
 from refdesk.common.errors import RefdeskError
+from refdesk.common.processes import temporary_folder
 from refdesk.godoc.api import looks_standard
 from refdesk.godoc.gomod import GoMod, is_import_path, providing
 from refdesk.godoc.modules import LATEST_SECONDS, Module, mark_used
+from refdesk.godoc.newer_go import newer_go
 from refdesk.godoc.project import Pin, Project, requirements_of
 from refdesk.godoc.workshop import Workshop
 
@@ -27,6 +28,8 @@ class Dependencies:
     roots: dict[str, Path] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    # The oldest Go that can build each module.
+    go_minors: dict[str, int] = field(default_factory=dict)
     # Why the go command could not build the code although the indexer can check it.
     obstacle: str = ""
 
@@ -112,14 +115,23 @@ class Resolver:
         found.failures[path] = f"{module.path} {module.version} has no such package"
         found.roots[module.path] = module.directory
         found.versions[module.path] = module.version
-        if module.is_editable or (pin and pin.source != pin.path):
+        found.go_minors[module.path] = module.go_minor
+        if newer := newer_go(self._workshop.toolchain.minor, found.go_minors):
+            found.obstacle = str(newer)
+        elif module.is_editable or (pin and pin.source != pin.path):
             found.obstacle = f"{path} is local or replaced source"
         return module if module.holds(path) else None
 
     async def _add_indirect(
         self, present: dict[str, Module], project: Project, minor: int, found: Dependencies
     ) -> None:
-        published = {path: module for path, module in present.items() if not module.is_editable}
+        # A module that needs a newer Go would stop go from listing the others.
+        newest = self._workshop.toolchain.minor
+        published = {
+            path: module
+            for path, module in present.items()
+            if not module.is_editable and found.go_minors[module.path] <= newest
+        }
         if not published:
             return
         requires = {module.path: module.version for module in published.values()}
@@ -142,8 +154,8 @@ class Resolver:
     async def _graph(self, go_mod: str, source: str) -> _Graph:
         graph = self._graphs.get((go_mod, source))
         if graph is None or not all(module.directory.is_dir() for module in graph.modules.values()):
-            with tempfile.TemporaryDirectory(prefix="refdesk-") as name:
-                graph, is_complete = await self._list(Path(name), go_mod, source)
+            with temporary_folder() as folder:
+                graph, is_complete = await self._list(folder, go_mod, source)
             self._workshop.evictor.sweep_soon()
             if is_complete:
                 self._graphs[go_mod, source] = graph

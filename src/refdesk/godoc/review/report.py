@@ -18,6 +18,7 @@ class Problem(BaseModel, frozen=True):
     doubt: str = ""
     fix: str = ""
     missing: MissingName | None = None
+    mended_from: int = 0
 
 
 class Use(BaseModel, frozen=True):

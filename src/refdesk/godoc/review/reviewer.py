@@ -10,6 +10,8 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import Finding, Review, ReviewRequest
 from refdesk.common.settings import Settings
 from refdesk.godoc.api import Package
+from refdesk.godoc.indexer_client import EXPLOSION
+from refdesk.godoc.newer_go import NewerGo, newer_go
 from refdesk.godoc.review.analyzers import ANALYZERS, Analyzers, Job, NotRun, Results
 from refdesk.godoc.review.compiler import CompilerFindings
 from refdesk.godoc.review.dependencies import Dependencies, Resolver
@@ -23,6 +25,8 @@ from refdesk.godoc.workshop import Workshop
 # Agents give up on a call after a minute, so the local checks stop well before that.
 CHECKS_SECONDS = 45.0
 _DOWNLOAD_SECONDS = 25
+# Processor time for the code itself, its imports aside.
+_TYPE_CHECK_SECONDS = 10.0
 # The model is told what the analyzers found, unless they are slow.
 _MODEL_WAITS_SECONDS = 5
 _MAX_FINDINGS = 100
@@ -40,24 +44,30 @@ class Reviewer:
     async def close(self) -> None:
         await self._gemini.close()
 
+    async def try_indexer(self) -> None:
+        await self._workshop.indexer.ask("imports", _IMPORTS, source="package p")
+
     async def review(self, request: ReviewRequest) -> Review:
         toolchain = self._workshop.toolchain
         submission = read_submission(request, toolchain.minor)
         deadline = asyncio.get_running_loop().time() + CHECKS_SECONDS
+        cause = (
+            "On a first call the type checker is still being built in the background: call again"
+        )
         try:
             async with asyncio.timeout_at(deadline):
+                await self._workshop.programs.indexer()
+                cause = "The machine is busy, or the code's imports are slow to read: call again"
                 dependencies, report = await self._type_check(submission, deadline)
-                compiler = CompilerFindings(self._workshop, submission, dependencies, report)
+                newer = self._newer_go(submission, dependencies, report)
+                compiler = CompilerFindings(self._workshop, submission, dependencies, report, newer)
                 findings = await compiler.findings()
         except TimeoutError:
-            message = (
-                f"No check was ready within {CHECKS_SECONDS:.0f} s. On a first call the type "
-                "checker is still being built in the background: call again."
-            )
+            message = f"No check was ready within {CHECKS_SECONDS:.0f} s. {cause}."
             raise RefdeskError(Code.TIMEOUT, message) from None
 
         results: Results = {}
-        warnings = _caveats(submission, report, toolchain.minor)
+        warnings = _caveats(report, newer)
         model = None
         async with asyncio.TaskGroup() as group:
             analysis = group.create_task(
@@ -102,9 +112,27 @@ class Reviewer:
             imports, submission.go_mod, minor, downloads_end
         )
         report = await indexer.ask(
-            "check", _REPORT, source=source, modules=dependencies.roots, go_version=f"go1.{minor}"
+            "check",
+            _REPORT,
+            source=source,
+            modules=dependencies.roots,
+            go_version=f"go1.{minor}",
+            budget_seconds=_TYPE_CHECK_SECONDS,
         )
         return dependencies, report
+
+    def _newer_go(
+        self, submission: Submission, dependencies: Dependencies, report: Report
+    ) -> NewerGo | None:
+        asked = {"the build constraint": report.file_minor, **dependencies.go_minors}
+        project, go_mod = self._workshop.projects.current(), submission.go_mod
+        if submission.is_explicit:
+            asked["go_version"] = submission.minor
+        else:
+            asked["go_mod"] = go_mod.newest_minor
+            if go_mod.module in ("", *project.own_modules):
+                asked["your project"] = project.go_minor
+        return newer_go(self._workshop.toolchain.minor, asked)
 
     async def _analyse(
         self,
@@ -123,7 +151,14 @@ class Reviewer:
                     await self._analyzers.run(job, results)
             except TimeoutError:
                 reason = "the code's imports are still being compiled in the background; call again"
+                if self._analyzers.has_compiled_imports(job):
+                    reason = (
+                        f"{CHECKS_SECONDS:.0f} s was too short, though the imports are compiled. "
+                        f"The machine is busy, or the code is slow to compile. {EXPLOSION}"
+                    )
                 self._analyzers.warm_in_background(job)
+            except OSError as error:
+                reason = f"the temporary folder cannot be written ({error.strerror}); check TMPDIR"
         for name in ANALYZERS:
             results.setdefault(name, NotRun(reason))
         if self._workshop.programs.staticcheck() is None:
@@ -171,12 +206,15 @@ def _not_run(results: Results) -> list[str]:
     return [f"{', '.join(names)} did not run: {reason}." for reason, names in by_reason.items()]
 
 
-def _caveats(submission: Submission, report: Report, toolchain_minor: int) -> list[str]:
+def _caveats(report: Report, newer: NewerGo | None) -> list[str]:
     caveats = []
     if report.unknown:
         more = len(report.unknown) - 30
         names = ", ".join(report.unknown[:30]) + (f" and {more} more" if more > 0 else "")
         caveats.append(f"Unverified, as they may be declared elsewhere in the package: {names}.")
-    if submission.minor > toolchain_minor:
-        caveats.append(f"Checked with Go 1.{toolchain_minor}, which is older than the code's.")
+    if newer:
+        caveats.append(
+            f"Checked with Go 1.{newer.installed_minor}, which is older than the code's: "
+            f"{newer.asker} asks for Go 1.{newer.minor}."
+        )
     return caveats
