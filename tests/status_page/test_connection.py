@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from refdesk.gateway.status_page import FILE_PATHS
 from tests.status_page.driving import choose_tool, outcome, return_to_the_tab, run_tool, service
-from tests.support.origin import article
+from tests.support.origin import Reply, article
 from tests.support.processes import free_port, run_redis, run_service
 from tests.support.tour import INVENTED_API
 
@@ -34,6 +34,24 @@ async def test_health_follows_the_services_and_the_gateway(page, run_gateway):
     await return_to_the_tab(page)
     await expect(page.locator("#summary")).to_contain_text("The gateway does not answer")
     assert await page.locator("#services li").count() == 0
+
+
+async def test_a_service_whose_calls_fail_is_down_with_the_remedy(
+    page, run_gateway, origin, tmp_path
+):
+    origin.serve("/healthz", "OK")
+    origin.serve("/search", Reply("Forbidden", 403))
+    old_go = tmp_path / "go"
+    old_go.write_text("""#!/bin/sh\necho '{"GOVERSION": "go1.19.8"}'\n""")
+    old_go.chmod(0o755)
+    with run_gateway(SEARXNG_URL=origin.url, PATH=tmp_path) as gateway:
+        await page.goto(gateway.url)
+        await expect(page.locator("#summary")).to_have_text("Down: SearXNG, Go service")
+        assert "search.formats" in await service(page, "SearXNG").inner_text()
+        assert "go1.19.8 is too old" in await service(page, "Go service").inner_text()
+        await expect(service(page, "Go service").get_by_role("link")).to_have_text(
+            "https://go.dev/dl"
+        )
 
 
 async def test_with_a_token_only_the_empty_page_is_public(page, run_gateway):
