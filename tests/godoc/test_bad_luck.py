@@ -168,7 +168,9 @@ async def test_a_reviews_processes_and_folders_end_with_the_server(
     built, monkeypatch, tmp_path, ending
 ):
     pids, slow = tmp_path / "pids", tmp_path / "staticcheck"
-    slow.write_text(f"#!/bin/sh\nmktemp -d\nsleep 100 &\necho $$ $! > {pids}\nwait\n")
+    # More output than a pipe holds, so that the server is waiting on it by the time it is killed.
+    script = f"mktemp -d\nhead -c 1000000 /dev/zero\nsleep 100 &\necho $$ $! > {pids}\nwait\n"
+    slow.write_text(f"#!/bin/sh\n{script}")
     slow.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     with _start_review(tmp_path / "temporary") as server:

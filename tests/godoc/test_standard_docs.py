@@ -31,7 +31,6 @@ async def test_a_symbol_has_its_declaration_date_example_and_link(connect):
         ("syscall/js", "Value", "js only"),
         ("sync", "WaitGroup.Go", "Added in go1.25"),
         ("testing", "T.Context", "func (*T) Context() context.Context"),
-        ("testing", "TB", "Added in go1.2."),
         ("time", "Tuesday", "const Tuesday Weekday = 2"),
         ("builtin", "append", "func append("),
     ],
@@ -39,6 +38,13 @@ async def test_a_symbol_has_its_declaration_date_example_and_link(connect):
 async def test_names_that_go_doc_misses_are_found(package, symbol, expected):
     async with open_gateway() as client:
         assert expected in (await godoc(client, package, symbol))["text"]
+
+
+async def test_an_interface_with_unexported_methods_is_dated(installed):
+    async with open_gateway() as client:
+        added_in = (await godoc(client, "testing", "TB")).get("added_in")
+    # Without an api folder the dates come from vet's table, which may lack this one.
+    assert added_in == "go1.2" or (added_in is None and not (installed.root / "api").is_dir())
 
 
 async def test_a_deprecation_names_the_replacement_and_marks_the_index():
