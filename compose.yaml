@@ -14,10 +14,25 @@ x-refdesk: &refdesk
   # Time for calls in progress to finish.
   stop_grace_period: 2m
 
+# For a company's proxy and authority; see docs/operations.md. Docker's client adds its own proxy
+# settings in lower case, and they apply where these are empty.
+x-proxies: &proxies
+  HTTP_PROXY: ${HTTP_PROXY-${http_proxy:-}}
+  HTTPS_PROXY: ${HTTPS_PROXY-${https_proxy:-}}
+  NO_PROXY: ${NO_PROXY-${no_proxy:-}}
+
+x-trust: &trust
+  SSL_CERT_FILE: ${REFDESK_CA_BUNDLE:+/run/secrets/ca-bundle}
+
+x-build: &build
+  context: .
+  args: [HTTP_PROXY, HTTPS_PROXY, NO_PROXY, http_proxy, https_proxy, no_proxy, REFDESK_CA_BUNDLE]
+  secrets: [ca-bundle]
+
 services:
   gateway:
     <<: *refdesk
-    build: { context: ., dockerfile: gateway/Dockerfile }
+    build: { <<: *build, dockerfile: gateway/Dockerfile }
     ports: ["127.0.0.1:${REFDESK_PORT:-8000}:8000"]
     environment:
       SEARXNG_URL: http://searxng:8080
@@ -40,21 +55,26 @@ services:
 
   extractor:
     <<: *refdesk
-    build: { context: ., dockerfile: extractor/Dockerfile }
+    build: { <<: *build, dockerfile: extractor/Dockerfile }
     environment:
+      <<: [*proxies, *trust]
       BYPARR_URL: http://byparr:8191
       LOG_LEVEL:
       MAX_CONCURRENT_REQUESTS:
+      MAX_REQUESTS_PER_HOST:
       MAX_BROWSER_REQUESTS:
       REFDESK_PRIVATE_HOSTS:
+      REFDESK_USER_AGENT:
       REFDESK_WORKERS:
+    secrets: [ca-bundle]
     networks: [pages, browser]
     mem_limit: 2g
 
   godoc:
     <<: *refdesk
-    build: { context: ., dockerfile: services/godoc/Dockerfile }
+    build: { <<: *build, dockerfile: services/godoc/Dockerfile }
     environment:
+      <<: [*proxies, *trust]
       LOG_LEVEL:
       REFDESK_GO_CACHE_MB:
       GOPROXY:
@@ -67,6 +87,7 @@ services:
       GOOGLE_GENAI_USE_ENTERPRISE:
       GOOGLE_CLOUD_PROJECT:
       GOOGLE_CLOUD_LOCATION:
+    secrets: [ca-bundle]
     volumes: ["go-cache:/cache"]
     tmpfs: ["/tmp:size=512m,mode=1777"]
     networks: [go]
@@ -77,28 +98,42 @@ services:
     restart: unless-stopped
     security_opt: ["no-new-privileges:true"]
     environment:
+      <<: [*proxies, *trust]
       # It signs only the links of a web interface that nobody can reach here.
       SEARXNG_SECRET: ${SEARXNG_SECRET:-only-the-gateway-reaches-this-instance}
       FORCE_OWNERSHIP: "false"
       # Searches at once; the image's default is 4.
       GRANIAN_BLOCKING_THREADS: "16"
+      # The image binds to "::", which fails on a host without IPv6.
+      GRANIAN_HOST: 0.0.0.0
+    secrets: [ca-bundle]
     volumes: ["./searxng/settings.yml:/etc/searxng/settings.yml:ro"]
     healthcheck:
-      test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8080/healthz"]
+      # BusyBox's wget has no --no-proxy.
+      test: [CMD-SHELL, "unset http_proxy; wget -qO /dev/null http://127.0.0.1:8080/healthz"]
       interval: 5s
       start_period: 60s
     networks: [search]
     mem_limit: 1g
 
   byparr:
-    image: ${BYPARR_IMAGE:-ghcr.io/thephaseless/byparr:3.0.4}
+    # Our build of Byparr, or BYPARR_IMAGE as it is.
+    extends: { file: services/byparr/compose.yaml, service: "byparr${BYPARR_IMAGE:+-as-given}" }
     restart: unless-stopped
     security_opt: ["no-new-privileges:true"]
     environment:
+      <<: *trust
+      REQUESTS_CA_BUNDLE: ${REFDESK_CA_BUNDLE:+/run/secrets/ca-bundle}
+      BROWSER_TIMEZONE: ${BYPARR_TIMEZONE:-UTC}
+      BROWSER_LOCALE: en-US
       PROXY_SERVER: http://proxy:3128
+      # The GeoIP download ignores PROXY_SERVER. Lower case wins, also over Docker's own settings.
+      https_proxy: http://proxy:3128
+      no_proxy: localhost
+    secrets: [ca-bundle]
     healthcheck:
       # The image's own check launches a browser and loads google.com.
-      test: [CMD, curl, -fso, /dev/null, "http://127.0.0.1:8191/docs"]
+      test: [CMD, curl, --noproxy, "*", -fso, /dev/null, "http://127.0.0.1:8191/docs"]
       interval: 5s
       start_period: 60s
     depends_on: [proxy]
@@ -108,8 +143,9 @@ services:
 
   proxy:
     <<: *hardened
-    build: services/proxy
+    build: { <<: *build, context: services/proxy }
     environment:
+      <<: *proxies
       REFDESK_PRIVATE_HOSTS:
     tmpfs: ["/tmp:size=1m,mode=1777"]
     networks: [browser, outside]
@@ -139,3 +175,6 @@ networks:
 
 volumes:
   go-cache:
+
+secrets:
+  ca-bundle: { file: "${REFDESK_CA_BUNDLE:-./services/no-ca-bundle.pem}" }

@@ -13,17 +13,29 @@ spec:
       enableServiceLinks: false
       containers:
         - name: byparr
-          image: ghcr.io/thephaseless/byparr:3.0.4
+          image: refdesk-byparr
           env:
             - { name: PROXY_SERVER, value: "http://proxy:3128" }
-          volumeMounts: [{ name: shm, mountPath: /dev/shm }]
+            # The GeoIP download, where there is one, ignores PROXY_SERVER.
+            - { name: https_proxy, value: "http://proxy:3128" }
+            - name: SSL_CERT_FILE
+              valueFrom:
+                configMapKeyRef: { name: ca-bundle, key: path, optional: true }
+            - name: REQUESTS_CA_BUNDLE
+              valueFrom:
+                configMapKeyRef: { name: ca-bundle, key: path, optional: true }
+          volumeMounts:
+            - { name: ca-bundle, mountPath: /etc/ca-bundle }
+            - { name: shm, mountPath: /dev/shm }
           readinessProbe:
             httpGet: { path: /docs, port: 8191 }
           resources:
             requests: { cpu: 100m, memory: 512Mi }
             limits: { memory: 2Gi }
           securityContext: { allowPrivilegeEscalation: false }
-      volumes: [{ name: shm, emptyDir: { medium: Memory, sizeLimit: 512Mi } }]
+      volumes:
+        - { name: ca-bundle, configMap: { name: ca-bundle, optional: true } }
+        - { name: shm, emptyDir: { medium: Memory, sizeLimit: 512Mi } }
 ---
 apiVersion: v1
 kind: Service

@@ -17,6 +17,11 @@ spec:
           image: refdesk-extractor
           env:
             - { name: BYPARR_URL, value: "http://byparr:8191" }
+            - name: SSL_CERT_FILE
+              valueFrom:
+                configMapKeyRef: { name: ca-bundle, key: path, optional: true }
+          envFrom: [{ secretRef: { name: company-proxy, optional: true } }]
+          volumeMounts: [{ name: ca-bundle, mountPath: /etc/ca-bundle }]
           readinessProbe:
             httpGet: { path: /healthz, port: 8001 }
           resources:
@@ -28,6 +33,7 @@ spec:
             readOnlyRootFilesystem: true
             allowPrivilegeEscalation: false
             capabilities: { drop: [ALL] }
+      volumes: [{ name: ca-bundle, configMap: { name: ca-bundle, optional: true } }]
 ---
 apiVersion: v1
 kind: Service

@@ -19,7 +19,12 @@ spec:
             - name: GEMINI_API_KEY
               valueFrom:
                 secretKeyRef: { name: refdesk, key: GEMINI_API_KEY, optional: true }
+            - name: SSL_CERT_FILE
+              valueFrom:
+                configMapKeyRef: { name: ca-bundle, key: path, optional: true }
+          envFrom: [{ secretRef: { name: company-proxy, optional: true } }]
           volumeMounts:
+            - { name: ca-bundle, mountPath: /etc/ca-bundle }
             - { name: cache, mountPath: /cache }
             - { name: tmp, mountPath: /tmp }
           readinessProbe:
@@ -41,6 +46,7 @@ spec:
           volumeMounts: [{ name: cache, mountPath: /seed }]
           securityContext: *confined
       volumes:
+        - { name: ca-bundle, configMap: { name: ca-bundle, optional: true } }
         - { name: cache, emptyDir: { sizeLimit: 10Gi } }
         - { name: tmp, emptyDir: { sizeLimit: 512Mi } }
 ---

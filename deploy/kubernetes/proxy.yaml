@@ -14,6 +14,7 @@ spec:
       containers:
         - name: proxy
           image: refdesk-proxy
+          envFrom: [{ secretRef: { name: company-proxy, optional: true } }]
           volumeMounts: [{ name: tmp, mountPath: /tmp }]
           readinessProbe:
             tcpSocket: { port: 3128 }

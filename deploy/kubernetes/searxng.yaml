@@ -18,14 +18,23 @@ spec:
             - { name: SEARXNG_SECRET, value: "only-the-gateway-reaches-this-instance" }
             - { name: FORCE_OWNERSHIP, value: "false" }
             - { name: GRANIAN_BLOCKING_THREADS, value: "16" }
-          volumeMounts: [{ name: settings, mountPath: /etc/searxng }]
+            - { name: GRANIAN_HOST, value: "0.0.0.0" }
+            - name: SSL_CERT_FILE
+              valueFrom:
+                configMapKeyRef: { name: ca-bundle, key: path, optional: true }
+          envFrom: [{ secretRef: { name: company-proxy, optional: true } }]
+          volumeMounts:
+            - { name: ca-bundle, mountPath: /etc/ca-bundle }
+            - { name: settings, mountPath: /etc/searxng }
           readinessProbe:
             httpGet: { path: /healthz, port: 8080 }
           resources:
             requests: { cpu: 100m, memory: 256Mi }
             limits: { memory: 1Gi }
           securityContext: { allowPrivilegeEscalation: false }
-      volumes: [{ name: settings, configMap: { name: searxng } }]
+      volumes:
+        - { name: ca-bundle, configMap: { name: ca-bundle, optional: true } }
+        - { name: settings, configMap: { name: searxng } }
 ---
 apiVersion: v1
 kind: Service

@@ -1,10 +1,15 @@
 # The godoc image and, with `--target all-in-one`, the image that runs every service.
 ARG PYTHON_IMAGE=python:3.13-slim-bookworm
-ARG GO_IMAGE=golang:1.26-bookworm
+ARG GO_IMAGE=golang:1.27-bookworm
 
 FROM ${GO_IMAGE} AS go
 
 FROM ${PYTHON_IMAGE} AS dependencies
+# Behind a proxy that opens TLS, downloads need its authority. The ARG makes a change rebuild this.
+ARG REFDESK_CA_BUNDLE
+ENV SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt PIP_CERT=/etc/ssl/certs/ca-certificates.crt
+RUN --mount=type=secret,id=ca-bundle \
+    [ ! -s /run/secrets/ca-bundle ] || cat /run/secrets/ca-bundle >"$SSL_CERT_FILE"
 ENV VIRTUAL_ENV=/app UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
 WORKDIR /build
 COPY pyproject.toml constraints.txt ./

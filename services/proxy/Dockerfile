@@ -1,7 +1,9 @@
 ARG DEBIAN_IMAGE=debian:bookworm-slim
 
 FROM ${DEBIAN_IMAGE}
-RUN apt-get update \
+# apt reads only the lower-case name.
+RUN export http_proxy="${http_proxy:-${HTTP_PROXY:-}}" \
+    && apt-get update \
     && apt-get install -y --no-install-recommends squid \
     && rm -rf /var/lib/apt/lists/*
 COPY squid.conf /etc/squid/squid.conf

@@ -8,4 +8,9 @@ RUN apt-get update \
 RUN pip install --no-cache-dir playwright==1.66.1
 ENV PYTHONPATH=/stand-ins
 COPY support /stand-ins/tests/support
-COPY stack/site.py /stand-ins/tests/stack/site.py
+COPY stack/site.py stack/company_proxy.py /stand-ins/tests/stack/
+# Laid out as Byparr's image is, so that services/byparr can be built on it.
+COPY support/byparr.py /app/src/
+RUN mkdir -p /app/.venv/bin && ln -s "$(command -v python)" /app/.venv/bin/ \
+    && echo 'import runpy; runpy.run_module("src.byparr", run_name="__main__")' >/app/main.py
+CMD ["/app/.venv/bin/python", "/app/main.py"]

@@ -1,21 +1,26 @@
 #!/usr/bin/env bash
-# Builds the images that the stack tests run.
+# Builds the images that the stack tests run: all of them, or those named as arguments.
 #
 #   BUILD         takes a tag and then `docker build`'s arguments; default: docker build -t
 #   PYTHON_IMAGE, GO_IMAGE, DEBIAN_IMAGE    base images to use in place of the public ones
+#   REFDESK_CA_BUNDLE                       the authorities to trust while building
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-bases=()
-for name in PYTHON_IMAGE GO_IMAGE DEBIAN_IMAGE; do
-  [ -z "${!name:-}" ] || bases+=(--build-arg "$name=${!name}")
+wanted=" $* "
+options=()
+for name in PYTHON_IMAGE GO_IMAGE DEBIAN_IMAGE REFDESK_CA_BUNDLE; do
+  [ -z "${!name:-}" ] || options+=(--build-arg "$name=${!name}")
 done
+[ -z "${REFDESK_CA_BUNDLE:-}" ] || options+=(--secret "id=ca-bundle,src=$REFDESK_CA_BUNDLE")
 
 build() {
-  ${BUILD:-docker build -t} "localhost/refdesk-test/$1" "${bases[@]}" "${@:2}"
+  [[ $wanted == "  " || $wanted == *" $1 "* ]] || return 0
+  ${BUILD:-docker build -t} "localhost/refdesk-test/$1" "${options[@]}" "${@:2}"
 }
 
 build stand-ins -f tests/stack/Dockerfile tests
+build byparr --build-arg BYPARR_BASE=localhost/refdesk-test/stand-ins services/byparr
 build proxy services/proxy
 build gateway -f gateway/Dockerfile .
 build extractor -f extractor/Dockerfile .

@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import httpx
@@ -38,20 +38,36 @@ async def connect(url, **options):
 
 
 class Stack:
-    def __init__(self):
+    def __init__(self, project="refdesk-test", more_files=(), **settings):
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
-        self._environment = environment(
-            REFDESK_PORT=port,
-            REFDESK_TOKEN=TOKEN,
-            REFDESK_PRIVATE_HOSTS="site:8000",
-            GEMINI_API_KEY=GEMINI_KEY,
-            GOOGLE_GEMINI_BASE_URL="http://gemini:8000",
-        )
+        files = ["compose.yaml", "tests/stack/compose.yaml", *more_files]
+        self._options = ["-p", project, "--env-file=/dev/null", *(f"--file={one}" for one in files)]
+        usual = {
+            "REFDESK_PORT": port,
+            "REFDESK_TOKEN": TOKEN,
+            # Nothing listens on the second port.
+            "REFDESK_PRIVATE_HOSTS": "site:8000,site:8002",
+            "REFDESK_CA_BUNDLE": "",
+            "BYPARR_IMAGE": "",
+            # One site plays the whole web.
+            "MAX_REQUESTS_PER_HOST": 100,
+            "GEMINI_API_KEY": GEMINI_KEY,
+            "GOOGLE_GEMINI_BASE_URL": "http://gemini:8000",
+        }
+        self._environment = environment(**usual | settings)
 
     def compose(self, *arguments):
-        files = ["-f", "compose.yaml", "-f", "tests/stack/compose.yaml", "--env-file", "/dev/null"]
-        return docker("compose", "-p", "refdesk-test", *files, *arguments, env=self._environment)
+        return docker("compose", *self._options, *arguments, env=self._environment)
+
+    @contextmanager
+    def running(self, extractors=3):
+        self.compose("down", "--volumes", "--timeout", "1")
+        try:
+            self.up(extractors)
+            yield self
+        finally:
+            self.compose("down", "--volumes", "--timeout", "1")
 
     def up(self, extractors=3, wait=True):
         options = ["--no-build", "--no-recreate", "--scale", f"extractor={extractors}"]

@@ -18,8 +18,8 @@ services:
     <<: *stand-in
     command: [python, -m, tests.support.searx, 0.0.0.0, "8080", "http://site:8000/engine"]
   byparr:
-    <<: *stand-in
-    command: [python, -m, tests.support.byparr, 0.0.0.0, "8191"]
+    image: ${BYPARR_IMAGE:-localhost/refdesk-test/byparr}
+    init: true
   gemini:
     <<: *stand-in
     command: [python, -m, tests.support.gemini, "8000", 0.0.0.0]

@@ -5,13 +5,8 @@ from tests.stack.compose import Stack, connect
 
 @pytest.fixture(scope="session")
 def stack():
-    stack = Stack()
-    stack.compose("down", "--volumes", "--timeout", "1")
-    try:
-        stack.up()
+    with Stack().running() as stack:
         yield stack
-    finally:
-        stack.compose("down", "--volumes", "--timeout", "1")
 
 
 @pytest.fixture

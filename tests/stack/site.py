@@ -1,12 +1,18 @@
-"""The web, for the stack tests: pages, a script shell, redirects and a search engine."""
+"""The web, for the stack tests: pages, script shells, a search engine and a Go module."""
 
+import tempfile
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 from tests.support import searx
+from tests.support.goproxy import GoProxy
 from tests.support.origin import Origin, Reply, article, delayed
 
 SHELL = '<title>App</title><div id="root"></div><script>{script}</script>'
+LOAD_LATE = "fetch('/page/Late?delay=3').then(r => r.text()).then(html => root.innerHTML = html)"
+NEVER_REST = "setInterval(() => fetch('/page/Ping'), 200)"
+GO_MODULE = "modules.example/burrow"
 
 
 def serve(site):
@@ -21,17 +27,28 @@ def serve(site):
         return Reply(status=504)
 
     fill = f"document.getElementById('root').innerHTML = {article('Scripted')!r}"
-    site.serve("*", page)
+    site.serve("*", lambda r: Reply(status=404) if r.path.startswith("/go/") else page(r))
     site.serve("/hang", hang)
     site.serve("/missing", Reply(status=404))
     site.serve("/shell", SHELL.format(script=fill))
+    site.serve("/late", SHELL.format(script=LOAD_LATE))
+    site.serve("/chatty", SHELL.format(script=f"{fill}; {NEVER_REST}"))
     site.serve("/leave", lambda r: SHELL.format(script=f"location = {r.query['to']!r}"))
     site.serve("/embed", lambda r: article() + f"<img src={r.query['src']!r}>")
     site.serve("/engine", searx.engine("http://site:8000"))
     site.serve("/count", lambda r: Reply.json(len(site.requests_for(r.query["path"]))))
 
 
+def serve_go_module(site):
+    with tempfile.TemporaryDirectory() as folder:
+        source = "package burrow\n\n// Dig makes a tunnel.\nfunc Dig() {}\n"
+        archive = GoProxy(Path(folder)).publish(GO_MODULE, "v1.0.0", {"burrow.go": source})
+        for path in archive.parent.iterdir():
+            site.serve(f"/go/{GO_MODULE}/@v/{path.name}", Reply(path.read_bytes()))
+
+
 if __name__ == "__main__":
     with Origin("0.0.0.0", 8000) as site:
         serve(site)
+        serve_go_module(site)
         threading.Event().wait()

@@ -111,6 +111,16 @@ async def test_a_service_that_is_down_fails_only_what_needs_it(stack, client, se
     assert [name for name, one in health.items() if one["status"] != "ok"] == [service]
 
 
+async def test_a_browser_without_its_proxy_is_down_until_the_proxy_is_back(stack, client):
+    await to_thread(stack.compose, "kill", "proxy")
+    error = await fail(client, "web_fetch", url=f"{SITE}/shell", fresh=True)
+    assert error["code"] == "unavailable"
+    assert "cannot reach its proxy" in error["message"]
+    assert stack.health()["byparr"]["status"] == "down"
+    await to_thread(stack.compose, "start", "proxy")
+    await eventually(lambda: stack.health()["byparr"]["status"] == "ok", 90)
+
+
 async def test_a_client_that_disconnects_stops_its_work(stack, client):
     async def call_and_wait():
         async with connect(stack.url) as leaver:

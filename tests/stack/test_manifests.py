@@ -19,6 +19,18 @@ def test_a_kubernetes_manifest_is_valid(path):
         kubernetes_validate.validate(resource, "1.33", strict=True)
 
 
+def test_kubernetes_runs_byparr_and_searxng_as_compose_does():
+    def container(name):
+        deployment = next(yaml.safe_load_all((ROOT / f"deploy/kubernetes/{name}.yaml").read_text()))
+        (one,) = deployment["spec"]["template"]["spec"]["containers"]
+        return one["image"], {variable["name"]: variable.get("value") for variable in one["env"]}
+
+    services = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
+    assert container("byparr")[0] == "refdesk-byparr"
+    for name, variable in [("byparr", "https_proxy"), ("searxng", "GRANIAN_HOST")]:
+        assert container(name)[1][variable] == services[name]["environment"][variable]
+
+
 def as_strict_json_schema(node):
     """Google's discovery format names references bare, and leaves objects open."""
     if "$ref" in node:

@@ -69,6 +69,12 @@ async def test_no_route_leads_a_fetch_to_a_private_container(stack, client):
     assert stack.requests_seen("forbidden", "/secret") == 0
 
 
+async def test_the_proxys_error_page_is_never_the_page(client):
+    error = await fail(client, "web_fetch", url=f"{SITE}/leave?to=http://site:8002/")
+    assert error["code"] == "unreachable"
+    assert "could not reach the site" in error["message"]
+
+
 @pytest.mark.parametrize(
     ("url", "status"),
     [

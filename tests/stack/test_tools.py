@@ -1,9 +1,11 @@
 """The tools answer, from the Compose stack and from the all-in-one image."""
 
+import re
+
 import httpx
 import pytest
 
-from tests.stack.compose import SITE, TOKEN, connect, docker
+from tests.stack.compose import ROOT, SITE, TOKEN, connect, docker
 from tests.support.gateway import succeed
 from tests.support.processes import eventually, free_port
 from tests.support.tour import call_every_tool
@@ -26,6 +28,17 @@ async def test_a_script_shell_is_rendered_through_the_proxy(stack, client):
     assert page["via"] == "browser"
     assert "Scripted dig" in page["text"]
     assert 'refdesk_pages_fetched_total{via="browser"}' in stack.get("/metrics").text
+
+
+@pytest.mark.parametrize("name", ["late", "chatty"])
+async def test_the_browser_waits_for_scripts_but_not_for_ever(client, name):
+    page = await succeed(client, "web_fetch", url=f"{SITE}/{name}", timeout_seconds=25)
+    assert "dig tunnel number 3" in page["text"]
+
+
+def test_the_image_has_the_go_that_its_dockerfile_names(stack):
+    release = re.search(r"golang:([\d.]+)-", (ROOT / "services/godoc/Dockerfile").read_text())[1]
+    assert f" go{release}." in stack.compose("exec", "-T", "godoc", "go", "version")
 
 
 @pytest.fixture
