@@ -57,6 +57,16 @@ def test_the_end_of_input_waits_for_calls_but_not_for_cancelled_ones(origin):
     assert done.returncode == 0
 
 
+def test_a_line_that_is_no_message_gets_an_error_and_a_bom_is_served():
+    marked = "\ufeff" + json.dumps(request(2, "ping")) + "\r"
+    results, done = pipe(
+        "not json", "", marked, json.dumps([request(3, "ping")]), request(4, "ping")
+    )
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [reply["error"]["code"] for reply in replies if reply["id"] is None] == [-32700, -32600]
+    assert results[2] == results[4] == {}
+
+
 def test_each_request_ends_with_a_log_line_at_debug():
     _, done = pipe(request(2, "ping"), LOG_LEVEL="debug")
     entry = json.loads(done.stderr.splitlines()[-1])

@@ -1,14 +1,24 @@
 """MCP over stdin and stdout, tolerant of clients that are only a shell pipe."""
 
 import asyncio
-from collections.abc import Callable
-from typing import Any
+import json
+import sys
+from collections.abc import AsyncIterator, Callable
+from typing import Any, cast
 
 import anyio
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
-from mcp_types import JSONRPCError, JSONRPCNotification, JSONRPCRequest, JSONRPCResponse
+from mcp_types import (
+    INVALID_REQUEST,
+    PARSE_ERROR,
+    ErrorData,
+    JSONRPCError,
+    JSONRPCNotification,
+    JSONRPCRequest,
+    JSONRPCResponse,
+)
 
 
 class _Unanswered:
@@ -33,14 +43,25 @@ class _Unanswered:
 async def serve_stdio(server: Server[Any], on_tools_listed: Callable[[], object]) -> None:
     """Serves until the input has ended and every request in it is answered.
 
-    On its own, the SDK cancels running requests at the end of input, and refuses an `initialize`
-    without `capabilities`. Two relays around it cure both.
+    On its own, the SDK cancels running requests at the end of input, refuses an `initialize`
+    without `capabilities`, and is silent about a line that is no message. Relays cure all that.
     """
     unanswered = _Unanswered()
     to_server, server_input = anyio.create_memory_object_stream[SessionMessage | Exception]()
     server_output, from_server = anyio.create_memory_object_stream[SessionMessage]()
 
-    async with stdio_server() as (from_client, to_client):
+    async def lines() -> AsyncIterator[str]:
+        async for raw in anyio.wrap_file(sys.stdin.buffer):
+            if not (line := raw.decode("utf-8-sig", "replace").strip()):
+                continue
+            if error := _fault_in(line):
+                reply = JSONRPCError(jsonrpc="2.0", id=None, error=error)
+                await to_client.send(SessionMessage(reply))
+            else:
+                yield line
+
+    # The SDK only iterates over its input.
+    async with stdio_server(cast(anyio.AsyncFile[str], lines())) as (from_client, to_client):
 
         async def relay_input() -> None:
             async with from_client, to_server:
@@ -64,6 +85,16 @@ async def serve_stdio(server: Server[Any], on_tools_listed: Callable[[], object]
             relays.start_soon(relay_input)
             relays.start_soon(relay_output)
             await server.run(server_input, server_output, server.create_initialization_options())
+
+
+def _fault_in(line: str) -> ErrorData | None:
+    try:
+        message = json.loads(line)
+    except (ValueError, RecursionError):
+        return ErrorData(code=PARSE_ERROR, message="Parse error: each line must be JSON")
+    if isinstance(message, dict) and message.keys() & {"method", "result", "error"}:
+        return None
+    return ErrorData(code=INVALID_REQUEST, message="Invalid request: send one message a line")
 
 
 def _note_incoming(item: SessionMessage, unanswered: _Unanswered) -> None:
