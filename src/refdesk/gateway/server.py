@@ -17,6 +17,7 @@ from refdesk.gateway import prompts, results
 from refdesk.gateway.schemas import flat_schema, output_schema
 from refdesk.gateway.tools import TOOLS
 from refdesk.gateway.tools.base import Call, Tool
+from refdesk.gateway.unknown_arguments import unknown_arguments
 
 if TYPE_CHECKING:
     from refdesk.gateway.backends import Backends
@@ -79,15 +80,17 @@ async def _list_tools(ctx: Context, _: types.RequestParams | None) -> types.List
 async def _run(tool: Tool[Any], call: Call, arguments: dict[str, Any]) -> types.CallToolResult:
     started = time.monotonic()
     outcome = "cancelled"
+    warnings = unknown_arguments(arguments, tool.arguments.model_fields)
     try:
-        result = results.success(tool.name, await tool.run(call, tool.arguments.parse(arguments)))
+        answer = await tool.run(call, tool.arguments.parse(arguments))
+        result = results.success(tool.name, answer, warnings)
         outcome = "ok"
     except RefdeskError as error:
         outcome = error.code
         level = logging.WARNING if error.code is Code.UNAVAILABLE else logging.DEBUG
         fields = {"tool": tool.name, "code": error.code, "error": error.message}
         _log.log(level, "tool call failed", extra=fields)
-        result = results.failure(tool.name, error)
+        result = results.failure(tool.name, error, warnings)
     except Exception:
         outcome = "internal_error"
         _log.exception("tool call crashed", extra={"tool": tool.name})

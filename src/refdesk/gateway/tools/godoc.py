@@ -30,6 +30,7 @@ class GodocResult(BaseModel):
     truncated: bool | None = None
     total_chars: int | None = None
     next_offset: int | None = None
+    warnings: list[str] | None = None
 
 
 async def _run(call: Call, arguments: GodocArguments) -> Answer:
