@@ -18,6 +18,11 @@ def test_settings_are_read_as_people_type_them():
     assert settings.refdesk_private_hosts == ("wiki:81", "10.0.0.0/8", "::1")
 
 
+@pytest.mark.parametrize(("value", "seconds"), [("999", 999), ("1000", 1), ("30000", 30)])
+def test_a_large_mcp_timeout_is_in_milliseconds(value, seconds):
+    assert Settings.from_environment({"MCP_TIMEOUT": value}).mcp_timeout == seconds
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [
@@ -31,6 +36,8 @@ def test_settings_are_read_as_people_type_them():
         ("REFDESK_PRIVATE_HOSTS", "10.0.0.0/99"),
         ("REFDESK_ALLOWED_HOSTS", "https://refdesk.example"),
         ("PORT", "70000"),
+        ("MAX_REQUESTS_PER_HOST", "-1"),
+        ("REFDESK_USER_AGENT", "reader\r\nCookie: a"),
     ],
 )
 def test_a_bad_value_is_named_but_not_repeated(name, value):

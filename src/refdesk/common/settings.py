@@ -46,6 +46,11 @@ def _host_or_network(entry: str) -> str:
     return entry
 
 
+def _milliseconds_to_seconds(number: float) -> float:
+    """Claude Code has an MCP_TIMEOUT of its own, in milliseconds, which we inherit."""
+    return number / 1000 if number >= 1000 else number
+
+
 _CommaList = BeforeValidator(lambda text: text.lower().replace(",", " ").split())
 _ServiceUrl = Annotated[
     Annotated[str, _url_with("http", "https")] | None,
@@ -73,11 +78,16 @@ class Settings(BaseModel):
         Literal["DEBUG", "INFO", "WARN", "WARNING", "ERROR"], BeforeValidator(str.upper)
     ] = Field("INFO", description="one of DEBUG, INFO, WARN, ERROR")
     port: int | None = Field(None, ge=1, le=65535, description="a port number from 1 to 65535")
-    mcp_timeout: _Seconds = 30
+    mcp_timeout: Annotated[_Seconds, AfterValidator(_milliseconds_to_seconds)] = 30
     browser_timeout: _Seconds = 55
     max_concurrent_requests: _Count = 30
+    max_requests_per_host: _Count = 8
     max_browser_requests: _Count = 2
     refdesk_workers: _Count = 2
+    refdesk_user_agent: str | None = Field(
+        None, pattern=r"^[ -~]{1,500}$", description="one line of at most 500 ASCII characters"
+    )
+    refdesk_browser: str | None = None
     cache_ttl_seconds: int = Field(3600, ge=0, description="a whole number, zero or greater")
     refdesk_private_hosts: Annotated[
         tuple[Annotated[str, AfterValidator(_host_or_network)], ...], _CommaList
