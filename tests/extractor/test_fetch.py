@@ -124,6 +124,16 @@ async def test_a_bad_answer_is_a_failed_call(client, origin, reply, code, words)
     assert words in result.content[0].text
 
 
+async def test_the_user_agent_names_refdesk_unless_it_is_set(client, connect, origin):
+    url, chosen = origin.serve("/", article()), "Docs reader (docs@team.example)"
+    await succeed(client, TOOL, url=url)
+    async with connect(REFDESK_PRIVATE_HOSTS=origin.host, REFDESK_USER_AGENT=chosen) as other:
+        await succeed(other, TOOL, url=url)
+    usual, given = (request.headers["user-agent"] for request in origin.requests)
+    assert "refdesk/" in usual
+    assert given == chosen
+
+
 async def test_a_closed_port_is_unreachable(client):
     error = await fail(client, TOOL, url=f"http://127.0.0.1:{free_port()}/")
     assert error["code"] == "unreachable"
@@ -182,7 +192,7 @@ async def test_a_batch_shares_the_default_budget(client, origin):
     assert "truncated" not in await succeed(client, TOOL, url=urls[2], max_content_chars=0)
 
 
-async def test_thirty_calls_are_in_flight_at_once(client, origin):
+async def test_thirty_calls_are_in_flight_at_once(connect, origin):
     everyone = threading.Barrier(30, timeout=20)
 
     def answer(request):
@@ -190,9 +200,10 @@ async def test_thirty_calls_are_in_flight_at_once(client, origin):
         return article(f"Page{request.path[1:]}")
 
     origin.serve("*", answer)
-    pages = await asyncio.gather(
-        *(succeed(client, TOOL, url=f"{origin.url}/{n}") for n in range(30))
-    )
+    async with connect(REFDESK_PRIVATE_HOSTS=origin.host, MAX_REQUESTS_PER_HOST=30) as client:
+        pages = await asyncio.gather(
+            *(succeed(client, TOOL, url=f"{origin.url}/{n}") for n in range(30))
+        )
     assert [page["metadata"]["title"] for page in pages] == [f"Page{n}" for n in range(30)]
 
 

@@ -1,9 +1,11 @@
 """Responses that are too large, too slow or not text."""
 
 import asyncio
+import gzip
 import itertools
 import time
 import zlib
+from dataclasses import replace
 
 import pytest
 
@@ -60,6 +62,46 @@ async def test_what_is_not_text_is_refused_before_its_end(client, origin, conten
 async def test_stacked_encodings_are_refused(client, origin):
     url = origin.serve("/", Reply(b"x", headers={"content-encoding": "gzip, gzip"}))
     assert (await fail(client, TOOL, url=url))["code"] == "unsupported_content"
+
+
+def gzipped(*chunks):
+    """Only the closing of the connection marks the end of this body."""
+    return Reply(iter(chunks), content_type="text/plain", headers={"content-encoding": "gzip"})
+
+
+LINES = "".join(f"Line {number} of the log.\n" for number in range(40_000))
+
+
+@pytest.mark.parametrize("kept", [0.5, 0.99999])
+async def test_a_gzip_stream_that_breaks_off_is_no_page(client, origin, kept):
+    data = gzip.compress(LINES.encode())
+    url = origin.serve("/", gzipped(data[: int(len(data) * kept)]))
+    error = await fail(client, TOOL, url=url)
+    assert error["code"] == "unreachable"
+    assert "before the end" in error["message"]
+
+
+@pytest.mark.parametrize("padding", [b"", b"\0\0\n"])
+async def test_every_member_of_a_gzip_stream_is_read(client, origin, padding):
+    first, second = gzip.compress(LINES.encode()), gzip.compress(b"The end.\n")
+
+    def chunks():
+        yield first + second[:1]
+        time.sleep(0.05)
+        yield second[1:] + padding
+
+    url = origin.serve("/", replace(gzipped(), body=chunks()))
+    page = await succeed(client, TOOL, url=url, max_content_chars=0)
+    assert page["text"] == LINES + "The end.\n"
+
+
+async def test_a_range_that_nobody_asked_for_is_no_page(client, origin):
+    def ranged(span):
+        return Reply("0123456789", 206, "text/plain", {"content-range": f"bytes {span}"})
+
+    error = await fail(client, TOOL, url=origin.serve("/part", ranged("0-9/500")))
+    assert "only a part" in error["message"]
+    await succeed(client, TOOL, url=origin.serve("/whole", ranged("0-9/10")))
 
 
 async def test_a_dripping_body_times_out(client, origin):

@@ -7,7 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from refdesk.common.errors import RefdeskError
+from refdesk.common.pages import PageRequest
+from refdesk.common.settings import Settings
 from refdesk.extractor import workers
+from refdesk.extractor.service import open_extractor
 from tests.support.gateway import fail, succeed
 from tests.support.origin import article
 from tests.support.processes import eventually
@@ -52,6 +56,27 @@ async def test_pages_are_served_while_every_worker_hangs(client, origin, sabotag
     assert not stuck.done()
     stuck.cancel()
     await eventually(lambda: all(worker.returncode is not None for worker in sabotage), 10)
+
+
+async def test_the_extractor_is_down_while_its_workers_convert_nothing(origin, monkeypatch):
+    exchange = workers._exchange
+
+    async def exchange_with_a_dying_worker(worker, job, body):
+        worker.kill()
+        await worker.wait()
+        return await exchange(worker, job, body)
+
+    request = PageRequest(
+        url=origin.serve("/", article()), timeout_seconds=30, browser_timeout_seconds=30
+    )
+    settings = Settings.from_environment({"REFDESK_PRIVATE_HOSTS": origin.host})
+    async with open_extractor(settings) as extractor:
+        with monkeypatch.context() as patch:
+            patch.setattr(workers, "_exchange", exchange_with_a_dying_worker)
+            with pytest.raises(RefdeskError):
+                await extractor.fetch(request)
+            assert (await extractor.status()).extractor.status == "down"
+        assert (await extractor.status()).extractor.status == "ok"
 
 
 async def test_a_worker_inherits_no_secret(monkeypatch):

@@ -45,6 +45,8 @@ async def test_a_bad_search_argument_is_named(client, arguments, message):
         ({"url": URL + "a\r\nb: c"}, "'url' is invalid: contains a control character"),
         ({"url": URL + "a" * 8000}, "'url' is invalid: longer than the limit of 8,000 characters"),
         ({"url": URL, "urls": [URL]}, "provide either 'url' or 'urls', not both"),
+        ({"url": URL, "query": "x" * 2001}, "'query' is longer than the limit of 2,000 characters"),
+        ({"url": "", "urls": []}, "'urls' cannot be empty"),
         ({"urls": []}, "'urls' cannot be empty"),
         ({"urls": URL}, "'urls' must be an array"),
         ({"urls": [URL] * 26}, "'urls' cannot contain more than 25 items"),
@@ -71,6 +73,42 @@ async def test_loosely_typed_arguments_mean_the_same(client, origin, budget):
     loose = await succeed(client, "web_fetch", max_content_chars=budget, **typed)
     assert loose["text"] == clean["text"]
     assert loose["truncated"]
+
+
+@pytest.mark.parametrize("empty", ["", " ", [], [""]])
+async def test_an_empty_url_or_urls_beside_the_other_is_absent(client, origin, empty):
+    url = origin.serve("/", article())
+    assert "Gophers" in (await succeed(client, "web_fetch", url=url, urls=empty))["text"]
+    assert (await succeed(client, "web_fetch", url=" ", urls=[url]))["success_count"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("prompt", "Did you mean 'query'?"),
+        ("question", "Did you mean 'query'?"),
+        ("max_length", "Did you mean 'max_content_chars'?"),
+        ("maxLength", "Did you mean 'max_content_chars'?"),
+        ("start_index", "Did you mean 'offset'?"),
+        ("sectoin", "Did you mean 'section'?"),
+        ("colour", "The arguments are url, urls, query,"),
+    ],
+)
+async def test_an_unknown_argument_is_ignored_with_a_warning(client, origin, name, advice):
+    url = origin.serve("/", article())
+    for which in ({"url": url}, {"urls": [url]}):
+        result = await client.call_tool("web_fetch", {**which, name: 5, "unused": None})
+        (warning,) = result.structured_content["warnings"]
+        assert warning.startswith(f"The unknown argument '{name}' was ignored. {advice}")
+        assert warning in result.content[0].text
+
+
+async def test_a_failure_names_the_unknown_argument_that_may_have_caused_it(client):
+    error = await fail(client, "web_research", question="What is a goroutine?")
+    assert error["message"] == (
+        "'query' parameter is required. "
+        "The unknown argument 'question' was ignored. Did you mean 'query'?"
+    )
 
 
 async def test_an_unknown_tool_is_a_structured_error(client):

@@ -55,6 +55,30 @@ async def eventually(condition, seconds=60):
     return await asyncio.to_thread(wait_until, condition, seconds)
 
 
+def _stat(pid):
+    """A process's state and its parent, or nothing if it has gone."""
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[:2]
+    return []
+
+
+def is_running(pid):
+    return _stat(pid)[:1] not in ([], ["Z"])
+
+
+def descendants(ancestor):
+    """The command line of each process under `ancestor`, by its pid."""
+    pids = [int(path.name) for path in Path("/proc").iterdir() if path.name.isdigit()]
+    parents = {pid: int(stat[1]) for pid in pids if (stat := _stat(pid))}
+    family, found = [ancestor], {}
+    for member in family:
+        family += [pid for pid, parent in parents.items() if parent == member]
+    for pid in family[1:]:
+        with suppress(OSError):
+            found[pid] = Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
+    return found
+
+
 class Server:
     def __init__(self, process, host, port, log):
         self.process, self.host, self.port, self._log = process, host, port, log

@@ -5,7 +5,6 @@ Go nor the other services' libraries.
 """
 
 import asyncio
-import secrets
 from collections.abc import Awaitable
 
 from refdesk.cli import output
@@ -15,13 +14,11 @@ from refdesk.common.golang import DocRequest, ReviewRequest
 from refdesk.common.health import Health
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
-from refdesk.gateway.cache import cache_key
 from refdesk.gateway.search.models import SearchFilters
 
 Report = dict[str, Health]
 
 _LABELS = {"ok": ("ok    ", "green"), "down": ("FAILED", "bold red"), "unset": ("note  ", "dim")}
-_PROBE_TTL_SECONDS = 10
 _NO_MODEL_REVIEW = "The model review did not run: "
 
 
@@ -66,31 +63,27 @@ async def _search(backends: Backends) -> Report:
 
 
 async def _redis(backends: Backends) -> Report:
-    cache = backends.cache
-    if (health := await cache.health()).status != "ok":
-        return {"Redis": health}
-    # A Redis that is full or read-only still answers a ping.
-    working = Health(status="ok", detail="A value was stored and read back.")
-    key = cache_key("doctor", secrets.token_hex())
-    await cache.put(key, working, _PROBE_TTL_SECONDS)
-    detail = (
-        "Redis answers but stores nothing. Point REDIS_URL at a primary, as a user who may GET "
-        "and SET, and set its maxmemory-policy to allkeys-lru."
-    )
-    return {"Redis": await cache.get(key, Health) or Health(status="down", detail=detail)}
+    health = await backends.cache.health()
+    working = Health(status="ok", detail="A value was stored.")
+    return {"Redis": working if health.status == "ok" else health}
 
 
 async def _extractor(backends: Backends) -> Report:
     status = await backends.extractor.status()
     if backends.settings.extractor_url:
         extractor = _counted(status.extractor)
-    else:
+    elif status.extractor.status == "ok":
         extractor = Health(status="unset", detail="EXTRACTOR_URL is unset, so it runs in-process.")
-    answers = Health(status="ok", detail="It answers. Its browser was not launched.")
-    return {
-        "extractor": extractor,
-        "Byparr": answers if status.byparr.status == "ok" else status.byparr,
-    }
+    else:
+        extractor = status.extractor
+    if not status.extractor.replicas:
+        return {"extractor": extractor, "Byparr": status.byparr}
+    return {"extractor": extractor} | await _guarded("Byparr", _browser(backends))
+
+
+async def _browser(backends: Backends) -> Report:
+    launch = await backends.extractor.launch_browser()
+    return {launch.browser: launch.health}
 
 
 async def _local_go(settings: Settings) -> Report:

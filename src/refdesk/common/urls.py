@@ -28,6 +28,12 @@ def normalize_url(url: str) -> str:
     return urlunsplit((parts.scheme, authority, parts.path or "/", parts.query, ""))
 
 
+def route_of(url: str) -> str:
+    """The fragment, if it is one by which a single-page site chooses what to show."""
+    fragment = urlsplit(url).fragment
+    return fragment if fragment.startswith(("/", "!")) and fragment.strip("/!") else ""
+
+
 def _plain_host(host: str) -> str:
     if ":" in host:
         return f"[{ipaddress.IPv6Address(host)}]"

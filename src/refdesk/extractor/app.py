@@ -15,6 +15,14 @@ def create_app(settings: Settings) -> FastAPI:
     async def fetch(body: PageRequest, request: Request) -> Response:
         return await respond(request, request.state.service.fetch(body))
 
+    @app.post("/reach")
+    async def reach(request: Request) -> Response:
+        return await respond(request, request.state.service.reach())
+
+    @app.post("/launch-browser")
+    async def launch_browser(request: Request) -> Response:
+        return await respond(request, request.state.service.launch_browser())
+
     @app.get("/status")
     async def status(request: Request) -> Response:
         return await respond(request, request.state.service.status())

@@ -8,6 +8,7 @@ from contextlib import aclosing
 import httpx
 
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.pages import LARGE_BYTES, BeforeLarge
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
 MAX_PDF_BYTES = 50 * 1024 * 1024
@@ -19,10 +20,11 @@ _NEVER_TEXT = re.compile(
     r"(image|audio|font)/|video/(?!mp2t)"
     r"|application/(x-)?(zip|gzip|tar|bzip2|xz|zstd|7z-compressed|java-archive|wasm)\b"
 )
+_GZIP_MARK = b"\x1f\x8b"
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
-async def read_body(response: httpx.Response) -> bytes:
+async def read_body(response: httpx.Response, before_large: BeforeLarge) -> bytes:
     content_type = response.headers.get("content-type", "").lower()
     if _NEVER_TEXT.match(content_type):
         raise _unsupported(content_type)
@@ -39,6 +41,10 @@ async def read_body(response: httpx.Response) -> bytes:
                 check_size(max(len(body), declared_bytes), is_pdf)
                 if not is_pdf and _is_binary(body, content_type):
                     raise _unsupported(content_type)
+            if len(body) - len(chunk) < LARGE_BYTES <= len(body):
+                await before_large()
+    if response.status_code == 206 and not _is_whole_range(response):
+        raise httpx.RemoteProtocolError("it sent only a part of the page (HTTP 206)")
     return bytes(body)
 
 
@@ -62,6 +68,11 @@ def check_size(size_bytes: int, is_pdf: bool) -> None:
         )
 
 
+def _is_whole_range(response: httpx.Response) -> bool:
+    span = re.search(r"\b0-(\d{1,12})/(\d{1,12})", response.headers.get("content-range", ""))
+    return span is not None and int(span[1]) + 1 == int(span[2])
+
+
 def _is_binary(body: bytearray, content_type: str) -> bool:
     is_text = "html" in content_type or "charset" in content_type or body.startswith(_UTF16_MARKS)
     return not is_text and body.find(b"\0", 0, _SNIFF_BYTES) >= 0
@@ -78,17 +89,28 @@ async def _decoded_chunks(response: httpx.Response) -> AsyncGenerator[bytes, Non
         async for chunk in response.aiter_raw():
             yield chunk
         return
-    inflater = zlib.decompressobj(wbits=31)
+    # A stream may have several members. The inflater is None before each of them.
+    inflater, members, data = None, 0, b""
     async for chunk in response.aiter_raw():
-        while chunk:
+        data += chunk
+        while data:
+            if inflater is None:
+                if members and data == _GZIP_MARK[:1]:
+                    break
+                if members and not data.startswith(_GZIP_MARK):
+                    # Browsers, too, ignore padding after the last member.
+                    return
+                inflater, members = zlib.decompressobj(wbits=31), members + 1
             try:
-                yield inflater.decompress(chunk, _INFLATE_STEP_BYTES)
+                yield inflater.decompress(data, _INFLATE_STEP_BYTES)
             except zlib.error as error:
                 raise httpx.DecodingError("its gzip data is damaged") from error
             if inflater.eof:
-                return
-            chunk = inflater.unconsumed_tail
-    yield inflater.flush()
+                data, inflater = inflater.unused_data, None
+            else:
+                data = inflater.unconsumed_tail
+    if inflater or data:
+        raise httpx.DecodingError("the connection closed before the end of its gzip data")
 
 
 def _unsupported(content_type: str) -> RefdeskError:

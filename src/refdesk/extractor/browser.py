@@ -1,4 +1,4 @@
-"""The queue and the address checks in front of whichever browser there is."""
+"""The address checks in front of whichever browser there is."""
 
 from dataclasses import replace
 from typing import Protocol
@@ -6,19 +6,16 @@ from typing import Protocol
 import httpx
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.gate import Gate
 from refdesk.common.health import Health
+from refdesk.common.pages import BrowserName
 from refdesk.common.urls import normalize_url
-from refdesk.extractor.guard import AddressGuard
 from refdesk.extractor.source import Source
-from refdesk.extractor.transport import check_url
-
-_MAX_WAITING = 100
+from refdesk.extractor.transport import GuardedTransport
 
 
 class Renderer(Protocol):
-    async def render(self, url: str, deadline: float) -> Source:
-        """`deadline` is on the event loop's clock. The caller enforces it."""
+    async def render(self, url: str, deadline: float) -> Source | None:
+        """None for what is no HTML page. The caller enforces `deadline`, on the loop's clock."""
 
     async def health(self) -> Health:
         """Answers within three seconds. It is `down` while real calls fail."""
@@ -28,18 +25,17 @@ class Renderer(Protocol):
 
 
 class Browser:
-    def __init__(self, renderer: Renderer, guard: AddressGuard, max_requests: int) -> None:
+    def __init__(self, name: BrowserName, renderer: Renderer, transport: GuardedTransport) -> None:
+        self.name = name
         self.renderer = renderer
-        self._guard = guard
-        overload = "Too many pages are waiting for the browser. Try again shortly."
-        self.gate = Gate(max_requests, _MAX_WAITING, overload)
+        self.passes_bot_checks = name == "Byparr"
+        self._transport = transport
 
-    async def get(self, url: str, deadline: float) -> Source:
+    async def get(self, url: str, route: str, deadline: float) -> Source | None:
         # Byparr has no address filter, so both ends of the journey are judged here.
         target = await self._checked(url)
-        async with self.gate.enter():
-            source = await self.renderer.render(target, deadline)
-        return replace(source, url=await self._checked(source.url))
+        source = await self.renderer.render(f"{target}#{route}" if route else target, deadline)
+        return source and replace(source, url=await self._checked(source.url))
 
     async def _checked(self, url: str) -> str:
         try:
@@ -47,5 +43,5 @@ class Browser:
         except (ValueError, httpx.InvalidURL) as error:
             message = f"The browser's address is not a web address: {error}."
             raise RefdeskError(Code.ADDRESS_REFUSED, message) from error
-        await check_url(self._guard, parsed)
+        await self._transport.check(parsed)
         return str(parsed)

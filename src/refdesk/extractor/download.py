@@ -1,4 +1,4 @@
-"""Fetches a URL directly, following redirects."""
+"""Fetches a URL directly, one request at a time."""
 
 import asyncio
 import ssl
@@ -10,64 +10,73 @@ import httpx
 from refdesk.common.document import Style
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.http_clients import describe
-from refdesk.common.pages import Validators
+from refdesk.common.pages import BeforeLarge, Freshness, Validators, at_once
 from refdesk.common.urls import normalize_url
 from refdesk.common.version import __version__
 from refdesk.extractor.body import read_body, read_start
-from refdesk.extractor.source import Source
+from refdesk.extractor.freshness import freshness_of, retry_after_seconds
+from refdesk.extractor.source import Source, is_challenge
+from refdesk.extractor.transport import is_about_tls
 
 _MAX_REDIRECTS = 10
 # Bot checks come with these statuses too, so such a body is worth a look.
 _CHALLENGE_STATUSES = (403, 503)
 _CHALLENGE_BYTES = 256 * 1024
-_HEADERS = {
-    "user-agent": f"Mozilla/5.0 (compatible; refdesk/{__version__})",
-    "accept-encoding": "gzip",
-}
+_USER_AGENT = f"Mozilla/5.0 (compatible; refdesk/{__version__})"
+_NOT_YET = "The site answered HTTP 202, so this may only stand in for a page that is not ready."
 
 
 class Download:
     """One URL's journey. Its cookies and its allowance of redirects are its own."""
 
     def __init__(
-        self, transport: httpx.AsyncBaseTransport, style: Style, validators: Validators | None
+        self,
+        transport: httpx.AsyncBaseTransport,
+        style: Style,
+        validators: Validators | None,
+        user_agent: str | None = None,
     ) -> None:
         self._transport = transport
         self._validators = validators
         self._cookies: httpx.Cookies | None = None
         self._redirects = 0
+        self._freshness = Freshness()
         # A site's own Markdown is passed on unchanged, so it cannot honour any other style.
         markdown = "text/markdown, " if style == Style() else ""
-        self._headers = {**_HEADERS, "accept": f"{markdown}text/html;q=0.9, */*;q=0.8"}
+        self._headers = {
+            "user-agent": user_agent or _USER_AGENT,
+            "accept": f"{markdown}text/html;q=0.9, */*;q=0.8",
+            "accept-encoding": "gzip",
+        }
 
-    async def get(self, url: str) -> Source | None:
-        """The final response, or None if it says that the copy with our validators is good."""
+    async def get(self, url: str, before_large: BeforeLarge = at_once) -> Source | None:
+        """The response, or None if it says that the copy with our validators is good."""
         # httpcore leaves its connection open for good if it is cancelled again while it cleans up,
         # as happens when the caller leaves just at the deadline. This task is cancelled only once.
-        following = asyncio.create_task(self._follow(url))
+        getting = asyncio.create_task(self._get(url, before_large))
         try:
-            return await asyncio.shield(following)
+            return await asyncio.shield(getting)
         finally:
-            following.cancel()
+            getting.cancel()
 
-    async def _follow(self, url: str) -> Source | None:
+    async def _get(self, url: str, before_large: BeforeLarge) -> Source | None:
         try:
-            while True:
-                conditions = self._conditions(url)
-                async with aclosing(await self._send(url, conditions)) as response:
-                    if response.status_code == 304 and conditions:
-                        return None
-                    if not response.has_redirect_location:
-                        return await _read(url, response)
-                    url = self.redirect(url, response.headers["location"])
+            conditions = self._conditions(url)
+            async with aclosing(await self._send(url, conditions)) as response:
+                if response.status_code == 304 and conditions:
+                    return None
+                # The page is good for no longer than any step on the way to it.
+                step = freshness_of(response.status_code, response.headers)
+                self._freshness = self._freshness.stricter(step)
+                return await _read(url, response, self._freshness, before_large)
         except (httpx.InvalidURL, UnicodeError) as error:
             raise RefdeskError(Code.TOOL_ERROR, f"The URL is invalid: {error}") from error
         except (httpx.RequestError, ssl.SSLError) as error:
-            raise RefdeskError(
-                Code.UNREACHABLE,
-                f"Could not read from {httpx.URL(url).host}: {describe(error)}. "
-                "Check the URL, or try again later.",
-            ) from error
+            advice = "Check the URL, or try again later."
+            if is_about_tls(error, ssl.SSLCertVerificationError):
+                advice = "If a company's own CA signed the certificate, name it in SSL_CERT_FILE."
+            message = f"Could not read from {httpx.URL(url).host}: {describe(error)}. {advice}"
+            raise RefdeskError(Code.UNREACHABLE, message) from error
 
     def redirect(self, url: str, location: str) -> str:
         """Where a redirect from `url` leads, if one more may be followed."""
@@ -100,12 +109,14 @@ class Download:
         return response
 
 
-async def _read(url: str, response: httpx.Response) -> Source:
+async def _read(
+    url: str, response: httpx.Response, freshness: Freshness, before_large: BeforeLarge
+) -> Source:
     headers = response.headers
     content_type = headers.get("content-type", "")
     body = b""
     if response.is_success:
-        body = await read_body(response)
+        body = await read_body(response, before_large)
     elif response.status_code in _CHALLENGE_STATUSES and "html" in content_type.lower():
         body = await read_start(response, _CHALLENGE_BYTES)
     etag, last_modified = headers.get("etag"), headers.get("last-modified")
@@ -115,8 +126,10 @@ async def _read(url: str, response: httpx.Response) -> Source:
         status=response.status_code,
         content_type=content_type,
         body=body,
-        challenged="x-amzn-waf-action" in headers or headers.get("cf-mitigated") == "challenge",
-        retry_after=headers.get("retry-after", "")[:40],
+        challenged=is_challenge(headers),
+        location=headers["location"] if response.has_redirect_location else "",
+        retry_after_seconds=retry_after_seconds(headers),
         validators=validators if etag or last_modified else None,
-        no_store="no-store" in headers.get("cache-control", "").lower(),
+        freshness=freshness,
+        warnings=(_NOT_YET,) if response.status_code == 202 else (),
     )

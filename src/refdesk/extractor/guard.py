@@ -1,5 +1,6 @@
 """Decides which addresses a fetch may reach."""
 
+import hashlib
 import ipaddress
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from ipaddress import IPv4Address, IPv6Address, IPv6Network
@@ -21,6 +22,22 @@ _ALSO_NOT_PUBLIC = [
         "3fff::/20",  # documentation
     )
 ]
+_INSIDE_DOMAINS = (
+    "corp", "home", "home.arpa", "internal", "intranet", "lan", "local", "localdomain",
+    "localhost", "private", "svc",
+)  # fmt: skip
+
+
+class UnknownName(RefdeskError):
+    def __init__(self, host: str) -> None:
+        message = f"The name {host} does not resolve. Check the URL's spelling."
+        super().__init__(Code.UNREACHABLE, message)
+
+
+def may_be_public_name(host: str) -> bool:
+    """For a name that only a proxy can resolve, so that its spelling is all there is to judge."""
+    name = host.lower().removesuffix(".")
+    return "." in name and not any(f".{name}".endswith(f".{end}") for end in _INSIDE_DOMAINS)
 
 
 def _reached_by(address: str) -> IPv4Address | IPv6Address:
@@ -54,7 +71,9 @@ class AddressGuard:
         self._resolve = resolve
         self._names: set[str] = set()
         self._networks = []
-        for entry in private_hosts:
+        entries = sorted(set(private_hosts))
+        self.digest = hashlib.sha256(",".join(entries).encode()).hexdigest()[:16] if entries else ""
+        for entry in entries:
             try:
                 self._networks.append(ipaddress.ip_network(entry.strip("[]"), strict=False))
             except ValueError:
@@ -65,14 +84,17 @@ class AddressGuard:
         try:
             addresses = await self._resolve(host)
         except OSError as error:
-            message = f"The name {host} does not resolve. Check the URL's spelling."
-            raise RefdeskError(Code.UNREACHABLE, message) from error
+            raise UnknownName(host) from error
         self.judge(host, port, addresses)
         return addresses
 
+    def is_listed(self, host: str, port: int) -> bool:
+        name = f"[{host}]" if ":" in host else host.lower().removesuffix(".")
+        return name in self._names or f"{name}:{port}" in self._names
+
     def judge(self, host: str, port: int, addresses: Sequence[str]) -> None:
         """One bad address refuses the host: a mixed answer is a known way round such guards."""
-        if self._is_named(host, port) or all(self._allows(one, port) for one in addresses):
+        if self.is_listed(host, port) or all(self._allows(one, port) for one in addresses):
             return
         raise RefdeskError(
             Code.ADDRESS_REFUSED,
@@ -82,10 +104,6 @@ class AddressGuard:
     def _allows(self, address: str, port: int) -> bool:
         return (
             is_public(address)
-            or self._is_named(address, port)
+            or self.is_listed(address, port)
             or any(_reached_by(address) in network for network in self._networks)
         )
-
-    def _is_named(self, host: str, port: int) -> bool:
-        name = f"[{host}]" if ":" in host else host.lower().removesuffix(".")
-        return name in self._names or f"{name}:{port}" in self._names

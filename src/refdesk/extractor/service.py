@@ -4,67 +4,94 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.gate import Gate
 from refdesk.common.health import Health
-from refdesk.common.pages import ExtractorStatus, Page, PageRequest
+from refdesk.common.pages import (
+    LARGE_BYTES,
+    BeforeLarge,
+    BrowserLaunch,
+    ExtractorStatus,
+    Freshness,
+    Page,
+    PageRequest,
+    Reach,
+    at_once,
+)
 from refdesk.common.settings import Settings
 from refdesk.extractor.browser import Browser
 from refdesk.extractor.byparr import open_byparr
+from refdesk.extractor.chromium import open_chromium
 from refdesk.extractor.download import Download
 from refdesk.extractor.guard import AddressGuard
+from refdesk.extractor.queues import Waits
 from refdesk.extractor.rewrites import direct_url
 from refdesk.extractor.source import Source
+from refdesk.extractor.traffic import BEHIND_LARGE_PAGES, Traffic
 from refdesk.extractor.transport import GuardedTransport
 from refdesk.extractor.workers import Conversion, Workers
 
 _log = logging.getLogger(__name__)
 
 _MAX_WAITING = 1000
-_OBSTACLES = {
+_REASONS = {
     "challenge": "The site answers with a bot check",
     "shell": "The page is empty until its scripts run",
+    "always": "render: always asks for a browser",
 }
+_NO_BROWSER = "Set BYPARR_URL, or install Chrome or Chromium (see REFDESK_BROWSER)"
+_NEEDS_BYPARR = "Only Byparr can pass one: set BYPARR_URL, or use another source."
 
 
 @dataclass(frozen=True)
 class _NeedsBrowser:
     url: str
     reason: str
+    freshness: Freshness = field(default_factory=Freshness)
+
+
+@dataclass(frozen=True)
+class _Job:
+    request: PageRequest
+    before_large: BeforeLarge
+    waits: Waits = field(default_factory=Waits)
 
 
 class LocalExtractor:
     def __init__(
-        self, transport: GuardedTransport, browser: Browser | None, workers: Workers, gate: Gate
+        self,
+        settings: Settings,
+        guard: AddressGuard,
+        transport: GuardedTransport,
+        browser: Browser | None,
+        workers: Workers,
     ) -> None:
+        self._user_agent = settings.refdesk_user_agent
+        self._traffic = Traffic(settings, _MAX_WAITING)
+        self._reach = Reach(digest=guard.digest)
         self._transport = transport
         self._browser = browser
         self._workers = workers
-        self._gate = gate
 
-    async def fetch(self, request: PageRequest) -> Page | None:
+    async def fetch(self, request: PageRequest, before_large: BeforeLarge = at_once) -> Page | None:
         arrival = asyncio.get_running_loop().time()
-        seconds = request.timeout_seconds
+        job, seconds = _Job(request, before_large), request.timeout_seconds
         try:
             async with asyncio.timeout(seconds) as deadline:
                 if request.render == "always":
-                    need = _NeedsBrowser(request.url, "render: always asks for a browser")
+                    need = _NeedsBrowser(request.url, "always")
                 else:
-                    # The slot is given back before the slow browser, which has its own queue.
-                    async with self._gate.enter():
-                        outcome = await self._fetch_directly(request)
+                    outcome = await self._fetch_directly(job)
                     if not isinstance(outcome, _NeedsBrowser):
                         return outcome
                     need = outcome
                 seconds = request.browser_timeout_seconds
                 deadline.reschedule(arrival + seconds)
-                return await self._fetch_in_browser(need, request, arrival + seconds)
+                return await self._fetch_in_browser(need, job, arrival + seconds)
         except TimeoutError:
-            message = f"The page was not ready within {seconds:g} s. Raise timeout_seconds."
-            raise RefdeskError(Code.TIMEOUT, message) from None
+            raise job.waits.timeout(seconds) from None
         except RefdeskError:
             raise
         except Exception as error:
@@ -73,83 +100,129 @@ class LocalExtractor:
             message = "refdesk hit an internal error on this page; its log has the details."
             raise RefdeskError(Code.UNREACHABLE, message) from error
 
+    async def reach(self) -> Reach:
+        return self._reach
+
     async def status(self) -> ExtractorStatus:
-        gates = [self._gate]
-        byparr = Health(status="unset", detail="BYPARR_URL is unset, so there is no browser.")
-        if self._browser:
-            gates.append(self._browser.gate)
-            byparr = await self._browser.renderer.health()
-        return ExtractorStatus(
-            extractor=Health(status="ok", replicas=1),
-            byparr=byparr,
-            running=sum(gate.running for gate in gates),
-            waiting=sum(gate.waiting for gate in gates),
+        workers, browser = await asyncio.gather(self._workers.health(), self._browser_health())
+        running, waiting = self._traffic.running, self._traffic.waiting
+        return ExtractorStatus(extractor=workers, byparr=browser, running=running, waiting=waiting)
+
+    async def launch_browser(self) -> BrowserLaunch:
+        if not self._browser:
+            return BrowserLaunch(browser="Byparr", health=await self._browser_health())
+        return BrowserLaunch(
+            browser=self._browser.name, health=await self._browser.renderer.launch()
         )
 
-    async def _fetch_directly(self, request: PageRequest) -> Page | _NeedsBrowser | None:
-        download = Download(self._transport, request.style, request.validators)
+    async def _browser_health(self) -> Health:
+        if self._browser:
+            return await self._browser.renderer.health()
+        return Health(status="unset", detail=f"There is no browser. {_NO_BROWSER}.")
+
+    async def _fetch_directly(self, job: _Job) -> Page | _NeedsBrowser | None:
+        request = job.request
+        download = Download(self._transport, request.style, request.validators, self._user_agent)
         url = direct_url(request.url)
-        while source := await download.get(url):
-            if source.challenged:
-                return _NeedsBrowser(source.url, _OBSTACLES["challenge"])
-            conversion = await self._convert(source, request)
+        while True:
+            async with self._traffic.turn(url, job.waits) as turn:
+                source = await download.get(url, turn.before_large)
+                if source is None:
+                    return None
+                await turn.answered(source)
+                if source.location:
+                    url = download.redirect(url, source.location)
+                    continue
+                if source.challenged:
+                    return _NeedsBrowser(url, "challenge")
+                conversion = await self._convert(source, job)
             obstacle = conversion.obstacle
             if obstacle is None:
-                return _finish(source, conversion, "direct")
-            if obstacle.kind != "forward":
-                return _NeedsBrowser(source.url, _OBSTACLES[obstacle.kind])
-            url = download.redirect(source.url, obstacle.location)
-        return None
+                return self._finish(source, conversion, "direct")
+            if obstacle.kind == "challenge":
+                # A bot check's headers say nothing of the page behind it.
+                return _NeedsBrowser(url, "challenge")
+            if obstacle.kind == "shell":
+                return _NeedsBrowser(url, "shell", source.freshness)
+            url = download.redirect(url, obstacle.location)
 
     async def _fetch_in_browser(
-        self, need: _NeedsBrowser, request: PageRequest, deadline: float
-    ) -> Page:
+        self, need: _NeedsBrowser, job: _Job, deadline: float
+    ) -> Page | None:
+        browser = self._browser_for(need.reason, job.request)
+        async with self._traffic.turn(need.url, job.waits, in_browser=True) as turn:
+            source = await browser.get(need.url, job.request.route, deadline)
+            if source:
+                await turn.answered(source)
+        if source is None:
+            # A browser would only wrap a PDF or a text in a viewer.
+            outcome = await self._fetch_directly(job)
+            if isinstance(outcome, _NeedsBrowser):
+                message = f"{_REASONS[outcome.reason]}, and the browser got a file in its place."
+                raise RefdeskError(Code.BLOCKED, f"{message} Use another source.")
+            return outcome
+        conversion = await self._convert(source, job)
+        obstacle = conversion.obstacle.kind if conversion.obstacle else None
+        obstacle = "challenge" if source.challenged else obstacle
+        if obstacle in ("challenge", "shell"):
+            needs_byparr = obstacle == "challenge" and not browser.passes_bot_checks
+            advice = _NEEDS_BYPARR if needs_byparr else "Use another source."
+            message = f"{_REASONS[obstacle]}, and the browser got no further."
+            raise RefdeskError(Code.BLOCKED, " ".join([message, *source.warnings, advice]))
+        source = replace(source, freshness=source.freshness.stricter(need.freshness))
+        return self._finish(source, conversion, "browser")
+
+    def _browser_for(self, reason: str, request: PageRequest) -> Browser:
+        why = _REASONS[reason]
         if request.render == "never":
-            raise RefdeskError(Code.BLOCKED, f"{need.reason}. Try again without render: never.")
+            raise RefdeskError(Code.BLOCKED, f"{why}. Try again without render: never.")
+        if reason == "challenge" and not (self._browser and self._browser.passes_bot_checks):
+            raise RefdeskError(Code.BLOCKED, f"{why}. {_NEEDS_BYPARR}")
         if not self._browser:
             raise RefdeskError(
-                Code.UNAVAILABLE if request.render == "always" else Code.BLOCKED,
-                f"{need.reason}, and there is no browser. Set BYPARR_URL, or use another source.",
+                Code.UNAVAILABLE if reason == "always" else Code.BLOCKED,
+                f"{why}, and there is no browser. {_NO_BROWSER}, or use another source.",
             )
-        source = await self._browser.get(need.url, deadline)
-        conversion = await self._convert(source, request)
-        if conversion.obstacle and conversion.obstacle.kind in _OBSTACLES:
-            reason = _OBSTACLES[conversion.obstacle.kind]
-            message = f"{reason}, and the browser got no further. Use another source."
-            raise RefdeskError(Code.BLOCKED, message)
-        return _finish(source, conversion, "browser")
+        return self._browser
 
-    async def _convert(self, source: Source, request: PageRequest) -> Conversion:
+    async def _convert(self, source: Source, job: _Job) -> Conversion:
         """An error status is raised, unless it comes with a bot check."""
         if not source.body:
             source.raise_for_status()
-        conversion = await self._workers.convert(source, request.style)
-        if not conversion.obstacle or conversion.obstacle.kind != "challenge":
+        conversion = await self._workers.convert(source, job.request.style, job.waits)
+        if not source.challenged and (
+            not conversion.obstacle or conversion.obstacle.kind != "challenge"
+        ):
             source.raise_for_status()
+        if conversion.size_bytes >= LARGE_BYTES:
+            with job.waits.timing(BEHIND_LARGE_PAGES):
+                await job.before_large()
         return conversion
 
-
-def _finish(source: Source, conversion: Conversion, via: Literal["direct", "browser"]) -> Page:
-    document = conversion.document
-    if not (document.text.strip() or document.raw_html or document.warnings):
-        may_need_scripts = via == "direct" and "html" in source.content_type.lower()
-        advice = "Try render: always." if may_need_scripts else "Use another source."
-        raise RefdeskError(Code.UNSUPPORTED_CONTENT, f"The page has no text. {advice}")
-    return Page(
-        final_url=source.url,
-        status=source.status,
-        via=via,
-        revision=conversion.revision,
-        document=document,
-        validators=source.validators,
-        no_store=source.no_store,
-    )
+    def _finish(
+        self, source: Source, conversion: Conversion, via: Literal["direct", "browser"]
+    ) -> Page:
+        document = conversion.document
+        if not (document.text.strip() or document.raw_html or document.warnings):
+            may_need_scripts = via == "direct" and "html" in source.content_type.lower()
+            advice = "Try render: always." if may_need_scripts else "Use another source."
+            message = " ".join(["The page has no text.", *source.warnings, advice])
+            raise RefdeskError(Code.UNSUPPORTED_CONTENT, message)
+        return Page(
+            final_url=source.url,
+            status=source.status,
+            via=via,
+            revision=conversion.revision,
+            document=replace(document, warnings=source.warnings + document.warnings),
+            validators=source.validators,
+            freshness=source.freshness,
+            reach=self._reach.digest,
+        )
 
 
 @asynccontextmanager
 async def open_extractor(settings: Settings) -> AsyncIterator[LocalExtractor]:
     guard = AddressGuard(settings.refdesk_private_hosts)
-    overload = "Too many pages are waiting. Try again shortly, or add extractors."
     async with AsyncExitStack() as stack:
         workers = await stack.enter_async_context(aclosing(Workers(settings.refdesk_workers)))
         await workers.warm_up()
@@ -157,6 +230,7 @@ async def open_extractor(settings: Settings) -> AsyncIterator[LocalExtractor]:
         browser = None
         if settings.byparr_url:
             byparr = await stack.enter_async_context(open_byparr(settings.byparr_url))
-            browser = Browser(byparr, guard, settings.max_browser_requests)
-        gate = Gate(settings.max_concurrent_requests, _MAX_WAITING, overload)
-        yield LocalExtractor(transport, browser, workers, gate)
+            browser = Browser("Byparr", byparr, transport)
+        elif chromium := await stack.enter_async_context(open_chromium(settings, transport)):
+            browser = Browser("Chromium", chromium, transport)
+        yield LocalExtractor(settings, guard, transport, browser, workers)

@@ -1,7 +1,11 @@
 """An HTTP transport that reaches only what the address guard allows."""
 
+import asyncio
+import base64
+import ssl
 import urllib.request
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import aclosing, asynccontextmanager, contextmanager
 from functools import partial
 
 import httpcore
@@ -9,21 +13,16 @@ import httpx
 
 from refdesk.common.connections import Connections
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.http_clients import new_pool
-from refdesk.extractor.guard import AddressGuard, is_public
+from refdesk.common.http_clients import describe, new_pool
+from refdesk.extractor.guard import AddressGuard, UnknownName, is_public, may_be_public_name
 
 # Long enough for any reachable host, and leaves time to try its next address.
 _SECONDS_PER_ADDRESS = 3
+# Behind a proxy, lookups of public names may go unanswered.
+_PROXIED_LOOKUP_SECONDS = 3
 
 
-async def check_url(guard: AddressGuard, url: httpx.URL) -> list[str]:
-    """For a URL that something else, a proxy or the browser, is about to connect to."""
-    refuse_credentials(url)
-    port = url.port or (443 if url.scheme == "https" else 80)
-    return await guard.addresses_for(url.raw_host.decode(), port)
-
-
-def refuse_credentials(url: httpx.URL) -> None:
+def _refuse_credentials(url: httpx.URL) -> None:
     # Parsers disagree about where such a URL's host begins, and the page would be cached for all.
     if url.userinfo:
         message = "URLs with a user name or password are not fetched. Remove the part before '@'."
@@ -65,9 +64,40 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         self._proxied: dict[str, Connections] = {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        refuse_credentials(request.url)
-        transport = await self._route(request.url)
-        return await transport.handle_async_request(request)
+        _refuse_credentials(request.url)
+        proxy = await self._proxy_for(request.url)
+        if proxy is None:
+            return await self._direct.handle_async_request(request)
+        if proxy not in self._proxied:
+            self._proxied[proxy] = Connections(partial(new_pool, proxy))
+        with _blaming_the_proxy(request.url):
+            response = await self._proxied[proxy].handle_async_request(request)
+            if response.status_code == 407:
+                await response.aclose()
+                raise httpx.ProxyError("407 Proxy Authentication Required")
+        return response
+
+    async def check(self, url: httpx.URL) -> None:
+        """Judges a URL that a browser is about to load, or has ended on."""
+        _refuse_credentials(url)
+        if await self._proxy_for(url) is None:
+            await self._guard.addresses_for(*_host_and_port(url))
+
+    @asynccontextmanager
+    async def tunnel(self, url: httpx.URL) -> AsyncIterator[httpcore.AsyncNetworkStream]:
+        """A bare connection to the URL's host and port, by the way that a request would take."""
+        proxy = await self._proxy_for(url)
+        if proxy is None:
+            stream = await _GuardedDialer(self._guard).connect_tcp(*_host_and_port(url))
+            async with aclosing(stream):
+                yield stream
+            return
+        async with new_pool() as pool:
+            with _blaming_the_proxy(url):
+                response = await pool.handle_async_request(_connect_request(proxy, url))
+                if not response.is_success:
+                    raise httpx.ProxyError(f"{response.status_code} {response.reason_phrase}")
+            yield response.extensions["network_stream"]
 
     async def aclose(self) -> None:
         for transport in (self._direct, *self._proxied.values()):
@@ -79,13 +109,58 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         pool._pool._network_backend = _GuardedDialer(self._guard)
         return pool
 
-    async def _route(self, url: httpx.URL) -> Connections:
+    async def _proxy_for(self, url: httpx.URL) -> str | None:
+        """None for a URL that goes directly. One that gets a proxy has been judged."""
         proxy = self._proxies.get(url.scheme)
         if not proxy or urllib.request.proxy_bypass(url.netloc.decode()):
-            return self._direct
-        if not all(map(is_public, await check_url(self._guard, url))):
-            return self._direct
-        if proxy not in self._proxied:
-            address = proxy if "://" in proxy else f"http://{proxy}"
-            self._proxied[proxy] = Connections(partial(new_pool, address))
-        return self._proxied[proxy]
+            return None
+        host, port = _host_and_port(url)
+        try:
+            async with asyncio.timeout(_PROXIED_LOOKUP_SECONDS):
+                use_proxy = all(map(is_public, await self._guard.addresses_for(host, port)))
+        except (UnknownName, TimeoutError):
+            # In many companies only the proxy can resolve public names.
+            use_proxy = may_be_public_name(host) or self._guard.is_listed(host, port)
+        if not use_proxy:
+            return None
+        return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _host_and_port(url: httpx.URL) -> tuple[str, int]:
+    return url.raw_host.decode(), url.port or (443 if url.scheme == "https" else 80)
+
+
+def _connect_request(proxy_url: str, url: httpx.URL) -> httpx.Request:
+    host, port = _host_and_port(url)
+    target = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    proxy, headers = httpx.Proxy(proxy_url), {"host": target}
+    if proxy.raw_auth:
+        credentials = base64.b64encode(b":".join(proxy.raw_auth)).decode()
+        headers["proxy-authorization"] = f"Basic {credentials}"
+    extensions = {"target": target.encode()}
+    return httpx.Request("CONNECT", proxy.url, headers=headers, extensions=extensions)
+
+
+@contextmanager
+def _blaming_the_proxy(url: httpx.URL) -> Iterator[None]:
+    """Its address is left out of the messages, because it may hold a password."""
+    setting = f"{url.scheme.upper()}_PROXY"
+    try:
+        yield
+    except httpx.ProxyError as error:
+        raise RefdeskError(
+            Code.UNREACHABLE,
+            f"The proxy would not connect to {url.host}: {describe(error)[:200]}. "
+            f"Check the URL, and {setting} with its user and password.",
+        ) from error
+    except httpx.ConnectError as error:
+        if is_about_tls(error):
+            raise
+        message = f"The proxy cannot be reached: {describe(error)}. Check {setting}."
+        raise RefdeskError(Code.UNREACHABLE, message) from error
+
+
+def is_about_tls(error: BaseException | None, kind: type[ssl.SSLError] = ssl.SSLError) -> bool:
+    while error and not isinstance(error, kind):
+        error = error.__cause__ or error.__context__
+    return error is not None

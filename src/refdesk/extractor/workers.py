@@ -14,7 +14,9 @@ from pydantic import BaseModel
 
 from refdesk.common.document import Document, Style
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.health import Health
 from refdesk.common.processes import child_environment, start_child
+from refdesk.extractor.queues import Waits
 from refdesk.extractor.source import Source
 
 _log = logging.getLogger(__name__)
@@ -25,6 +27,9 @@ _MAX_EXTRA_WORKERS = 4
 # Python keeps the memory that a large page needed, so its worker is replaced.
 _LARGE_BODY_BYTES = 3_000_000
 _PIPE_BUFFER_BYTES = 1024 * 1024
+_TRIAL = Source("", 200, "text/html", b"<p>Trial.</p>")
+_TRIAL_SECONDS = 3
+_QUEUE = "for a conversion worker (REFDESK_WORKERS)"
 
 
 class _Obstacle(BaseModel):
@@ -38,6 +43,7 @@ class Conversion(BaseModel):
     obstacle: _Obstacle | None = None
     error: dict[str, Any] | None = None
     traceback: str | None = None
+    size_bytes: int = 0
 
 
 class Workers:
@@ -47,12 +53,13 @@ class Workers:
         self._processes = asyncio.Semaphore(count + _MAX_EXTRA_WORKERS)
         self._idle: list[Process] = []
         self._exits: set[asyncio.Task[Any]] = set()
+        self._last_job_failed = False
 
     async def warm_up(self) -> None:
         """Starts one worker. The others start when pages first have to queue."""
         self._idle.append(await _spawn())
 
-    async def convert(self, source: Source, style: Style) -> Conversion:
+    async def convert(self, source: Source, style: Style, waits: Waits) -> Conversion:
         """Cancelling this kills the worker that is on the job."""
         job = {
             "size": len(source.body),
@@ -60,18 +67,21 @@ class Workers:
             "url": source.url,
             "style": dataclasses.asdict(style),
         }
-        async with self._turn(), self._processes:
-            worker = self._take_idle() or await _spawn()
+        async with waits.at(self._turn(), _QUEUE), waits.at(self._processes, _QUEUE):
+            worker = self._take_idle() or await self._start_worker()
             reusable = False
             try:
                 reply = await _exchange(worker, job, source.body)
                 reusable = len(source.body) < _LARGE_BODY_BYTES
             except (OSError, ValueError, RuntimeError, asyncio.IncompleteReadError) as error:
                 _log.warning("a conversion worker died", extra={"url": source.url})
+                self._last_job_failed = True
                 raise _conversion_failed() from error
             finally:
                 self._release(worker, reusable)
         conversion = Conversion.model_validate_json(reply)
+        conversion.size_bytes = len(reply)
+        self._last_job_failed = conversion.traceback is not None
         if conversion.traceback:
             _log.error(
                 "conversion crashed", extra={"url": source.url, "exception": conversion.traceback}
@@ -80,6 +90,19 @@ class Workers:
         if conversion.error:
             raise RefdeskError.from_json(conversion.error)
         return conversion
+
+    async def health(self) -> Health:
+        """After a crash, a trial page tells a bad page from workers that convert nothing."""
+        try:
+            if self._last_job_failed:
+                async with asyncio.timeout(_TRIAL_SECONDS):
+                    await self.convert(_TRIAL, Style(), Waits())
+        except TimeoutError:
+            pass
+        except RefdeskError:
+            detail = "Its workers fail on any page. Read its log, and check its memory and install."
+            return Health(status="down", detail=detail, replicas=1)
+        return Health(status="ok", replicas=1)
 
     async def aclose(self) -> None:
         while self._idle:
@@ -103,6 +126,14 @@ class Workers:
         finally:
             timer.cancel()
             give_up()
+
+    async def _start_worker(self) -> Process:
+        try:
+            return await _spawn()
+        except OSError as error:
+            self._last_job_failed = True
+            message = f"A conversion worker cannot start: {error}. Check the extractor's machine."
+            raise RefdeskError(Code.UNAVAILABLE, message) from error
 
     def _take_idle(self) -> Process | None:
         while self._idle:

@@ -27,6 +27,11 @@ def _trimmed(value: object) -> object:
     return value.replace("\ufeff", "").strip() if isinstance(value, str) else value
 
 
+def is_blank(value: object) -> bool:
+    """Models fill in arguments that they do not need with null or an empty string."""
+    return value is None or _trimmed(value) == ""
+
+
 def _keyword(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -61,16 +66,14 @@ class Arguments(BaseModel):
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
-        present = {name: value for name, value in given.items() if not cls.is_absent(name, value)}
         try:
-            return cls.model_validate(present)
+            return cls.model_validate(cls.present(given))
         except ValidationError as error:
             raise RefdeskError(Code.TOOL_ERROR, cls._explain(error.errors()[0])) from None
 
     @classmethod
-    def is_absent(cls, name: str, value: object) -> bool:
-        """Models fill in arguments that they do not need with null or an empty string."""
-        return value is None or _trimmed(value) == ""
+    def present(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in given.items() if not is_blank(value)}
 
     @classmethod
     def _explain(cls, error: ErrorDetails) -> str:
@@ -85,7 +88,7 @@ class Arguments(BaseModel):
             return f"'{name}' must be {_TYPE_NAMES[kind]}"
         if kind == "literal_error":
             return f"'{name}' must be {context['expected']}"
-        if kind == "string_too_long":
+        if kind in ("string_too_long", "too_long") and isinstance(error["input"], str):
             return f"'{name}' is longer than the limit of {context['max_length']:,} characters"
         if kind == "too_long":
             return f"'{name}' cannot contain more than {context['max_length']} items"

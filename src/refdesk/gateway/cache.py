@@ -8,11 +8,12 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from refdesk.common.health import Health
+from refdesk.common.pages import BeforeLarge, at_once
 from refdesk.common.version import __version__
 
 # Raise this when a cached model changes shape. The release is in the key as well, because a new
 # one may convert pages differently.
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 _MEMORY_LIMIT_BYTES = 64_000_000
 _ENTRY_OVERHEAD_BYTES = 1000
 
@@ -25,11 +26,13 @@ def cache_key(kind: str, *parts: object) -> str:
 
 
 class Cache(Protocol):
-    async def get(self, key: str, model: type[ModelT]) -> ModelT | None: ...
+    async def get(
+        self, key: str, model: type[ModelT], before_large: BeforeLarge = at_once
+    ) -> ModelT | None: ...
 
     async def put(self, key: str, value: BaseModel, ttl_seconds: int) -> None: ...
 
-    async def delete(self, key: str) -> None: ...
+    async def delete(self, *keys: str) -> None: ...
 
     async def health(self) -> Health: ...
 
@@ -50,7 +53,9 @@ class MemoryCache:
             getsizeof=lambda entry: entry.size_bytes,
         )
 
-    async def get(self, key: str, model: type[ModelT]) -> ModelT | None:
+    async def get(
+        self, key: str, model: type[ModelT], before_large: BeforeLarge = at_once
+    ) -> ModelT | None:
         entry = self._entries.get(key)
         return entry.value if entry and isinstance(entry.value, model) else None
 
@@ -61,8 +66,9 @@ class MemoryCache:
         if size_bytes <= self._entries.maxsize:
             self._entries[key] = _Entry(value, ttl_seconds, size_bytes)
 
-    async def delete(self, key: str) -> None:
-        self._entries.pop(key, None)
+    async def delete(self, *keys: str) -> None:
+        for key in keys:
+            self._entries.pop(key, None)
 
     async def health(self) -> Health:
         return Health(status="unset", detail="REDIS_URL is unset, so the cache is in memory.")

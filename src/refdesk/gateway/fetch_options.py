@@ -12,10 +12,14 @@ class FetchOptions:
     style: Style = field(default_factory=Style)
     render: Render = "auto"
     fresh: bool = False
+    # The caller has read a part, and wants the next from the same copy.
+    continuing: bool = False
     timeout_seconds: float | None = None
 
 
 class Fetched(NamedTuple):
+    """`key` is the page's place in the cache, or None if a newer fetch has taken that."""
+
     page: Page
     cached: bool
-    key: str
+    key: str | None

@@ -1,24 +1,22 @@
 """Finished pages: from the cache when it has them, otherwise from an extractor."""
 
-import time
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
-from pydantic import BaseModel
-
-from refdesk.common.pages import Extractor, Page, PageRequest
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.pages import BeforeLarge, Extractor, PageRequest, Validators
 from refdesk.common.settings import Settings
-from refdesk.common.urls import normalize_url
-from refdesk.gateway.cache import Cache, cache_key
+from refdesk.common.urls import normalize_url, route_of
+from refdesk.gateway.cache import Cache
 from refdesk.gateway.fetch_options import Fetched, FetchOptions
 from refdesk.gateway.flights import Flights
+from refdesk.gateway.large_pages import LargePages
 from refdesk.gateway.metrics import Metrics
+from refdesk.gateway.page_copies import Copies, Copy, copy_key
 
-_CONTINUATION_SECONDS = 300
-_REVALIDATION_SECONDS = 24 * 3600
-
-
-class _Copy(BaseModel):
-    page: Page
-    fresh_until: float
+# With these a site says that the page is no longer there, or no longer for us.
+_WITHDRAWN_STATUSES = (401, 403, 404, 410, 451)
 
 
 class PageStore:
@@ -26,64 +24,112 @@ class PageStore:
         self, extractor: Extractor, cache: Cache, settings: Settings, metrics: Metrics
     ) -> None:
         self._extractor = extractor
-        self._cache = cache
+        self._copies = Copies(cache, settings.cache_ttl_seconds)
         self._settings = settings
-        self._ttl_seconds = settings.cache_ttl_seconds
         self._metrics = metrics
         self._flights: Flights[Fetched] = Flights()
+        self._large_pages = LargePages()
 
-    async def get(self, url: str, options: FetchOptions) -> Fetched:
-        """`url` must be one that `normalize_url` accepts. Raises `RefdeskError`."""
-        url = normalize_url(url)
-        # The cache lookup is inside the flight, so that no caller can slip between a fetch's
-        # end and its storing.
-        return await self._flights.join((url, options), lambda: self._load(url, options))
+    @asynccontextmanager
+    async def open(self, url: str, options: FetchOptions) -> AsyncIterator[Fetched]:
+        """`url` must be one that `normalize_url` accepts. Raises `RefdeskError`.
 
-    async def keep_for_continuation(self, fetched: Fetched) -> None:
-        """Call this on handing out part of a page, so that the rest comes from the same copy."""
-        if fetched.page.no_store and not fetched.cached and self._ttl_seconds:
-            copy = _Copy(page=fetched.page, fresh_until=time.time() + _CONTINUATION_SECONDS)
-            await self._cache.put(fetched.key, copy, _CONTINUATION_SECONDS)
-
-    async def _load(self, url: str, options: FetchOptions) -> Fetched:
-        # `render` is not in the key: a browser's copy replaces a direct one that fell short.
-        key = cache_key("page", url, options.style)
-        copy = await self._usable_copy(key, options)
-        if copy and copy.fresh_until > time.time():
-            self._metrics.cache_lookups.labels("page", "hit").inc()
-            return Fetched(copy.page, True, key)
+        Only a few large pages are open at a time, so keep no more of one than is needed.
+        """
         request = PageRequest(
-            url=url,
+            url=normalize_url(url),
+            route=route_of(url),
             style=options.style,
             render=options.render,
             timeout_seconds=options.timeout_seconds or self._settings.mcp_timeout,
             browser_timeout_seconds=options.timeout_seconds or self._settings.browser_timeout,
-            validators=copy.page.validators if copy else None,
         )
-        page = await self._extractor.fetch(request)
-        if page:
-            self._metrics.pages_fetched.labels(page.via).inc()
-            fetched = Fetched(page, False, key)
-        else:
-            assert copy, "only a request with validators can find the page unchanged"
-            fetched = Fetched(copy.page, True, key)
-        self._metrics.cache_lookups.labels("page", "miss" if page else "revalidated").inc()
-        await self._store(key, fetched.page)
+        key = copy_key(_address(request), options.style)
+        deadline = asyncio.get_running_loop().time() + request.timeout_seconds
+        if not options.fresh:
+            # A stale copy gives up its place before the site is asked, which may take long.
+            with self._large_pages.room(deadline) as before_large:
+                copy = await self._usable_copy(key, request, before_large)
+                if copy and copy.serves(options.continuing):
+                    self._metrics.cache_lookups.labels("page", "hit").inc()
+                    yield Fetched(copy.page, True, key)
+                    return
+                request = request.model_copy(update={"validators": _validators_of(copy)})
+                del copy
+        with self._large_pages.room(deadline) as before_large:
+            # `fresh` begins an edition, so it never joins a fetch that began before it was asked.
+            start = self._copies.overtake if options.fresh else self._copies.edition
+            edition = await start(_address(request))
+            yield await self._flights.join(
+                (request, edition),
+                lambda: self._load(key, request, options.fresh, edition, before_large),
+            )
+
+    async def keep_for_continuation(self, fetched: Fetched) -> None:
+        """Call this on handing out part of a page, so that the rest comes from the same copy."""
+        if fetched.key and fetched.page.freshness.no_store and not fetched.cached:
+            await self._copies.put(fetched.key, fetched.page)
+
+    async def _usable_copy(
+        self, key: str, request: PageRequest, before_large: BeforeLarge
+    ) -> Copy | None:
+        copy = await self._copies.get(key, before_large)
+        if not copy or copy.page.via == {"always": "direct", "never": "browser"}.get(
+            request.render
+        ):
+            return None
+        # Another gateway may have stored it, whose extractor may read hosts that ours may not.
+        if copy.page.reach and copy.page.reach != (await self._extractor.reach()).digest:
+            return None
+        return copy
+
+    async def _load(
+        self, key: str, request: PageRequest, fresh: bool, edition: str, before_large: BeforeLarge
+    ) -> Fetched:
+        address = _address(request)
+        try:
+            fetched = await self._fetch(key, request, before_large)
+        except RefdeskError as error:
+            if _is_withdrawal(error) and await self._is_latest(address, edition):
+                await self._copies.overtake(address)
+                await self._copies.discard(address)
+            raise
+        outcome = "revalidated" if fetched.cached else "miss"
+        self._metrics.cache_lookups.labels("page", outcome).inc()
+        if not await self._is_latest(address, edition):
+            return fetched._replace(key=None)
+        no_store = fetched.page.freshness.no_store
+        if fresh or no_store:
+            await self._copies.discard(address)
+        if not no_store:
+            await self._copies.put(key, fetched.page)
         return fetched
 
-    async def _usable_copy(self, key: str, options: FetchOptions) -> _Copy | None:
-        if options.fresh or not self._ttl_seconds:
-            return None
-        copy = await self._cache.get(key, _Copy)
-        unwanted_route = {"always": "direct", "never": "browser"}.get(options.render)
-        return copy if copy and copy.page.via != unwanted_route else None
+    async def _fetch(self, key: str, request: PageRequest, before_large: BeforeLarge) -> Fetched:
+        page = await self._extractor.fetch(request, before_large)
+        if page is None:
+            copy = await self._usable_copy(key, request, before_large)
+            if copy and copy.page.validators == request.validators:
+                return Fetched(copy.page, True, key)
+            # The copy that the site vouched for has gone meanwhile.
+            unconditional = request.model_copy(update={"validators": None})
+            page = await self._extractor.fetch(unconditional, before_large)
+            assert page, "only a request with validators can find the page unchanged"
+        self._metrics.pages_fetched.labels(page.via).inc()
+        return Fetched(page, False, key)
 
-    async def _store(self, key: str, page: Page) -> None:
-        if not self._ttl_seconds:
-            return
-        if page.no_store:
-            await self._cache.delete(key)
-            return
-        copy = _Copy(page=page, fresh_until=time.time() + self._ttl_seconds)
-        kept_stale_seconds = _REVALIDATION_SECONDS if page.validators else 0
-        await self._cache.put(key, copy, self._ttl_seconds + kept_stale_seconds)
+    async def _is_latest(self, address: str, edition: str) -> bool:
+        return await self._copies.edition(address) in (edition, "")
+
+
+def _address(request: PageRequest) -> str:
+    return f"{request.url}#{request.route}" if request.route else request.url
+
+
+def _validators_of(copy: Copy | None) -> Validators | None:
+    return copy.page.validators if copy and not copy.page.freshness.no_store else None
+
+
+def _is_withdrawal(error: RefdeskError) -> bool:
+    is_status = error.code in (Code.NOT_FOUND, Code.HTTP_ERROR)
+    return is_status and (error.details or {}).get("status") in _WITHDRAWN_STATUSES

@@ -1,36 +1,71 @@
 """The extractor and godoc services as the gateway sees them over HTTP."""
 
 import asyncio
+import time
+from contextlib import suppress
 
 from pydantic import BaseModel
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import Doc, DocRequest, Review, ReviewRequest
 from refdesk.common.health import Health
-from refdesk.common.pages import ExtractorStatus, Page, PageRequest
+from refdesk.common.pages import (
+    BeforeLarge,
+    BrowserLaunch,
+    ExtractorStatus,
+    Page,
+    PageRequest,
+    Reach,
+    at_once,
+)
 from refdesk.gateway.replicas import Replicas
 
 # The services keep their own deadlines. These only catch one that has frozen.
 _GRACE_SECONDS = 2
 _GO_TIMEOUT_SECONDS = 115
+_LAUNCH_TIMEOUT_SECONDS = 65
+_REACH_TIMEOUT_SECONDS = 1
+_REACH_KEPT_SECONDS = 2
 
 
 class RemoteExtractor:
     def __init__(self, replicas: Replicas) -> None:
         self._replicas = replicas
+        self._reach = Reach(digest="")
+        self._reach_due = 0.0
+        self._asking_reach = asyncio.Lock()
 
-    async def fetch(self, request: PageRequest) -> Page | None:
+    async def fetch(self, request: PageRequest, before_large: BeforeLarge = at_once) -> Page | None:
         seconds = max(request.timeout_seconds, request.browser_timeout_seconds) + _GRACE_SECONDS
-        reply = await _post(self._replicas, "/fetch", request, seconds)
-        return self._replicas.parse(Page, reply) if reply else None
+        reply = await _post(self._replicas, "/fetch", request, seconds, before_large)
+        if not reply:
+            return None
+        page = self._replicas.parse(Page, reply)
+        self._reach = Reach(digest=page.reach)
+        return page
+
+    async def reach(self) -> Reach:
+        """While no extractor answers, what one last said."""
+        async with self._asking_reach:
+            if time.monotonic() >= self._reach_due:
+                with suppress(RefdeskError):
+                    reply = await _post(self._replicas, "/reach", None, _REACH_TIMEOUT_SECONDS)
+                    self._reach = self._replicas.parse(Reach, reply)
+                self._reach_due = time.monotonic() + _REACH_KEPT_SECONDS
+        return self._reach
+
+    async def launch_browser(self) -> BrowserLaunch:
+        reply = await _post(self._replicas, "/launch-browser", None, _LAUNCH_TIMEOUT_SECONDS)
+        return self._replicas.parse(BrowserLaunch, reply)
 
     async def status(self) -> ExtractorStatus:
         statuses = await self._replicas.survey("/status", ExtractorStatus)
         if not statuses:
             unknown = Health(status="unset", detail="Unknown while no extractor answers.")
             return ExtractorStatus(extractor=_down(self._replicas), byparr=unknown)
+        worst = _worst([status.extractor for status in statuses])
         return ExtractorStatus(
-            extractor=Health(status="ok", replicas=len(statuses)),
+            extractor=worst.model_copy(update={"replicas": len(statuses)}),
             byparr=_worst([status.byparr for status in statuses]),
             running=sum(status.running for status in statuses),
             waiting=sum(status.waiting for status in statuses),
@@ -56,10 +91,16 @@ class RemoteGoService:
         return _worst(reports).model_copy(update={"replicas": len(reports)})
 
 
-async def _post(replicas: Replicas, path: str, request: BaseModel, seconds: float) -> bytes:
+async def _post(
+    replicas: Replicas,
+    path: str,
+    request: BaseModel | None,
+    seconds: float,
+    before_large: BeforeLarge = at_once,
+) -> bytes:
     try:
         async with asyncio.timeout(seconds):
-            return await replicas.post(path, request)
+            return await replicas.post(path, request, before_large)
     except TimeoutError:
         message = replicas.unavailable(f"no answer within {seconds:g} s").message
         raise RefdeskError(Code.TIMEOUT, message) from None

@@ -1,12 +1,13 @@
 """Spreads calls over every address that a service's name resolves to."""
 
 import asyncio
+import json
 import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import httpx
 from pydantic import BaseModel, ValidationError
@@ -15,6 +16,7 @@ from refdesk.common import dns
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.http_clients import describe, service_client
 from refdesk.common.logs import REQUEST_ID_HEADER, request_id
+from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
 
 _log = logging.getLogger(__name__)
 _REFRESH_SECONDS = 2
@@ -36,6 +38,11 @@ class _Replica:
     avoid_until: float = 0
 
 
+class _Reply(NamedTuple):
+    status: int
+    body: bytes
+
+
 class Replicas:
     def __init__(self, service: str, url: str) -> None:
         self._service = service
@@ -44,23 +51,26 @@ class Replicas:
         self._replicas: dict[str, _Replica] = {}
         self._looked_up = asyncio.Event()
 
-    async def post(self, path: str, body: BaseModel) -> bytes:
+    async def post(
+        self, path: str, body: BaseModel | None = None, before_large: BeforeLarge = at_once
+    ) -> bytes:
         """The reply of the least busy replica, or of another if that one dies or is full."""
         await self._looked_up.wait()
         failure = self.unavailable("its name does not resolve")
+        content = body.model_dump_json() if body else None
         tried: list[_Replica] = []
         while len(tried) < _MAX_ATTEMPTS and (replica := self._choose(tried)):
             tried.append(replica)
             try:
-                response = await self._send(replica, "POST", path, body.model_dump_json())
+                response = await self._send(replica, "POST", path, content, before_large)
             except httpx.TransportError as error:
                 replica.avoid_until = time.monotonic() + _AVOID_SECONDS
                 failure = self.unavailable(describe(error))
                 continue
-            if response.is_success:
-                return response.content
+            if httpx.codes.is_success(response.status):
+                return response.body
             failure = self._failure_in(response)
-            if response.status_code != 503 or all(other in tried for other in self._listed()):
+            if response.status != 503 or all(other in tried for other in self._listed()):
                 break
         raise failure
 
@@ -71,7 +81,7 @@ class Replicas:
             with suppress(httpx.HTTPError, TimeoutError, ValidationError):
                 async with asyncio.timeout(_SURVEY_TIMEOUT_SECONDS):
                     response = await self._send(replica, "GET", path)
-                return model.model_validate_json(response.raise_for_status().content)
+                return model.model_validate_json(response.body) if response.status == 200 else None
             return None
 
         await self._looked_up.wait()
@@ -128,8 +138,13 @@ class Replicas:
         )
 
     async def _send(
-        self, replica: _Replica, method: str, path: str, content: str | None = None
-    ) -> httpx.Response:
+        self,
+        replica: _Replica,
+        method: str,
+        path: str,
+        content: str | None = None,
+        before_large: BeforeLarge = at_once,
+    ) -> _Reply:
         headers = {
             "host": self._url.netloc.decode(),
             "content-type": "application/json",
@@ -138,21 +153,26 @@ class Replicas:
         replica.busy += 1
         replica.last_used = time.monotonic()
         try:
-            return await replica.client.request(
+            async with replica.client.stream(
                 method,
                 path,
                 content=content,
                 headers=headers,
                 extensions={"sni_hostname": self._host},
-            )
+            ) as response:
+                if int(response.headers.get("content-length", 0)) >= LARGE_BYTES:
+                    await before_large()
+                # Not `aread`: the response is in a reference cycle, and would keep its body long.
+                body = b"".join([chunk async for chunk in response.aiter_bytes()])
+                return _Reply(response.status_code, body)
         finally:
             replica.busy -= 1
 
-    def _failure_in(self, response: httpx.Response) -> RefdeskError:
+    def _failure_in(self, response: _Reply) -> RefdeskError:
         try:
-            return RefdeskError.from_json(response.json()["error"])
+            return RefdeskError.from_json(json.loads(response.body)["error"])
         except (ValueError, KeyError, TypeError):
-            return self.unavailable(f"it answered HTTP {response.status_code}")
+            return self.unavailable(f"it answered HTTP {response.status}")
 
 
 @asynccontextmanager

@@ -87,10 +87,10 @@ class Gathering:
         except ValueError as error:
             return RefdeskError(Code.ADDRESS_REFUSED, f"The result's URL is not usable: {error}.")
         try:
-            fetched = await self._pages.get(url, self._options)
+            async with self._pages.open(url, self._options) as fetched:
+                source = await INDEXES.source_for(fetched.page, whole_page(fetched.page.document))
         except RefdeskError as error:
             return error
-        source = await INDEXES.source_for(fetched.page, whole_page(fetched.page.document))
         return Reading(fetched, source, await fingerprint_of(source.index))
 
     def _record(self, rank: int, outcome: Outcome) -> None:

@@ -15,6 +15,7 @@ from refdesk.gateway.arguments import Arguments
 if TYPE_CHECKING:
     from refdesk.gateway.backends import Backends
 
+MAX_REPLY_CHARS = 20_000_000
 _HEARTBEAT_SECONDS = 2
 
 ArgumentsT = TypeVar("ArgumentsT", bound=Arguments)

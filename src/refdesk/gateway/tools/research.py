@@ -12,7 +12,7 @@ from refdesk.gateway.arguments import TruncatedNumber
 from refdesk.gateway.fetch_options import FetchOptions
 from refdesk.gateway.schemas import Result
 from refdesk.gateway.search.models import Hit, SearchFilters, SearchResult
-from refdesk.gateway.tools.base import Answer, Call, Tool
+from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Answer, Call, Tool
 
 if TYPE_CHECKING:
     from refdesk.gateway.research.gathering import Outcome, Reading
@@ -134,7 +134,7 @@ async def _passages(
     passages = await answer_from_pages(
         _SEARCH_OPERATOR.sub("", arguments.query),
         [reading.source for reading in readings.values()],
-        arguments.max_content_chars,
+        min(arguments.max_content_chars or MAX_REPLY_CHARS, MAX_REPLY_CHARS),
     )
     for reading in readings.values():
         await call.backends.pages.keep_for_continuation(reading.fetched)

@@ -6,57 +6,68 @@ import itertools
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.gateway.tools.base import Answer, Call, CallFailed, Tool
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
-from refdesk.gateway.tools.fetch.part import Part, fetch_part
+from refdesk.gateway.tools.fetch.drafts import Draft, Drafts
 from refdesk.gateway.tools.fetch.presentation import present
 from refdesk.gateway.tools.fetch.results import BatchResult, EitherResult, PageResult
 
 
 async def _run(call: Call, arguments: FetchArguments) -> Answer:
+    drafts = Drafts(call, arguments)
     if arguments.urls is not None:
-        return Answer(await _fetch_batch(call, arguments.urls, arguments))
+        return Answer(await _fetch_batch(call, drafts, arguments.urls, arguments))
     assert arguments.url
     try:
-        part = await fetch_part(call, arguments.url, arguments)
+        draft = await drafts.add(arguments.url)
     except RefdeskError as error:
         raise CallFailed(error, url=arguments.url) from error
-    (result,) = await present(call, [part], arguments)
-    return Answer(result)
+    await _finish(drafts, [draft], arguments)
+    return Answer(draft.result)
 
 
-async def _fetch_batch(call: Call, urls: list[str], arguments: FetchArguments) -> BatchResult:
-    outcomes = await _fetch_all(call, urls, arguments)
-    parts = [outcome for outcome in outcomes if isinstance(outcome, Part)]
-    presented = iter(await present(call, parts, arguments))
+async def _finish(drafts: Drafts, wanted: list[Draft], arguments: FetchArguments) -> None:
+    await present(wanted, arguments)
+    for draft in wanted:
+        if draft.result.total_chars:
+            await drafts.keep_for_continuation(draft)
+
+
+async def _fetch_batch(
+    call: Call, drafts: Drafts, urls: list[str], arguments: FetchArguments
+) -> BatchResult:
+    outcomes = await _fetch_all(call, drafts, urls, arguments)
+    read = [outcome for outcome in outcomes if isinstance(outcome, Draft)]
+    await _finish(drafts, read, arguments)
     results = [
-        next(presented)
-        if isinstance(outcome, Part)
+        outcome.result
+        if isinstance(outcome, Draft)
         else PageResult(success=False, url=url, error=outcome.to_json())
         for url, outcome in zip(urls, outcomes, strict=True)
     ]
     return BatchResult(
         count=len(urls),
-        success_count=len(parts),
-        failure_count=len(urls) - len(parts),
+        success_count=len(read),
+        failure_count=len(urls) - len(read),
         results=results,
     )
 
 
 async def _fetch_all(
-    call: Call, urls: list[str], arguments: FetchArguments
-) -> list[Part | RefdeskError]:
+    call: Call, drafts: Drafts, urls: list[str], arguments: FetchArguments
+) -> list[Draft | RefdeskError]:
     finished = itertools.count(1)
 
-    async def fetch(url: str) -> Part | RefdeskError:
-        outcome: Part | RefdeskError
+    async def fetch(url: str) -> Draft | RefdeskError:
+        outcome: Draft | RefdeskError
         try:
-            outcome = await fetch_part(call, url, arguments)
+            outcome = await drafts.add(url)
         except RefdeskError as error:
-            outcome = error
+            # Without its traceback, whose frames hold the page.
+            outcome = RefdeskError(error.code, error.message, error.details)
         await call.report_progress(next(finished), len(urls), url)
         return outcome
 
     tasks = [asyncio.create_task(fetch(url)) for url in urls]
-    outcomes: list[Part | RefdeskError] = []
+    outcomes: list[Draft | RefdeskError] = []
     try:
         for task in tasks:
             outcomes.append(await task)
@@ -76,7 +87,7 @@ TOOL = Tool(
         "Read web pages, PDFs or source files as Markdown, with code and tables intact. "
         "Use it when you have a URL. For one fact from a long page, pass query, with any names "
         "that the answer should contain. Otherwise a long page is cut and has an outline: "
-        "pass a heading as section, or next_offset as offset. Further calls use the cached copy."
+        "pass a heading as section, or next_offset as offset. Pages are cached."
     ),
     arguments=FetchArguments,
     result=EitherResult,

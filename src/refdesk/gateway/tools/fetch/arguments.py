@@ -1,6 +1,7 @@
 """What `web_fetch` accepts."""
 
-from typing import Annotated, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -14,6 +15,7 @@ from refdesk.gateway.arguments import (
     Text,
     TruncatedNumber,
     WholeNumber,
+    is_blank,
 )
 from refdesk.gateway.fetch_options import FetchOptions
 
@@ -44,8 +46,15 @@ class FetchArguments(Arguments):
     fail_fast: bool = Field(False, description="Skip the urls after a failure")
 
     @classmethod
-    def is_absent(cls, name: str, value: object) -> bool:
-        return value is None if name == "url" else super().is_absent(name, value)
+    def present(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        """An empty `url` or `urls` is an error by itself, and absent beside the other."""
+        arguments = super().present(given)
+        urls = arguments.get("urls")
+        if "url" in arguments and isinstance(urls, list) and all(map(is_blank, urls)):
+            del arguments["urls"]
+        elif "urls" not in arguments and given.get("url") is not None:
+            arguments["url"] = given["url"]
+        return arguments
 
     @model_validator(mode="after")
     def _check_urls(self) -> Self:
@@ -73,7 +82,8 @@ class FetchArguments(Arguments):
 
     def options(self) -> FetchOptions:
         style = Style(self.prefer_readable_text, self.preserve_links, self.raw_html)
-        return FetchOptions(style, self.render, self.fresh, self.timeout_seconds)
+        continuing = bool(self.offset)
+        return FetchOptions(style, self.render, self.fresh, continuing, self.timeout_seconds)
 
 
 def _check_url(name: str, url: str) -> None:

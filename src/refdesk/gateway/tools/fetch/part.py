@@ -1,47 +1,37 @@
-"""Fetches one URL and finds the part of it that the call asks for."""
+"""Finds the part of a page that a call asks for."""
 
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.gateway.fetch_options import Fetched
+from refdesk.common.pages import Page
 from refdesk.gateway.reading.sections import Section, section_at_fragment, section_named
-from refdesk.gateway.tools.base import Call
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
 
 
 class Part(NamedTuple):
     """The text wanted runs from `start` to the end of `section`."""
 
-    url: str
-    fetched: Fetched
     section: Section
     start: int
 
 
-async def fetch_part(call: Call, url: str, arguments: FetchArguments) -> Part:
+async def find_part(page: Page, url: str, arguments: FetchArguments) -> Part:
     """Raises `RefdeskError`."""
-    fetched = await call.backends.pages.get(url, arguments.options())
-    page = fetched.page
     if arguments.revision and arguments.revision.lower() != page.revision:
         raise RefdeskError(
             Code.CHANGED,
             "The page has changed since that revision. Read it again from the start.",
             {"revision": page.revision},
         )
-    if not arguments.section:
-        section = await section_at_fragment(page.document, urlsplit(url).fragment)
+    if arguments.section:
+        section = await section_named(page.document, arguments.section)
     else:
-        try:
-            section = await section_named(page.document, arguments.section)
-        except RefdeskError:
-            # The caller will ask again with one of the suggestions.
-            await call.backends.pages.keep_for_continuation(fetched)
-            raise
+        section = await section_at_fragment(page.document, urlsplit(url).fragment)
     start = arguments.offset or section.start
     if not section.start <= start <= section.end:
         raise RefdeskError(Code.TOOL_ERROR, _bad_offset(section))
-    return Part(url, fetched, section, start)
+    return Part(section, start)
 
 
 def _bad_offset(section: Section) -> str:

@@ -38,12 +38,16 @@ class PageResult(Result):
     warnings: list[str] | None = None
     error: dict[str, Any] | None = None
 
+    def warn(self, warning: str) -> None:
+        self.warnings = [*(self.warnings or ()), warning]
+
 
 class BatchResult(Result):
     count: int
     success_count: int
     failure_count: int
     results: list[PageResult]
+    warnings: list[str] | None = None
 
 
 class EitherResult(BatchResult, PageResult):

@@ -1,0 +1,119 @@
+"""One running browser, driven by Playwright. Each page gets a profile and a proxy of its own."""
+
+import asyncio
+import os
+import re
+from contextlib import AsyncExitStack, suppress
+from typing import Self
+
+from playwright.async_api import Browser, BrowserContext, Error, async_playwright
+
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.processes import child_environment
+from refdesk.extractor.chromium.proxy import open_proxy
+from refdesk.extractor.chromium.visit import Visit
+from refdesk.extractor.source import Source
+from refdesk.extractor.transport import GuardedTransport
+
+_LAUNCH_TIMEOUT_SECONDS = 40
+_CLOSE_TIMEOUT_SECONDS = 10
+# Chromium reaches loopback directly unless it is told this.
+_BYPASS_NOTHING = "<-loopback>"
+_FLAGS = [
+    # Outside a page's own proxy there is no way out: the browser's own proxy has a name, and no
+    # name resolves.
+    "--proxy-server=http://nowhere.invalid",
+    f"--proxy-bypass-list={_BYPASS_NOTHING}",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    # UDP would go round a proxy. The policy's flag is spelled differently in different builds.
+    "--disable-quic",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--js-flags=--max-old-space-size=1024",
+]
+
+
+class LaunchFailure(Exception):
+    pass
+
+
+class Instance:
+    def __init__(self, browser: Browser, resources: AsyncExitStack) -> None:
+        self._browser = browser
+        self._resources = resources
+        self._is_stuck = False
+
+    @classmethod
+    async def start(cls, program: str) -> Self:
+        try:
+            async with AsyncExitStack() as resources:
+                driver = await resources.enter_async_context(async_playwright())
+                browser = await driver.chromium.launch(
+                    executable_path=program,
+                    args=_FLAGS,
+                    chromium_sandbox=not _is_root(),
+                    env={**child_environment("XDG_DATA_HOME", "XDG_RUNTIME_DIR")},
+                    timeout=_LAUNCH_TIMEOUT_SECONDS * 1000,
+                )
+                return cls(browser, resources.pop_all())
+        except (Error, OSError) as error:
+            raise LaunchFailure(_launch_problem(str(error))) from error
+
+    @property
+    def description(self) -> str:
+        sandbox = "without its sandbox, which root cannot have" if _is_root() else "in its sandbox"
+        return f"{self._browser.version} started {sandbox}"
+
+    def is_alive(self) -> bool:
+        return self._browser.is_connected() and not self._is_stuck
+
+    async def visit(
+        self, url: str, deadline: float, transport: GuardedTransport, user_agent: str | None
+    ) -> Source | None:
+        try:
+            async with open_proxy(transport) as proxy:
+                opening = asyncio.create_task(
+                    self._browser.new_context(
+                        proxy={"server": proxy.url, "bypass": _BYPASS_NOTHING},
+                        user_agent=user_agent,
+                        accept_downloads=False,
+                        service_workers="block",
+                    )
+                )
+                try:
+                    context = await asyncio.shield(opening)
+                    return await Visit(await context.new_page(), proxy).read(url, deadline)
+                finally:
+                    await self._close_context(opening)
+        except Error as error:
+            if self._browser.is_connected():
+                reason = error.message.partition("\n")[0][:200]
+                message = f"The page broke the browser's tab ({reason}). Use another source."
+                raise RefdeskError(Code.UNSUPPORTED_CONTENT, message) from error
+            message = "The browser stopped while it was on this page. Try again."
+            raise RefdeskError(Code.UNAVAILABLE, message) from error
+
+    async def aclose(self) -> None:
+        # The driver closes the browser and removes its profile as it ends.
+        await self._resources.aclose()
+
+    async def _close_context(self, opening: asyncio.Task[BrowserContext]) -> None:
+        try:
+            with suppress(Error):
+                async with asyncio.timeout(_CLOSE_TIMEOUT_SECONDS):
+                    await (await opening).close()
+        except TimeoutError:
+            self._is_stuck = True
+
+
+def _is_root() -> bool:
+    """Chromium refuses to start as root with its sandbox on."""
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def _launch_problem(report: str) -> str:
+    """Playwright's report has a general first line, and then the browser's own output."""
+    if re.search(r"sandboxing failed|No usable sandbox|Failed to move to new namespace", report):
+        return "this system denies it a sandbox, which needs unprivileged user namespaces"
+    said = re.findall(r"\[err\] (.+)", report)
+    return (said[-1] if said else report.partition("\n")[0])[:300].rstrip(". ")

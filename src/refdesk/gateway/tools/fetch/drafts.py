@@ -1,0 +1,170 @@
+"""Reads each page as it arrives, and keeps only as much of it as the reply can still use."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from refdesk.common.document import Heading
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.pages import Page
+from refdesk.common.urls import route_of
+from refdesk.gateway.fetch_options import Fetched
+from refdesk.gateway.reading.cut import DEFAULT_BUDGET_CHARS
+from refdesk.gateway.reading.outline import choose_outline, headings_within, shortened
+from refdesk.gateway.tools.base import Call
+from refdesk.gateway.tools.fetch.arguments import FetchArguments
+from refdesk.gateway.tools.fetch.budgets import Chars, query_budget, share
+from refdesk.gateway.tools.fetch.part import Part, find_part
+from refdesk.gateway.tools.fetch.results import PageResult, PassagePlace
+
+# With its key and the warning that it is incomplete, an outline stays under 5,000.
+OUTLINE_BUDGET_CHARS = 4800
+_HEADINGS_KEPT_WHOLE = 1000
+# Finding a tidy cut looks a little way past the budget.
+_CUT_MARGIN_CHARS = 1000
+# A page that came just before the deadline still gets this long to be read.
+_LEAST_READING_SECONDS = 1
+
+
+@dataclass
+class Draft:
+    """A result that still lacks its cut.
+
+    `size` is that of the part asked for, and `room` the most of it that the reply may yet take.
+    `text` begins at `text_offset` of the page's text. `uncached` is set for a page that is cached
+    only if it is cut.
+    """
+
+    result: PageResult
+    part: Part
+    size: Chars
+    room: Chars
+    page_chars: int
+    text: str
+    text_offset: int
+    headings: Sequence[Heading]
+    heading_count: int
+    has_lost_fragment: bool
+    uncached: Fetched | None
+
+    def shrink(self, room: Chars) -> None:
+        """For a batch, whose parts begin with a section and so never inside a code block."""
+        self.room = Chars(*map(min, self.room, room))
+        first = self.part.start - self.text_offset
+        self.text = self.text[first : first + self.room.text + _CUT_MARGIN_CHARS]
+        self.text_offset = self.part.start
+        if self.result.raw_html:
+            self.result.raw_html = self.result.raw_html[: self.room.raw_html]
+        if len(self.headings) > _HEADINGS_KEPT_WHOLE:
+            self.headings = choose_outline(self.headings, OUTLINE_BUDGET_CHARS)
+
+
+class Drafts:
+    """The drafts of one call."""
+
+    def __init__(self, call: Call, arguments: FetchArguments) -> None:
+        self._pages = call.backends.pages
+        self._settings = call.backends.settings
+        self._arguments = arguments
+        self._started = asyncio.get_running_loop().time()
+        self._drafts: list[Draft] = []
+
+    async def add(self, url: str) -> Draft:
+        """Raises `RefdeskError`."""
+        async with self._pages.open(url, self._arguments.options()) as fetched:
+            draft = await self._read_in_time(url, fetched)
+            if self._arguments.urls:
+                self._drafts.append(draft)
+                await self._make_room()
+        return draft
+
+    async def keep_for_continuation(self, draft: Draft) -> None:
+        fetched, draft.uncached = draft.uncached, None
+        if fetched:
+            await self._pages.keep_for_continuation(fetched)
+
+    async def _make_room(self) -> None:
+        limit = self._arguments.max_content_chars
+        drafts = list(self._drafts)
+        sizes = [draft.size for draft in drafts]
+        rooms = share(sizes, DEFAULT_BUDGET_CHARS if limit is None else limit)
+        for draft, room in zip(drafts, rooms, strict=True):
+            draft.shrink(room)
+        for draft in drafts:
+            if draft.room.text < draft.page_chars or draft.room != draft.size:
+                await self.keep_for_continuation(draft)
+
+    async def _read_in_time(self, url: str, fetched: Fetched) -> Draft:
+        by_browser = fetched.page.via == "browser"
+        usual = self._settings.browser_timeout if by_browser else self._settings.mcp_timeout
+        seconds = self._arguments.timeout_seconds or usual
+        earliest = asyncio.get_running_loop().time() + _LEAST_READING_SECONDS
+        try:
+            async with asyncio.timeout_at(max(self._started + seconds, earliest)):
+                return await self._read(url, fetched)
+        except TimeoutError:
+            message = f"The page was fetched, but searching it did not end within {seconds:g} s."
+            raise RefdeskError(Code.TIMEOUT, f"{message} Raise timeout_seconds.") from None
+
+    async def _read(self, url: str, fetched: Fetched) -> Draft:
+        page, document, arguments = fetched.page, fetched.page.document, self._arguments
+        part = await find_part(page, url, arguments)
+        section = part.section
+        result = _without_text(url, fetched, part, arguments)
+        if arguments.query:
+            await _add_passages(result, page, part, arguments.query, query_budget(arguments))
+        text_chars = len(result.text or "") if arguments.query else section.end - part.start
+        size = Chars(text_chars, len(document.raw_html or ""))
+        headings = headings_within(document.headings, section.start, section.end)
+        is_found = section.heading or (page.via == "browser" and route_of(url))
+        return Draft(
+            result=result,
+            part=part,
+            size=size,
+            room=size,
+            page_chars=len(document.text),
+            text="" if arguments.query else document.text,
+            text_offset=0,
+            headings=headings,
+            heading_count=len(headings),
+            has_lost_fragment=bool(url.partition("#")[2]) and not is_found,
+            uncached=fetched if page.freshness.no_store else None,
+        )
+
+
+def _without_text(url: str, fetched: Fetched, part: Part, arguments: FetchArguments) -> PageResult:
+    page, document = fetched.page, fetched.page.document
+    result = PageResult(
+        url=url,
+        final_url=page.final_url,
+        status=page.status,
+        metadata=document.metadata if arguments.include_metadata else None,
+        raw_html=document.raw_html,
+        via=page.via,
+        cached=fetched.cached,
+        revision=page.revision,
+        warnings=list(document.warnings) or None,
+    )
+    if heading := part.section.heading:
+        result.section = shortened(heading.text)
+        result.total_chars = len(document.text)
+    if namesakes := part.section.namesakes:
+        places = ", ".join(f'"{shortened(x.text)}" at offset {x.offset}' for x in namesakes)
+        result.warn(f"Other sections have that name too: {places}.")
+    return result
+
+
+async def _add_passages(
+    result: PageResult, page: Page, part: Part, query: str, budget: int
+) -> None:
+    from refdesk.gateway.reading.answers import answer_from_page
+
+    result.text, passages = await answer_from_page(query, page, part.section, budget)
+    result.passages = [
+        PassagePlace(heading=passage.heading, offset=passage.start, length=len(passage.text))
+        for passage in passages
+    ]
+    result.total_chars = len(page.document.text)
+    if not passages:
+        place = "section" if part.section.heading else "page"
+        result.warn(f"Nothing in the {place} matches the query. Try other words, or no query.")
