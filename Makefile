@@ -6,7 +6,7 @@ GO_SOURCE := src/refdesk/godoc/indexer
 # The benchmarks' pages: a copy of WCXB's development split. See docs/extraction.md.
 WCXB ?= ../shared/data/wcxb
 
-.PHONY: run test lint check test-stack test-clients docs constraints
+.PHONY: run test lint check test-stack test-clients test-sites docs constraints
 .PHONY: bench bench-extraction bench-reading bench-go train
 
 run: .venv/installed
@@ -33,6 +33,10 @@ test-stack: .venv/installed-stack
 test-clients: .venv/installed
 	npm install --silent --ignore-scripts --no-package-lock --prefix tests/clients
 	$(BIN)/pytest tests/clients
+
+test-sites: .venv/installed
+	npm install --silent --ignore-scripts --no-package-lock --prefix tests/sites
+	$(BIN)/pytest tests/sites
 
 docs: .venv/installed
 	$(BIN)/python scripts/tool_reference.py
