@@ -16,6 +16,7 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
 from refdesk.extractor.source import Source
 
+BEHIND_LARGE_PAGES = "behind other large pages"
 _PAUSING_STATUSES = (429, 503)
 # A site that asks for days is asked again after this, in case it has relented.
 _LONGEST_PAUSE_SECONDS = 3600

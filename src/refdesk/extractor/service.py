@@ -10,7 +10,6 @@ from typing import Literal
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
 from refdesk.common.pages import (
-    LARGE_BYTES,
     BeforeLarge,
     BrowserLaunch,
     ExtractorStatus,
@@ -29,7 +28,7 @@ from refdesk.extractor.guard import AddressGuard
 from refdesk.extractor.queues import Waits
 from refdesk.extractor.rewrites import direct_url
 from refdesk.extractor.source import Source
-from refdesk.extractor.traffic import BEHIND_LARGE_PAGES, Traffic
+from refdesk.extractor.traffic import Traffic
 from refdesk.extractor.transport import GuardedTransport
 from refdesk.extractor.workers import Conversion, Workers
 
@@ -189,14 +188,13 @@ class LocalExtractor:
         """An error status is raised, unless it comes with a bot check."""
         if not source.body:
             source.raise_for_status()
-        conversion = await self._workers.convert(source, job.request.style, job.waits)
+        conversion = await self._workers.convert(
+            source, job.request.style, job.waits, job.before_large
+        )
         if not source.challenged and (
             not conversion.obstacle or conversion.obstacle.kind != "challenge"
         ):
             source.raise_for_status()
-        if conversion.size_bytes >= LARGE_BYTES:
-            with job.waits.timing(BEHIND_LARGE_PAGES):
-                await job.before_large()
         return conversion
 
     def _finish(

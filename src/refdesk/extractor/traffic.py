@@ -9,13 +9,12 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from refdesk.common.gate import Gate
 from refdesk.common.settings import Settings
-from refdesk.extractor.queues import Pauses, SiteGates, Waits, site_of
+from refdesk.extractor.queues import BEHIND_LARGE_PAGES, Pauses, SiteGates, Waits, site_of
 from refdesk.extractor.source import Source
 
-BEHIND_LARGE_PAGES = "behind other large pages"
 _MAX_WAITING_FOR_BROWSER = 100
-_LARGE_BODIES = 6
-_LARGE_BODIES_PER_SITE = 3
+_LARGE_BODIES = 4
+_LARGE_BODIES_PER_SITE = 2
 
 
 class Traffic:

@@ -15,8 +15,9 @@ from pydantic import BaseModel
 from refdesk.common.document import Document, Style
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
+from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
 from refdesk.common.processes import child_environment, start_child
-from refdesk.extractor.queues import Waits
+from refdesk.extractor.queues import BEHIND_LARGE_PAGES, Waits
 from refdesk.extractor.source import Source
 
 _log = logging.getLogger(__name__)
@@ -43,7 +44,6 @@ class Conversion(BaseModel):
     obstacle: _Obstacle | None = None
     error: dict[str, Any] | None = None
     traceback: str | None = None
-    size_bytes: int = 0
 
 
 class Workers:
@@ -59,7 +59,9 @@ class Workers:
         """Starts one worker. The others start when pages first have to queue."""
         self._idle.append(await _spawn())
 
-    async def convert(self, source: Source, style: Style, waits: Waits) -> Conversion:
+    async def convert(
+        self, source: Source, style: Style, waits: Waits, before_large: BeforeLarge = at_once
+    ) -> Conversion:
         """Cancelling this kills the worker that is on the job."""
         job = {
             "size": len(source.body),
@@ -79,8 +81,10 @@ class Workers:
                 raise _conversion_failed() from error
             finally:
                 self._release(worker, reusable)
+        if len(reply) >= LARGE_BYTES:
+            with waits.timing(BEHIND_LARGE_PAGES):
+                await before_large()
         conversion = Conversion.model_validate_json(reply)
-        conversion.size_bytes = len(reply)
         self._last_job_failed = conversion.traceback is not None
         if conversion.traceback:
             _log.error(
@@ -166,7 +170,7 @@ async def _spawn() -> Process:
 async def _exchange(worker: Process, job: dict[str, Any], body: bytes) -> bytes:
     assert worker.stdin
     assert worker.stdout
-    worker.stdin.write(json.dumps(job).encode() + b"\n" + body)
+    worker.stdin.writelines([json.dumps(job).encode() + b"\n", body])
     await worker.stdin.drain()
     return await worker.stdout.readexactly(int(await worker.stdout.readline()))
 

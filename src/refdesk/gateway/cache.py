@@ -61,8 +61,11 @@ class MemoryCache:
 
     async def put(self, key: str, value: BaseModel, ttl_seconds: int) -> None:
         await self.delete(key)
-        # One character beyond Latin-1 makes Python hold a whole text in two bytes a character.
-        size_bytes = 2 * len(to_json(value)) + _ENTRY_OVERHEAD_BYTES
+        data = to_json(value)
+        # One character beyond Latin-1 makes Python hold a whole text in two bytes a character, and
+        # one emoji, whose UTF-8 begins with F0, in four. Such a text keeps its UTF-8 as well.
+        factor = 5 if b"\xf0" in data else 2 if data.isascii() else 3
+        size_bytes = factor * len(data) + _ENTRY_OVERHEAD_BYTES
         if size_bytes <= self._entries.maxsize:
             self._entries[key] = _Entry(value, ttl_seconds, size_bytes)
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import BeforeLarge
 
-_PLACES = 3
+_PLACES = 2
 _TOO_LATE = (
     "The page is large, and waited too long in refdesk's queue behind other large pages. "
     "Try again with fewer pages at once, or raise timeout_seconds."

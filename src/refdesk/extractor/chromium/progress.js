@@ -12,7 +12,8 @@
   const placeholder = /^\W*(loading|please wait)\b[\w ]{0,20}(\.\.\.|…)$/im;
   const saysLoading = text.length < 2000 && placeholder.test(text);
   const isEmpty = text.length < 100 && /^\W*(loading\W*)?$/i.test(text);
-  const unfilled = document.scripts.length > 0 && (saysLoading || isEmpty);
+  const mayRun = document.scripts.length > 0 || document.readyState === "loading";
+  const unfilled = mayRun && (saysLoading || isEmpty);
   // Most pages have slow timers that add nothing, so only an unfilled one waits for them.
   const delays = [...(window[Symbol.for("refdesk.timers")]?.values() ?? [])];
   const awaitsTimer = delays.some((delay) => delay <= (unfilled ? 10000 : 3000));

@@ -20,8 +20,9 @@ _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.4
 # A page that is empty, or says that it is loading, may await what we cannot see, such as a socket.
 _UNFILLED_SECONDS = 4
-# A page that never goes quiet is taken as it is after this. An empty one gets twice as long.
+# A page that never goes quiet is taken as it is, this long after it first showed something.
 _PATIENCE_SECONDS = 8
+_LONGEST_WAIT_SECONDS = 30
 # Of a short deadline, this much is left for taking the page and converting it.
 _RESERVE_SHARE = 0.25
 # Clocks and counters change a page's text by less.
@@ -77,7 +78,7 @@ class Visit:
 
     async def _settle(self, seconds: float) -> bool:
         """Waits until nothing more is on its way, and says whether that moment came."""
-        started = changed = time.monotonic()
+        started = changed = filled = time.monotonic()
         chars, script = 0, _script("progress.js")
         while not self._requests.failure and self._has_page():
             state = await self._progress(script)
@@ -88,8 +89,11 @@ class Visit:
             is_quiet = quiet_seconds >= (_UNFILLED_SECONDS if state.unfilled else _QUIET_SECONDS)
             if is_quiet and not state.busy and not self._requests.pending:
                 return not state.unfilled
-            patience = _PATIENCE_SECONDS * (1 if chars else 2)
-            if now - started >= min(patience, seconds):
+            if state.unfilled:
+                filled = now
+            if now >= min(
+                filled + _PATIENCE_SECONDS, started + min(seconds, _LONGEST_WAIT_SECONDS)
+            ):
                 return False
             await asyncio.sleep(_POLL_SECONDS)
         return True
