@@ -1,13 +1,15 @@
 """`refdesk doctor`, against dependencies that work and that are broken in the usual ways."""
 
+from contextlib import ExitStack
+
 import pytest
 import redis
 
 from tests.cli.running import run_refdesk, without
-from tests.support.byparr import Byparr
+from tests.support.byparr import Byparr, solved
 from tests.support.gemini import KEY, Gemini, findings_reply
 from tests.support.origin import Reply
-from tests.support.processes import free_port, run_redis, run_service
+from tests.support.processes import free_port, require, run_redis, run_service
 from tests.support.searx import searxng_reply
 
 NO_GO = {"PATH": "/nowhere"}
@@ -35,6 +37,9 @@ def gemini():
 def test_everything_working_is_really_used(web, gemini):
     searches = len(web.site.requests_for("/engine"))
     with run_redis() as cache, Byparr() as byparr:
+        launches = []
+        byparr.launch = lambda: launches.append(1)
+        byparr.render = lambda url, _: solved(url, "")
         settings = {"REDIS_URL": cache.url, "BYPARR_URL": byparr.url, **gemini.settings}
         for _ in range(2):
             status, verdicts, _ = doctor(**web.settings, **settings)
@@ -42,7 +47,31 @@ def test_everything_working_is_really_used(web, gemini):
     assert {verdicts[name] for name in ("SearXNG", "Redis", "Byparr", "Go", "Gemini")} == {"ok"}
     assert len(web.site.requests_for("/engine")) == searches + 2
     assert len(gemini.requests) == 2
-    assert [request.path for request in byparr.requests] == ["/docs"] * 2
+    assert len(launches) == 2
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_a_byparr_that_answers_but_cannot_launch(is_remote):
+    with Byparr() as byparr, ExitStack() as stack:
+        byparr.launch = lambda: 1 / 0
+        settings = {"BYPARR_URL": byparr.url}
+        if is_remote:
+            settings = {
+                "EXTRACTOR_URL": stack.enter_context(run_service("extractor", **settings)).url
+            }
+        status, verdicts, advice = doctor(**settings, **NO_GO)
+    assert (status, verdicts["Byparr"]) == (1, "FAILED")
+    assert "cannot launch" in advice["Byparr"]
+
+
+def test_without_byparr_the_installed_browser_is_launched():
+    no_go = {"GODOC_URL": f"http://127.0.0.1:{free_port()}"}
+    _, verdicts, advice = doctor(REFDESK_BROWSER=require("chromium"), **no_go)
+    assert verdicts["Chromium"] == "ok"
+    assert "started" in advice["Chromium"]
+    _, verdicts, advice = doctor(REFDESK_BROWSER=require("false"), **no_go)
+    assert verdicts["Chromium"] == "FAILED"
+    assert "REFDESK_BROWSER" in advice["Chromium"]
 
 
 def test_what_is_optional_and_unset_is_only_a_note(web):
@@ -113,6 +142,7 @@ def test_in_the_gateways_image_it_sees_through_the_other_services(
         run_service("extractor", BYPARR_URL=byparr.url) as extractor,
         run_service("godoc", **web.settings, **gemini.settings | change) as godoc,
     ):
+        byparr.render = lambda url, _: solved(url, "")
         status, verdicts, advice = doctor(
             SEARXNG_URL=web.settings["SEARXNG_URL"],
             EXTRACTOR_URL=extractor.url,

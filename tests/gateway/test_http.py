@@ -6,12 +6,13 @@ import threading
 import httpx
 import httpx2
 import pytest
+import redis
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.gateway import succeed
 from tests.support.origin import Hang, article
-from tests.support.processes import eventually, free_port, run_service
+from tests.support.processes import eventually, free_port, require, run_redis, run_service
 
 TOKEN = "a-token-for-tests"
 AUTHORIZED = {"authorization": f"Bearer {TOKEN}"}
@@ -87,6 +88,20 @@ def test_an_open_gateway_warns_and_readiness_names_what_is_down():
         "byparr": "unset",
         "godoc": "down",
     }
+
+
+async def test_readiness_tells_of_services_that_answer_but_do_not_work(origin):
+    with run_redis() as cache, redis.Redis(cache.host, cache.port) as operator:
+        settings = {"REDIS_URL": cache.url, "REFDESK_BROWSER": require("false")}
+        with run_service("gateway", REFDESK_PRIVATE_HOSTS=origin.host, **settings) as server:
+            async with Client(server.url + "/mcp") as client, httpx.AsyncClient() as http:
+                before = (await http.get(server.url + "/readyz")).json()["dependencies"]
+                operator.config_set("maxmemory", 1)
+                await client.call_tool("web_fetch", {"url": origin.url, "render": "always"})
+                after = (await http.get(server.url + "/readyz")).json()["dependencies"]
+    for name, remedy in {"redis": "maxmemory-policy", "byparr": "REFDESK_BROWSER"}.items():
+        assert before[name]["status"] != after[name]["status"] == "down"
+        assert remedy in after[name]["detail"]
 
 
 @pytest.fixture

@@ -142,6 +142,13 @@ async def test_a_withdrawn_page_is_gone_in_every_style(gateways, serve, status):
         await fail(one, TOOL, url=url, preserve_links=links)
 
 
+async def test_the_sections_of_one_page_share_a_fresh_fetch(origin):
+    url = origin.serve("/", article())
+    async with open_gateway(**LOOPBACK) as client:
+        await succeed(client, TOOL, urls=[f"{url}#{name}" for name in "abc"], fresh=True)
+    assert len(origin.requests) == 1
+
+
 async def test_a_passing_fault_keeps_the_copy(client, serve):
     url = serve(article())
     await succeed(client, TOOL, url=url)

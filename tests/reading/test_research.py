@@ -46,6 +46,12 @@ async def test_the_best_passage_comes_first_and_can_be_read_on(client, origin):
     assert len(origin.requests_for("/manual")) == 1
 
 
+async def test_a_warning_about_a_page_is_passed_on(client, origin):
+    (url,) = find(origin, building=Reply(MANUAL, 202))
+    warnings = (await succeed(client, TOOL, query=QUERY))["warnings"]
+    assert any(warning.startswith(f"{url}: The site answered HTTP 202") for warning in warnings)
+
+
 async def test_a_fragment_in_a_result_neither_repeats_nor_confines_its_page(client, origin, manual):
     origin.serve("/search", searxng_reply([f"{manual}#history", f"{manual}#install"]))
     result = await succeed(client, TOOL, query=f"site:example.com {QUERY}")

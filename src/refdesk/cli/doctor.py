@@ -69,6 +69,8 @@ async def _redis(backends: Backends) -> Report:
 
 
 async def _extractor(backends: Backends) -> Report:
+    # The launch comes first, so that asking for the status does not cause a second.
+    browser = await _guarded("Byparr", _browser(backends))
     status = await backends.extractor.status()
     if backends.settings.extractor_url:
         extractor = _counted(status.extractor)
@@ -76,14 +78,15 @@ async def _extractor(backends: Backends) -> Report:
         extractor = Health(status="unset", detail="EXTRACTOR_URL is unset, so it runs in-process.")
     else:
         extractor = status.extractor
-    if not status.extractor.replicas:
-        return {"extractor": extractor, "Byparr": status.byparr}
-    return {"extractor": extractor} | await _guarded("Byparr", _browser(backends))
+    return {"extractor": extractor} | (
+        browser if extractor.replicas != 0 else {"Byparr": status.byparr}
+    )
 
 
 async def _browser(backends: Backends) -> Report:
     launch = await backends.extractor.launch_browser()
-    return {launch.browser: launch.health}
+    detail = launch.health.detail or "Its browser was launched."
+    return {launch.browser: launch.health.model_copy(update={"detail": detail})}
 
 
 async def _local_go(settings: Settings) -> Report:

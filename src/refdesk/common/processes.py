@@ -39,6 +39,9 @@ def child_environment(*also: str) -> dict[str, str]:
 
 async def start_child(*command: str | Path, **options: Any) -> asyncio.subprocess.Process:
     """Starts a process group, so that Ctrl-C is for us and `kill_child` reaches grandchildren."""
+    # Starting the janitor afterwards would leave the first child unwatched meanwhile.
+    with suppress(OSError):
+        _janitor_input()
     child = await asyncio.create_subprocess_exec(*command, start_new_session=True, **options)
     _tell_janitor(True, child.pid)
 

@@ -1,5 +1,6 @@
 """What tools ask of the page store and get back, apart from it so that they import quickly."""
 
+import secrets
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ class FetchOptions:
     # The caller has read a part, and wants the next from the same copy.
     continuing: bool = False
     timeout_seconds: float | None = None
+    # The URLs of one call share a `fresh` fetch; those of two calls do not.
+    call_id: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
 class Fetched(NamedTuple):

@@ -1,7 +1,6 @@
 """The cached copies of pages, and the rules for keeping and using them."""
 
 import itertools
-import secrets
 import time
 
 from pydantic import BaseModel
@@ -33,9 +32,9 @@ class _Edition(BaseModel):
     token: str
 
 
-def copy_key(url: str, style: Style) -> str:
+def copy_key(url: str, route: str, style: Style) -> str:
     # `render` is not in the key: a browser's copy replaces a direct one that fell short.
-    return cache_key("page", url, style)
+    return cache_key("page", url, route, style)
 
 
 class Copies:
@@ -60,10 +59,11 @@ class Copies:
             kept_seconds += _REVALIDATION_SECONDS
         await self._cache.put(key, copy, kept_seconds)
 
-    async def discard(self, url: str) -> None:
+    async def discard(self, url: str, route: str) -> None:
         """In every style."""
         if self._ttl_seconds:
-            await self._cache.delete(*(copy_key(url, style) for style in _STYLES))
+            keys = [copy_key(url, one, style) for one in {"", route} for style in _STYLES]
+            await self._cache.delete(*keys)
 
     async def edition(self, url: str) -> str:
         """A fetch whose URL has another edition when it ends has been overtaken."""
@@ -72,9 +72,10 @@ class Copies:
         edition = await self._cache.get(cache_key("edition", url), _Edition)
         return edition.token if edition else ""
 
-    async def overtake(self, url: str) -> str:
+    async def overtake(self, url: str, token: str) -> str:
         """Begins a new edition, so that no fetch now in flight, on any gateway, is stored."""
-        edition = _Edition(token=secrets.token_hex(8))
         if self._ttl_seconds:
-            await self._cache.put(cache_key("edition", url), edition, _EDITION_SECONDS)
-        return edition.token
+            await self._cache.put(
+                cache_key("edition", url), _Edition(token=token), _EDITION_SECONDS
+            )
+        return token

@@ -1,11 +1,12 @@
 """Finished pages: from the cache when it has them, otherwise from an extractor."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.pages import BeforeLarge, Extractor, PageRequest, Validators
+from refdesk.common.pages import BeforeLarge, Extractor, Page, PageRequest, Validators
 from refdesk.common.settings import Settings
 from refdesk.common.urls import normalize_url, route_of
 from refdesk.gateway.cache import Cache
@@ -18,6 +19,9 @@ from refdesk.gateway.page_copies import Copies, Copy, copy_key
 # With these a site says that the page is no longer there, or no longer for us.
 _WITHDRAWN_STATUSES = (401, 403, 404, 410, 451)
 
+# The route that was fetched, and what came of it.
+_Outcome = tuple[str, Fetched | RefdeskError]
+
 
 class PageStore:
     def __init__(
@@ -27,7 +31,7 @@ class PageStore:
         self._copies = Copies(cache, settings.cache_ttl_seconds)
         self._settings = settings
         self._metrics = metrics
-        self._flights: Flights[Fetched] = Flights()
+        self._flights: Flights[_Outcome] = Flights()
         self._large_pages = LargePages()
 
     @asynccontextmanager
@@ -44,86 +48,107 @@ class PageStore:
             timeout_seconds=options.timeout_seconds or self._settings.mcp_timeout,
             browser_timeout_seconds=options.timeout_seconds or self._settings.browser_timeout,
         )
-        key = copy_key(_address(request), options.style)
         deadline = asyncio.get_running_loop().time() + request.timeout_seconds
         if not options.fresh:
             # A stale copy gives up its place before the site is asked, which may take long.
             with self._large_pages.room(deadline) as before_large:
-                copy = await self._usable_copy(key, request, before_large)
+                copy = await self._usable_copy(request, before_large)
                 if copy and copy.serves(options.continuing):
                     self._metrics.cache_lookups.labels("page", "hit").inc()
-                    yield Fetched(copy.page, True, key)
+                    yield Fetched(copy.page, True, _key_for(request, copy.page))
                     return
                 request = request.model_copy(update={"validators": _validators_of(copy)})
                 del copy
         with self._large_pages.room(deadline) as before_large:
             # `fresh` begins an edition, so it never joins a fetch that began before it was asked.
-            start = self._copies.overtake if options.fresh else self._copies.edition
-            edition = await start(_address(request))
-            yield await self._flights.join(
-                (request, edition),
-                lambda: self._load(key, request, options.fresh, edition, before_large),
-            )
+            if options.fresh:
+                edition = await self._copies.overtake(request.url, options.call_id)
+            else:
+                edition = await self._copies.edition(request.url)
+            yield await self._join(request, options.fresh, edition, before_large)
 
     async def keep_for_continuation(self, fetched: Fetched) -> None:
         """Call this on handing out part of a page, so that the rest comes from the same copy."""
         if fetched.key and fetched.page.freshness.no_store and not fetched.cached:
             await self._copies.put(fetched.key, fetched.page)
 
-    async def _usable_copy(
-        self, key: str, request: PageRequest, before_large: BeforeLarge
-    ) -> Copy | None:
-        copy = await self._copies.get(key, before_large)
-        if not copy or copy.page.via == {"always": "direct", "never": "browser"}.get(
-            request.render
-        ):
+    async def _usable_copy(self, request: PageRequest, before_large: BeforeLarge) -> Copy | None:
+        copy = await self._copies.get(
+            copy_key(request.url, request.route, request.style), before_large
+        )
+        unwanted = [{"always": "direct", "never": "browser"}.get(request.render)]
+        if request.route and not copy:
+            copy = await self._copies.get(copy_key(request.url, "", request.style), before_large)
+            unwanted.append("browser")
+        if not copy or copy.page.via in unwanted:
             return None
         # Another gateway may have stored it, whose extractor may read hosts that ours may not.
         if copy.page.reach and copy.page.reach != (await self._extractor.reach()).digest:
             return None
         return copy
 
-    async def _load(
-        self, key: str, request: PageRequest, fresh: bool, edition: str, before_large: BeforeLarge
+    async def _join(
+        self, request: PageRequest, fresh: bool, edition: str, before_large: BeforeLarge
     ) -> Fetched:
-        address = _address(request)
+        """Requests that differ only in route share a fetch, unless it shows that routes matter."""
+
+        async def load() -> _Outcome:
+            try:
+                return request.route, await self._load(request, fresh, edition, before_large)
+            except RefdeskError as error:
+                return request.route, error
+
+        any_route = request.model_copy(update={"route": None})
+        route, outcome = await self._flights.join((any_route, edition), load)
+        is_direct = isinstance(outcome, Fetched) and outcome.page.via == "direct"
+        is_late = isinstance(outcome, RefdeskError) and outcome.code is Code.TIMEOUT
+        if route != request.route and not is_direct and not is_late:
+            _, outcome = await self._flights.join((request, edition), load)
+        if isinstance(outcome, RefdeskError):
+            raise outcome
+        return outcome
+
+    async def _load(
+        self, request: PageRequest, fresh: bool, edition: str, before_large: BeforeLarge
+    ) -> Fetched:
         try:
-            fetched = await self._fetch(key, request, before_large)
+            fetched = await self._fetch(request, before_large)
         except RefdeskError as error:
-            if _is_withdrawal(error) and await self._is_latest(address, edition):
-                await self._copies.overtake(address)
-                await self._copies.discard(address)
+            if _is_withdrawal(error) and await self._is_latest(request.url, edition):
+                await self._copies.overtake(request.url, secrets.token_hex(8))
+                await self._copies.discard(request.url, request.route)
             raise
         outcome = "revalidated" if fetched.cached else "miss"
         self._metrics.cache_lookups.labels("page", outcome).inc()
-        if not await self._is_latest(address, edition):
+        if not await self._is_latest(request.url, edition):
             return fetched._replace(key=None)
         no_store = fetched.page.freshness.no_store
         if fresh or no_store:
-            await self._copies.discard(address)
+            await self._copies.discard(request.url, request.route)
         if not no_store:
-            await self._copies.put(key, fetched.page)
+            await self._copies.put(_key_for(request, fetched.page), fetched.page)
         return fetched
 
-    async def _fetch(self, key: str, request: PageRequest, before_large: BeforeLarge) -> Fetched:
+    async def _fetch(self, request: PageRequest, before_large: BeforeLarge) -> Fetched:
         page = await self._extractor.fetch(request, before_large)
         if page is None:
-            copy = await self._usable_copy(key, request, before_large)
+            copy = await self._usable_copy(request, before_large)
             if copy and copy.page.validators == request.validators:
-                return Fetched(copy.page, True, key)
+                return Fetched(copy.page, True, _key_for(request, copy.page))
             # The copy that the site vouched for has gone meanwhile.
             unconditional = request.model_copy(update={"validators": None})
             page = await self._extractor.fetch(unconditional, before_large)
             assert page, "only a request with validators can find the page unchanged"
         self._metrics.pages_fetched.labels(page.via).inc()
-        return Fetched(page, False, key)
+        return Fetched(page, False, _key_for(request, page))
 
-    async def _is_latest(self, address: str, edition: str) -> bool:
-        return await self._copies.edition(address) in (edition, "")
+    async def _is_latest(self, url: str, edition: str) -> bool:
+        return await self._copies.edition(url) in (edition, "")
 
 
-def _address(request: PageRequest) -> str:
-    return f"{request.url}#{request.route}" if request.route else request.url
+def _key_for(request: PageRequest, page: Page) -> str:
+    """Only a browser shows another page for another route."""
+    return copy_key(request.url, request.route if page.via == "browser" else "", request.style)
 
 
 def _validators_of(copy: Copy | None) -> Validators | None:

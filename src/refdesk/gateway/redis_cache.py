@@ -19,6 +19,7 @@ from refdesk.gateway.cache import ModelT
 
 _log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 0.75
+_HEALTH_TIMEOUT_SECONDS = 3
 _PROBE_INTERVAL_SECONDS = 1
 # A large value gets more time, so that its size is not mistaken for an outage.
 _SLOWEST_BYTES_PER_SECOND = 2_000_000
@@ -64,7 +65,7 @@ class RedisCache:
     async def health(self) -> Health:
         """A Redis that is full or read-only still answers a ping, so this stores and reads."""
         try:
-            async with asyncio.timeout(2 * _TIMEOUT_SECONDS):
+            async with asyncio.timeout(_HEALTH_TIMEOUT_SECONDS):
                 await self._redis.set(_HEALTH_KEY, "", px=1)
                 await self._redis.get(_HEALTH_KEY)
         except ResponseError as error:

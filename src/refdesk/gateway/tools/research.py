@@ -80,6 +80,8 @@ async def _run(call: Call, arguments: ResearchArguments) -> Answer:
     sources = {url: _source(url, hits[url], outcome) for url, outcome in outcomes.items()}
     passages = await _passages(call, arguments, readings, sources)
     warnings = [*(found.warnings or ()), *_gaps(hits, outcomes, len(readings), len(passages))]
+    for url, reading in readings.items():
+        warnings += [f"{url}: {warning}" for warning in reading.fetched.page.document.warnings]
     return Answer(
         ResearchResult(
             query=arguments.query,

@@ -25,7 +25,7 @@ async def _run(call: Call, arguments: FetchArguments) -> Answer:
 
 
 async def _finish(drafts: Drafts, wanted: list[Draft], arguments: FetchArguments) -> None:
-    await present(wanted, arguments)
+    present(wanted, arguments)
     for draft in wanted:
         if draft.result.total_chars:
             await drafts.keep_for_continuation(draft)

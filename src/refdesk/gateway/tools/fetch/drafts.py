@@ -66,12 +66,13 @@ class Drafts:
         self._pages = call.backends.pages
         self._settings = call.backends.settings
         self._arguments = arguments
+        self._options = arguments.options()
         self._started = asyncio.get_running_loop().time()
         self._drafts: list[Draft] = []
 
     async def add(self, url: str) -> Draft:
         """Raises `RefdeskError`."""
-        async with self._pages.open(url, self._arguments.options()) as fetched:
+        async with self._pages.open(url, self._options) as fetched:
             draft = await self._read_in_time(url, fetched)
             if self._arguments.urls:
                 self._drafts.append(draft)

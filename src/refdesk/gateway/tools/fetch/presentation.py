@@ -1,7 +1,5 @@
 """Cuts the drafts of one call to their shares of its budget."""
 
-import asyncio
-
 from refdesk.gateway.reading.cut import piece_end
 from refdesk.gateway.reading.outline import choose_outline, shortened
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS
@@ -10,15 +8,13 @@ from refdesk.gateway.tools.fetch.budgets import Chars, share
 from refdesk.gateway.tools.fetch.drafts import OUTLINE_BUDGET_CHARS, Draft
 from refdesk.gateway.tools.fetch.results import OutlineEntry
 
-# Cutting looks at every code fence before the cut, and further in that takes noticeable time.
-_CUT_IN_THREAD_FROM_CHARS = 500_000
 _REPLY_IS_FULL = (
     f"The page was cut, because a reply holds at most {MAX_REPLY_CHARS:,} characters. "
     "Fetch it by itself, from next_offset."
 )
 
 
-async def present(drafts: list[Draft], arguments: FetchArguments) -> None:
+def present(drafts: list[Draft], arguments: FetchArguments) -> None:
     """Completes each draft's result."""
     wanting_outline = []
     shares = share([draft.size for draft in drafts], arguments.max_content_chars)
@@ -28,7 +24,7 @@ async def present(drafts: list[Draft], arguments: FetchArguments) -> None:
             result.raw_html = result.raw_html[: budget.raw_html]
             result.truncated = budget.raw_html < draft.size.raw_html or None
         if not arguments.query:
-            await _add_piece(draft, budget.text)
+            _add_piece(draft, budget.text)
         if result.passages == [] or (result.next_offset and part.start == part.section.start):
             wanting_outline.append(draft)
         if result.next_offset and not part.start and draft.has_lost_fragment:
@@ -44,15 +40,12 @@ def _got_less_than_asked(size: Chars, budget: Chars, limit: int | None) -> bool:
     return limit is not None and any(given < min(has, limit or has) for has, given in pairs)
 
 
-async def _add_piece(draft: Draft, budget: int) -> None:
+def _add_piece(draft: Draft, budget: int) -> None:
     result, text = draft.result, draft.text
     start = draft.part.start - draft.text_offset
     end = start + budget
     if budget < draft.size.text:
-        if end < _CUT_IN_THREAD_FROM_CHARS:
-            end = piece_end(text, start, budget)
-        else:
-            end = await asyncio.to_thread(piece_end, text, start, budget)
+        end = piece_end(text, start, budget)
         result.truncated = True
         result.total_chars = draft.page_chars
         result.next_offset = draft.text_offset + end
