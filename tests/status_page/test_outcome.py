@@ -1,6 +1,7 @@
 """The status page in Chromium: what it says of a call that gave less than was asked for."""
 
 import pytest
+from playwright.async_api import expect
 
 from tests.status_page.driving import outcome, run_tool, tone
 from tests.support.origin import Reply, article
@@ -68,3 +69,19 @@ async def test_no_match_is_not_a_success(page, web, tool):
     subject = {"web_fetch": {"url": f"{web.site.url}/page/0"}, "godoc": {"package_path": "errors"}}
     assert "No match" in await run_tool(page, tool, query="zzzqqq", **subject.get(tool, {}))
     assert await tone(page) == "warn"
+
+
+async def test_any_tools_warnings_are_beside_the_outcome(page, origin):
+    async def add_an_unknown_argument(route):
+        message = route.request.post_data_json
+        message["params"]["arguments"]["max_length"] = 5
+        await route.continue_(post_data=message)
+
+    await expect(page.locator("#summary")).to_have_text("Ready")
+    await page.route("**/mcp", add_an_unknown_argument)
+    for tool, arguments in [
+        ("web_fetch", {"urls": origin.serve("/", article())}),
+        ("godoc", {"package_path": "errors"}),
+    ]:
+        assert "max_content_chars" in await run_tool(page, tool, **arguments)
+        assert await tone(page) == "warn"
