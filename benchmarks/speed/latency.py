@@ -48,7 +48,7 @@ async def beside_peers(site: Site, peers: Path, chart: Path | None = None) -> No
     print(f"One uncached 30 KB page: {'; '.join(shown)}; {lead:.1f}x faster than the faster peer")
     if chart:
         panels = {
-            "25 new pages of 90 KB, from a site that takes 100 ms": uncached,
+            "25 new pages of 90 KB, from five sites that take 100 ms": uncached,
             "The same pages again, 4,000 characters each": cached,
             "One new page of 30 KB": single,
         }

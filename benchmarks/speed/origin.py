@@ -11,7 +11,7 @@ import uvloop
 _HEAD = b"HTTP/1.1 %b\r\ncontent-type: text/html; charset=utf-8\r\ncontent-length: %d\r\n\r\n"
 
 
-async def serve(pages: dict[str, bytes], port: int) -> None:
+async def serve(pages: dict[str, bytes], ports: list[int]) -> None:
     async def talk(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(OSError, RuntimeError, asyncio.IncompleteReadError):
             while True:
@@ -20,10 +20,10 @@ async def serve(pages: dict[str, bytes], port: int) -> None:
                 body = pages.get(target.path, b"")
                 writer.write(_HEAD % (b"200 OK" if body else b"404 Not Found", len(body)) + body)
 
-    server = await asyncio.start_server(talk, "127.0.0.1", port, backlog=1024)
-    await server.serve_forever()
+    servers = [await asyncio.start_server(talk, "127.0.0.1", one, backlog=1024) for one in ports]
+    await servers[-1].serve_forever()
 
 
 if __name__ == "__main__":
     files = {f"/{path.name}": path.read_bytes() for path in Path(sys.argv[1]).iterdir()}
-    uvloop.run(serve(files, int(sys.argv[2])))
+    uvloop.run(serve(files, [int(port) for port in sys.argv[2:]]))

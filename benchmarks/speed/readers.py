@@ -23,17 +23,21 @@ PEERS = ("mcp-server-fetch", "mcp-searxng")
 
 
 class Site:
-    """Pages named `90k-0` to `90k-24`, `900k-0` to `900k-24`, `30k-0` to `30k-24` and `10m-0`."""
+    """Pages named `90k-0` to `90k-24`, `900k-0` to `900k-24`, `30k-0` to `30k-24` and `10m-0`.
 
-    def __init__(self, url: str) -> None:
-        self.url = url
+    They are spread over five ports, each of which refdesk takes for a site of its own.
+    """
+
+    def __init__(self, ports: list[int]) -> None:
+        self._urls = [f"http://127.0.0.1:{port}" for port in ports]
+        self.url = self._urls[0]
         self._visits = itertools.count()
 
     def new_urls(self, size: str, count: int = 25, delay: float = 0) -> list[str]:
         """URLs that no cache has seen."""
         return [
-            f"{self.url}/{size}-{number % 25}?delay={delay}&visit={next(self._visits)}"
-            for number in range(count)
+            f"{self._urls[n % 5]}/{size}-{n % 25}?delay={delay}&visit={next(self._visits)}"
+            for n in range(count)
         ]
 
 
@@ -50,9 +54,9 @@ def run_site(wcxb: Path) -> Iterator[Site]:
         for size, pages in sets.items():
             for number, page in enumerate(pages):
                 Path(folder, f"{size}-{number}").write_bytes(page)
-        port = free_port()
-        with run_server([sys.executable, HERE / "origin.py", folder, str(port)], port) as server:
-            yield Site(server.url)
+        ports = [free_port() for _ in range(5)]
+        with run_server([sys.executable, HERE / "origin.py", folder, *map(str, ports)], ports[-1]):
+            yield Site(ports)
 
 
 @dataclass
