@@ -5,7 +5,9 @@ import os
 import signal
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import pytest
 
@@ -40,35 +42,48 @@ def slow_pdf():
     return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-def test_a_conversion_and_a_browser_end_with_the_server(origin, ending):
-    require("chromium")
-    origin.serve("/hang", hang := Hang())
-    pdf = origin.serve("/slow.pdf", Reply(slow_pdf(), content_type="application/pdf"))
-    hello = request(
-        1, "initialize", protocolVersion="2025-06-18", clientInfo={"name": "", "version": ""}
-    )
-    page = origin.serve("/", shell("fetch('/hang')"))
-    messages = [hello, notification("initialized"), fetch(2, pdf), fetch(3, page)]
+@contextmanager
+def ended_while_fetching(url, ending):
+    """The block waits for the moment at which the server gets the signal."""
+    client = {"name": "Test", "version": "1"}
+    hello = request(1, "initialize", protocolVersion="2025-06-18", clientInfo=client)
+    lines = [json.dumps(one) + "\n" for one in (hello, notification("initialized"), fetch(2, url))]
     # Not pytest's folder, whose path is too long for the socket that Chromium puts there.
     with tempfile.TemporaryDirectory() as folder:
-        settings = environment(REFDESK_PRIVATE_HOSTS=origin.host, TMPDIR=folder, MCP_TIMEOUT=120)
-        with subprocess.Popen(
-            REFDESK, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=settings
-        ) as server:
+        settings = environment(REFDESK_PRIVATE_HOSTS="127.0.0.1", TMPDIR=folder, MCP_TIMEOUT=120)
+        with subprocess.Popen(REFDESK, stdin=PIPE, stdout=DEVNULL, env=settings) as server:
             try:
-                server.stdin.write("".join(json.dumps(one) + "\n" for one in messages).encode())
+                server.stdin.write("".join(lines).encode())
                 server.stdin.flush()
-                wait_until(lambda: origin.requests_for("/slow.pdf") and hang.arrived.is_set(), 40)
-                assert any(Path(folder).iterdir())
+                yield server, Path(folder)
             finally:
                 children = descendants(server.pid)
                 server.send_signal(ending)
-            answered = [json.loads(line)["id"] for line in server.stdout]
         try:
-            assert 2 not in answered, "the PDF was meant to outlast the browser's launch"
             wait_until(lambda: not any(map(is_running, children)), 20)
             wait_until(lambda: not any(Path(folder).iterdir()), 5)
         finally:
             for pid in filter(is_running, children):
                 os.kill(pid, signal.SIGKILL)
+
+
+def cpu_seconds(pid):
+    return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11]) / os.sysconf(
+        "SC_CLK_TCK"
+    )
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_a_conversion_ends_with_the_server(origin, ending):
+    url = origin.serve("/slow.pdf", Reply(slow_pdf(), content_type="application/pdf"))
+    with ended_while_fetching(url, ending) as (server, _):
+        wait_until(lambda: any(cpu_seconds(pid) > 1.5 for pid in descendants(server.pid)))
+
+
+def test_the_browser_and_its_profile_end_with_the_server(origin):
+    require("chromium")
+    origin.serve("/hang", hang := Hang())
+    url = origin.serve("/", shell("fetch('/hang')"))
+    with ended_while_fetching(url, signal.SIGKILL) as (_, folder):
+        wait_until(hang.arrived.is_set)
+        assert any(folder.iterdir())

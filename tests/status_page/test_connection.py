@@ -28,7 +28,7 @@ async def test_health_follows_the_services_and_the_gateway(page, run_gateway):
         await expect(page.locator("#summary")).to_have_text("Down: Redis")
         assert "REDIS_URL" in await service(page, "Redis").inner_text()
         assert "Working, 1 replica" in await service(page, "Extractor").inner_text()
-        assert "Not in use" in await service(page, "Browser").inner_text()
+        assert "Not in use" in await service(page, "Byparr").inner_text()
         with run_redis(port):
             await expect(service(page, "Redis")).to_contain_text("Working")
     await return_to_the_tab(page)

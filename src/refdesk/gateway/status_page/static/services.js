@@ -14,7 +14,7 @@ let shown = "";
 
 export async function showServices() {
   const { dependencies } = await getJson("readyz");
-  const services = Object.entries(dependencies).map(([name, health]) => ({ title: TITLES[name] ?? name, ...health }));
+  const services = Object.entries(dependencies).map(([name, health]) => ({ title: titleOf(name, health), ...health }));
   const down = services.filter(({ status }) => status === "down").map(({ title }) => title);
   if (down.length) announce(byId("summary"), `Down: ${down.join(", ")}`, "down");
   else announce(byId("summary"), "Ready", "ok");
@@ -23,6 +23,11 @@ export async function showServices() {
   const latest = JSON.stringify(services);
   if (latest !== shown) byId("services").replaceChildren(...services.map(row));
   shown = latest;
+}
+
+// Without Byparr its entry tells of the installed browser, which may well be in use.
+function titleOf(name, { status }) {
+  return name === "byparr" && status === "unset" ? "Byparr" : (TITLES[name] ?? name);
 }
 
 export function clearServices() {
