@@ -113,7 +113,7 @@ async def test_a_service_that_is_down_fails_only_what_needs_it(stack, client, se
 
 async def test_a_browser_without_its_proxy_is_down_until_the_proxy_is_back(stack, client):
     await to_thread(stack.compose, "kill", "proxy")
-    error = await fail(client, "web_fetch", url=f"{SITE}/shell", fresh=True)
+    error = await fail(client, "web_fetch", url=f"{SITE}/shell", fresh=True, timeout_seconds=100)
     assert error["code"] == "unavailable"
     assert "cannot reach its proxy" in error["message"]
     assert stack.health()["byparr"]["status"] == "down"

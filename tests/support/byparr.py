@@ -10,6 +10,7 @@ import hashlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
 import threading
@@ -18,6 +19,7 @@ import urllib.request
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 from tests.support.origin import Origin, Reply
 
@@ -58,6 +60,9 @@ async def _in_new_browser(url, timeout_seconds):
         proxy=os.environ.get("PROXY_SERVER"),
         locale=BROWSER_LOCALE or "auto",
     ) as page:
+        if not _proxy_resolves():
+            # Firefox's word for it. Chromium's depends on how the look-up fails.
+            return not_reached("Page.goto: NS_ERROR_UNKNOWN_PROXY_HOST")
         dep = SimpleNamespace(page=page)
         timer = time.monotonic() + timeout_seconds
         try:
@@ -66,6 +71,13 @@ async def _in_new_browser(url, timeout_seconds):
             return TIMED_OUT
         except Error as error:
             return not_reached(error)
+
+
+def _proxy_resolves():
+    host = urlsplit(os.environ.get("PROXY_SERVER", "")).hostname
+    with suppress(OSError):
+        return not host or bool(socket.gethostbyname(host))
+    return False
 
 
 async def _navigate(url, dep, timer):
