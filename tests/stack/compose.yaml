@@ -8,9 +8,13 @@ x-site: &site
   command: [python, -m, tests.stack.site]
   networks: [pages, search, outside]
 
+# With no route out, a name that Docker does not know is slow to fail.
+x-quick-dns: &quick-dns
+  dns_opt: ["timeout:1", "attempts:2"]
+
 services:
   gateway: { image: localhost/refdesk-test/gateway }
-  extractor: { image: localhost/refdesk-test/extractor }
+  extractor: { <<: *quick-dns, image: localhost/refdesk-test/extractor }
   godoc: { image: localhost/refdesk-test/godoc }
   proxy: { image: localhost/refdesk-test/proxy }
   redis: *stand-in
@@ -18,6 +22,7 @@ services:
     <<: *stand-in
     command: [python, -m, tests.support.searx, 0.0.0.0, "8080", "http://site:8000/engine"]
   byparr:
+    <<: *quick-dns
     image: ${BYPARR_IMAGE:-localhost/refdesk-test/byparr}
     init: true
   gemini:
