@@ -4,11 +4,13 @@ import asyncio
 import json
 import os
 import signal
+import ssl
 
 import pytest
+import trustme
 
 from tests.support.gateway import fail, open_gateway, succeed
-from tests.support.origin import Hang, Reply, article, delayed
+from tests.support.origin import Hang, Origin, Reply, article, delayed
 from tests.support.processes import descendants, eventually, require
 from tests.support.shells import SHOW, shell
 
@@ -45,6 +47,7 @@ def browsers():
     ids=["slow data", "timer", "polling", "clock and dialog", "forward", "shadow root"],
 )
 async def test_what_scripts_load_late_is_read(client, origin, script):
+    origin.serve("/poll", Reply("{}", headers={"cache-control": "no-store"}))
     origin.serve("/text", delayed(0.7, article("Scripted")))
     page = await succeed(client, TOOL, url=origin.serve("/", shell(script)), fresh=True)
     assert page["via"] == "browser"
@@ -67,17 +70,43 @@ async def test_a_page_that_lacks_a_part_says_so_and_is_not_reused(
         (warning,) = (await succeed(client, TOOL, url=url))["warnings"]
     assert "/more" in warning
     assert words in warning
-    origin.serve("/more", "")
+    origin.serve("/more", "More")
     assert "warnings" not in await succeed(client, TOOL, url=url)
 
 
+async def test_data_that_is_not_found_is_named(client, origin):
+    url = origin.serve("/lists", shell(f"{SHOW}; fetch('/gone.json')"))
+    for cached in (False, True):
+        page = await succeed(client, TOOL, url=url)
+        assert "/gone.json (HTTP 404)" in page["warnings"][0]
+        assert page["cached"] is cached
+
+
+async def test_https_is_rendered_only_with_a_certificate_that_the_browser_trusts(client, tmp_path):
+    certificate = trustme.CA().issue_cert("127.0.0.1")
+    certificate.configure_cert(tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+    trusting = tmp_path / "chromium"
+    trusting.write_text('#!/bin/sh\nexec chromium --ignore-certificate-errors "$@"\n')
+    trusting.chmod(0o755)
+    site = Origin()
+    site.socket = tls.wrap_socket(site.socket, server_side=True, do_handshake_on_connect=False)
+    site.serve("/text", article("Scripted"))
+    arguments = {"url": site.serve("/", shell(LOAD)).replace("http", "https"), "render": "always"}
+    with site:
+        assert "import that authority" in (await fail(client, TOOL, **arguments))["message"]
+        async with open_gateway(**LOOPBACK, REFDESK_BROWSER=trusting) as other:
+            assert "Scripted dig" in (await succeed(other, TOOL, **arguments))["text"]
+
+
 async def test_a_route_in_the_fragment_chooses_the_page(client, origin):
-    script = (
-        f"show({json.dumps(article('NAME'))}.replaceAll('NAME', location.hash.slice(2) || 'Home'))"
-    )
+    name = "location.hash.split('/')[1] || 'Home'"
+    script = f"show({json.dumps(article('NAME'))}.replaceAll('NAME', {name}))"
     url = origin.serve("/app", shell(script))
-    pages = (await succeed(client, TOOL, urls=[url, f"{url}#/Moles", f"{url}#/Voles"]))["results"]
+    pages = (await succeed(client, TOOL, urls=[url, f"{url}#/Moles", f"{url}#get-/Voles"]))[
+        "results"
+    ]
     assert [page["text"].split()[1] for page in pages] == ["Home", "Moles", "Voles"]
+    assert pages[1]["final_url"] == f"{url}#/Moles"
 
 
 async def test_pages_share_no_cookies_or_storage(client, origin):

@@ -30,8 +30,9 @@ def normalize_url(url: str) -> str:
 
 def route_of(url: str) -> str:
     """The fragment, if it is one by which a single-page site chooses what to show."""
-    fragment = urlsplit(url).fragment
-    return fragment if fragment.startswith(("/", "!")) and fragment.strip("/!") else ""
+    fragment = urlsplit(url).fragment.partition(":~:")[0]
+    is_route = "/" in fragment or fragment.startswith("!")
+    return fragment if is_route and fragment.strip("/!") else ""
 
 
 def _plain_host(host: str) -> str:

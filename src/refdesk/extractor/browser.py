@@ -8,7 +8,7 @@ import httpx
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
 from refdesk.common.pages import BrowserName
-from refdesk.common.urls import normalize_url
+from refdesk.common.urls import normalize_url, route_of
 from refdesk.extractor.source import Source
 from refdesk.extractor.transport import GuardedTransport
 
@@ -35,7 +35,10 @@ class Browser:
         # Byparr has no address filter, so both ends of the journey are judged here.
         target = await self._checked(url)
         source = await self.renderer.render(f"{target}#{route}" if route else target, deadline)
-        return source and replace(source, url=await self._checked(source.url))
+        if source is None:
+            return None
+        final_url, final_route = await self._checked(source.url), route_of(source.url)
+        return replace(source, url=f"{final_url}#{final_route}" if final_route else final_url)
 
     async def _checked(self, url: str) -> str:
         try:

@@ -40,7 +40,6 @@ _REASONS = {
     "shell": "The page is empty until its scripts run",
     "always": "render: always asks for a browser",
 }
-_NO_BROWSER = "Set BYPARR_URL, or install Chrome or Chromium (see REFDESK_BROWSER)"
 _NEEDS_BYPARR = "Only Byparr can pass one: set BYPARR_URL, or use another source."
 
 
@@ -70,6 +69,9 @@ class LocalExtractor:
         self._user_agent = settings.refdesk_user_agent
         self._traffic = Traffic(settings, _MAX_WAITING)
         self._reach = Reach(digest=guard.digest)
+        is_off = (settings.refdesk_browser or "").lower() == "none"
+        remedy = "unset REFDESK_BROWSER" if is_off else "install Chrome or Chromium"
+        self._no_browser = f"Set BYPARR_URL, or {remedy}"
         self._transport = transport
         self._browser = browser
         self._workers = workers
@@ -117,7 +119,7 @@ class LocalExtractor:
     async def _browser_health(self) -> Health:
         if self._browser:
             return await self._browser.renderer.health()
-        return Health(status="unset", detail=f"There is no browser. {_NO_BROWSER}.")
+        return Health(status="unset", detail=f"There is no browser. {self._no_browser}.")
 
     async def _fetch_directly(self, job: _Job) -> Page | _NeedsBrowser | None:
         request = job.request
@@ -180,7 +182,7 @@ class LocalExtractor:
         if not self._browser:
             raise RefdeskError(
                 Code.UNAVAILABLE if reason == "always" else Code.BLOCKED,
-                f"{why}, and there is no browser. {_NO_BROWSER}, or use another source.",
+                f"{why}, and there is no browser. {self._no_browser}, or use another source.",
             )
         return self._browser
 

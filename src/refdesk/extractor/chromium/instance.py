@@ -9,7 +9,7 @@ from typing import Self
 from playwright.async_api import Browser, BrowserContext, Error, async_playwright
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.processes import child_environment
+from refdesk.common.processes import child_environment, temporary_folder
 from refdesk.extractor.chromium.proxy import open_proxy
 from refdesk.extractor.chromium.visit import Visit
 from refdesk.extractor.source import Source
@@ -47,12 +47,17 @@ class Instance:
     async def start(cls, program: str) -> Self:
         try:
             async with AsyncExitStack() as resources:
+                # Whatever its profile, Chromium keeps crash reports and caches in these.
+                folder = str(resources.enter_context(temporary_folder()))
+                folders = {"XDG_CONFIG_HOME": folder, "XDG_CACHE_HOME": folder}
                 driver = await resources.enter_async_context(async_playwright())
                 browser = await driver.chromium.launch(
                     executable_path=program,
                     args=_FLAGS,
                     chromium_sandbox=not _is_root(),
-                    env={**child_environment("XDG_DATA_HOME", "XDG_RUNTIME_DIR")},
+                    env={**child_environment("XDG_DATA_HOME", "XDG_RUNTIME_DIR"), **folders},
+                    # Ctrl-C is for us. The driver closes the browser when we have gone.
+                    handle_sigint=False,
                     timeout=_LAUNCH_TIMEOUT_SECONDS * 1000,
                 )
                 return cls(browser, resources.pop_all())
@@ -116,4 +121,6 @@ def _launch_problem(report: str) -> str:
     if re.search(r"sandboxing failed|No usable sandbox|Failed to move to new namespace", report):
         return "this system denies it a sandbox, which needs unprivileged user namespaces"
     said = re.findall(r"\[err\] (.+)", report)
+    if not said and "has been closed" in report:
+        return "it ended without a word"
     return (said[-1] if said else report.partition("\n")[0])[:300].rstrip(". ")

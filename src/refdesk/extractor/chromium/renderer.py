@@ -64,7 +64,7 @@ class Chromium:
             self._in_task(self.launch())
         if failure := self._missing() or self._failure:
             return Health(status="down", detail=failure)
-        detail = f"BYPARR_URL is unset, so {self._program} runs scripts, and bot checks stop it."
+        detail = f"BYPARR_URL is unset, so {self._program} is used for pages with scripts."
         return Health(status="unset", detail=detail)
 
     async def launch(self) -> Health:

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from playwright.async_api import Page, Request, Response
@@ -13,6 +14,13 @@ _MAY_BRING_TEXT = ("document", "script", "xhr", "fetch")
 # An address that has answered this often is being polled, so the page may never leave it alone.
 _POLLED_FROM = 3
 _MAX_NAMED = 3
+_UNKNOWN_AUTHORITY = "net::ERR_CERT_AUTHORITY_INVALID"
+_TRUST = "It does not read SSL_CERT_FILE: import that authority in the browser's own settings."
+
+
+class _Miss(NamedTuple):
+    reason: str
+    may_pass: bool
 
 
 class Requests:
@@ -20,7 +28,7 @@ class Requests:
         self._page = page
         self._proxy = proxy
         self._answered: Counter[str] = Counter()
-        self._missed: dict[str, str] = {}
+        self._missed: dict[str, _Miss] = {}
         self.pending: set[Request] = set()
         self.last_activity = time.monotonic()
         # What became of the last attempt to load a page in the tab itself.
@@ -31,8 +39,11 @@ class Requests:
         page.on("requestfinished", self._on_end)
         page.on("requestfailed", self._on_failure)
 
+    def may_do_better_later(self) -> bool:
+        return any(miss.may_pass for miss in self._missed.values())
+
     def warnings(self) -> list[str]:
-        missed = [f"{url} ({reason})" for url, reason in self._missed.items()]
+        missed = [f"{url} ({miss.reason})" for url, miss in self._missed.items()]
         missed += [f"{_short(request.url)} (still loading)" for request in self.pending]
         if not missed:
             return []
@@ -54,8 +65,9 @@ class Requests:
                 self.response = response
                 self.pending &= {request}
                 self._missed.clear()
-        elif self._is_own(request) and (response.status == 429 or response.status >= 500):
-            self._miss(request, f"HTTP {response.status}")
+        elif self._is_own(request) and response.status >= 400:
+            may_pass = response.status == 429 or response.status >= 500
+            self._miss(request, f"HTTP {response.status}", may_pass)
         elif response.ok:
             self._missed.pop(_short(request.url), None)
 
@@ -74,15 +86,16 @@ class Requests:
         cause = self._proxy.failure_for(request.url)
         if self._is_navigation(request):
             message = f"The browser could not load {_short(request.url)}: {request.failure}."
-            self.failure = cause or RefdeskError(Code.UNREACHABLE, f"{message} Try again later.")
+            advice = _TRUST if request.failure == _UNKNOWN_AUTHORITY else "Use another source."
+            self.failure = cause or RefdeskError(Code.UNREACHABLE, f"{message} {advice}")
         elif cause and cause.code is Code.ADDRESS_REFUSED:
             self._miss(request, "not public, and not in REFDESK_PRIVATE_HOSTS")
         elif cause or self._is_own(request):
             self._miss(request, "unreachable")
 
-    def _miss(self, request: Request, reason: str) -> None:
+    def _miss(self, request: Request, reason: str, may_pass: bool = True) -> None:
         if self._may_bring_text(request):
-            self._missed[_short(request.url)] = reason
+            self._missed[_short(request.url)] = _Miss(reason, may_pass)
 
     def _may_bring_text(self, request: Request) -> bool:
         """Only the tab's own document is read, so what its frames load does not matter."""

@@ -49,7 +49,7 @@ class Visit:
 
     async def read(self, url: str, deadline: float) -> Source | None:
         """None if the URL is a file and no HTML page."""
-        await self._page.add_init_script(_script("timers.js"))
+        await self._page.add_init_script(_script("watch.js"))
         try:
             await self._page.goto(url, wait_until="commit", timeout=0)
         except Error:
@@ -65,6 +65,8 @@ class Visit:
         warnings = self._requests.warnings() or ([] if is_finished else [_UNFINISHED])
         html = await self._html() if self._is_html() else ""
         freshness = freshness_of(response.status, response.headers)
+        if not is_finished or self._requests.may_do_better_later():
+            freshness = freshness.stricter(Freshness(max_age_seconds=0))
         return Source(
             url=self._page.url if response.ok else response.url,
             status=response.status,
@@ -72,7 +74,7 @@ class Visit:
             body=html.encode(errors="replace"),
             challenged=is_challenge(response.headers),
             retry_after_seconds=retry_after_seconds(response.headers),
-            freshness=freshness.stricter(Freshness(max_age_seconds=0)) if warnings else freshness,
+            freshness=freshness,
             warnings=tuple(warnings),
         )
 

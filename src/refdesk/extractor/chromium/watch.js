@@ -1,4 +1,6 @@
-// Runs before the page's own scripts, and keeps the delays of timers that may yet add content.
+// Runs before the page's own scripts, so that we can tell what they are still waiting for.
+
+// Keeps the delays of the timers that may yet add content.
 (() => {
   // A callback that has run this often, and is set again, is a clock or a poll.
   const REPEATING_FROM = 3;
@@ -23,4 +25,14 @@
     pending.delete(id);
     clear(id);
   };
+})();
+
+// Chromium takes a request for unfinished until its body is read, which a page may never do.
+(() => {
+  const { fetch: send } = window;
+  window.fetch = (...given) =>
+    send(...given).then((response) => {
+      response.clone().body?.pipeTo(new WritableStream()).catch(() => {});
+      return response;
+    });
 })();
