@@ -28,7 +28,9 @@ COPY . .
 RUN uv pip install --no-deps .
 
 FROM build AS build-all
-RUN uv pip install -c constraints.txt -r pyproject.toml
+# The image has no browser, so it needs no driver for one.
+RUN echo playwright >excluded.txt \
+    && uv pip install -c constraints.txt --excludes excluded.txt -r pyproject.toml
 
 FROM ${PYTHON_IMAGE} AS runtime
 COPY --from=go /usr/local/go /usr/local/go

@@ -151,9 +151,17 @@ def test_a_wrong_password_is_not_taken_for_the_page(company):
 async def test_nothing_private_goes_to_the_companys_proxy(company, client):
     await succeed(client, "web_fetch", url=f"{SITE}/shell")
     assert "<body id=ERR_" in through_squid(company, "http://wiki.direct.example/")
-    for host in ("forbidden:8000", "intranet", "app.localhost"):
+    for host in ("forbidden:8000", "intranet", "app.localhost", "wiki.internal"):
         assert "ERR_ACCESS_DENIED" in through_squid(company, f"http://{host}/")
     assert {one["status"] for one in company.health().values()} == {"ok"}
-    ours = {"127.0.0.1", "site", "forbidden", "wiki.direct.example", "intranet", "app.localhost"}
+    ours = {
+        "127.0.0.1",
+        "site",
+        "forbidden",
+        "wiki.direct.example",
+        "intranet",
+        "app.localhost",
+        "wiki.internal",
+    }
     ours |= set(company.compose("config", "--services").split())
     assert not hosts_proxied(company) & ours
