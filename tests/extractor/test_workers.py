@@ -79,6 +79,19 @@ async def test_the_extractor_is_down_while_its_workers_convert_nothing(origin, m
         assert (await extractor.status()).extractor.status == "ok"
 
 
+async def test_a_worker_that_had_a_large_page_serves_the_next_and_is_then_replaced(
+    client, origin, monkeypatch
+):
+    exchange, used = workers._exchange, []
+    monkeypatch.setattr(workers, "_SWOLLEN_SECONDS", 3)
+    monkeypatch.setattr(workers, "_LARGE_BODY_BYTES", 100)
+    monkeypatch.setattr(workers, "_exchange", lambda w, *job: used.append(w) or exchange(w, *job))
+    for _ in range(2):
+        await succeed(client, "web_fetch", url=origin.serve("/", article()))
+    assert used[0] is used[1]
+    await eventually(lambda: used[0].returncode is not None, 15)
+
+
 async def test_a_worker_inherits_no_secret(monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", "hunter2")
     worker = await workers._spawn()

@@ -25,8 +25,10 @@ _log = logging.getLogger(__name__)
 # A job this slow stops holding up the queue: an extra worker takes its place meanwhile.
 _SLOW_JOB_SECONDS = 2
 _MAX_EXTRA_WORKERS = 4
-# Python keeps the memory that a large page needed, so its worker is replaced.
+# Python keeps the memory that a large page needed, so its worker is replaced, unless another large
+# page comes for it at once.
 _LARGE_BODY_BYTES = 3_000_000
+_SWOLLEN_SECONDS = 2
 _PIPE_BUFFER_BYTES = 1024 * 1024
 _TRIAL = Source("", 200, "text/html", b"<p>Trial.</p>")
 _TRIAL_SECONDS = 3
@@ -52,6 +54,7 @@ class Workers:
         self._turns = asyncio.Semaphore(count)
         self._processes = asyncio.Semaphore(count + _MAX_EXTRA_WORKERS)
         self._idle: list[Process] = []
+        self._swollen: dict[Process, asyncio.TimerHandle] = {}
         self._exits: set[asyncio.Task[Any]] = set()
         self._last_job_failed = False
 
@@ -70,17 +73,18 @@ class Workers:
             "style": dataclasses.asdict(style),
         }
         async with waits.at(self._turn(), _QUEUE), waits.at(self._processes, _QUEUE):
-            worker = self._take_idle() or await self._start_worker()
+            is_large = len(source.body) >= _LARGE_BODY_BYTES
+            worker = self._take_idle(is_large) or await self._start_worker()
             reusable = False
             try:
                 reply = await _exchange(worker, job, source.body)
-                reusable = len(source.body) < _LARGE_BODY_BYTES
+                reusable = True
             except (OSError, ValueError, RuntimeError, asyncio.IncompleteReadError) as error:
                 _log.warning("a conversion worker died", extra={"url": source.url})
                 self._last_job_failed = True
                 raise _conversion_failed() from error
             finally:
-                self._release(worker, reusable)
+                self._release(worker, reusable, is_large)
         if len(reply) >= LARGE_BYTES:
             with waits.timing(BEHIND_LARGE_PAGES):
                 await before_large()
@@ -109,8 +113,9 @@ class Workers:
         return Health(status="ok", replicas=1)
 
     async def aclose(self) -> None:
-        while self._idle:
-            self._release(self._idle.pop(), reusable=False)
+        for worker in [*self._idle, *self._swollen]:
+            self._end(worker)
+        self._idle.clear()
         await asyncio.gather(*self._exits)
 
     @asynccontextmanager
@@ -139,21 +144,36 @@ class Workers:
             message = f"A conversion worker cannot start: {error}. Check the extractor's machine."
             raise RefdeskError(Code.UNAVAILABLE, message) from error
 
-    def _take_idle(self) -> Process | None:
+    def _take_idle(self, is_large: bool) -> Process | None:
+        while is_large and self._swollen:
+            worker, timer = self._swollen.popitem()
+            timer.cancel()
+            if worker.returncode is None:
+                return worker
         while self._idle:
             worker = self._idle.pop()
             if worker.returncode is None:
                 return worker
         return None
 
-    def _release(self, worker: Process, reusable: bool) -> None:
-        if reusable and len(self._idle) < self._count:
+    def _release(self, worker: Process, reusable: bool, is_swollen: bool) -> None:
+        if not reusable or len(self._swollen if is_swollen else self._idle) >= self._count:
+            self._end(worker)
+        elif is_swollen:
+            loop = asyncio.get_running_loop()
+            self._swollen[worker] = loop.call_later(_SWOLLEN_SECONDS, self._end, worker)
+        else:
             self._idle.append(worker)
-            return
+
+    def _end(self, worker: Process) -> None:
+        if timer := self._swollen.pop(worker, None):
+            timer.cancel()
         with suppress(ProcessLookupError):
             worker.kill()
+        assert worker.stdin
+        worker.stdin.close()
         # Reading to the end lets the pipes close even if a reply was on its way.
-        exit_ = asyncio.create_task(worker.communicate(b""))
+        exit_ = asyncio.create_task(worker.communicate())
         self._exits.add(exit_)
         exit_.add_done_callback(self._exits.discard)
 
