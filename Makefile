@@ -12,8 +12,10 @@ WCXB ?= ../shared/data/wcxb
 run: .venv/installed
 	$(BIN)/refdesk serve
 
+# Many tests start a process, which is quicker from bytecode, and then wait for it.
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/python -m compileall -q src
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check

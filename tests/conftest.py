@@ -22,7 +22,7 @@ for name in filter(is_setting, list(os.environ)):
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CI") and reporter.stats.get("skipped"):
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nA skipped test fails CI.", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 

@@ -29,7 +29,7 @@ def site():
 @pytest.fixture
 def settings(site, pytestconfig):
     require("go")
-    go = {"XDG_CACHE_HOME": pytestconfig.cache.mkdir("end-to-end"), "GOPROXY": "off"}
+    go = {"XDG_CACHE_HOME": pytestconfig.cache.mkdir("small-web"), "GOPROXY": "off"}
     return {"SEARXNG_URL": site.url, "REFDESK_PRIVATE_HOSTS": site.host, **go}
 
 

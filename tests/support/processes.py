@@ -1,6 +1,7 @@
 """Real processes for tests: refdesk's own services and Redis."""
 
 import asyncio
+import itertools
 import json
 import os
 import shutil
@@ -36,10 +37,22 @@ def require(program):
     return shutil.which(program) or pytest.skip(f"{program} is not installed")
 
 
+def _ports():
+    """Each test process has its own thousand, below those that the system hands out by itself."""
+    first = 20_000 + 1000 * (int(os.environ.get("PYTEST_XDIST_WORKER", "gw11")[2:]) % 12)
+    return (first + number % 1000 for number in itertools.count(os.getpid()))
+
+
+_PORTS = _ports()
+
+
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that nobody else takes while a server starts on it, or while it must stay closed."""
+    for port in itertools.islice(_PORTS, 1000):
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise OSError("no free port")
 
 
 def wait_until(condition, seconds=60):
