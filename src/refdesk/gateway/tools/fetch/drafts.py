@@ -11,7 +11,7 @@ from refdesk.common.urls import route_of
 from refdesk.gateway.fetch_options import Fetched
 from refdesk.gateway.reading.cut import DEFAULT_BUDGET_CHARS
 from refdesk.gateway.reading.outline import choose_outline, headings_within, shortened
-from refdesk.gateway.tools.base import Call
+from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Call
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
 from refdesk.gateway.tools.fetch.budgets import Chars, query_budget, share
 from refdesk.gateway.tools.fetch.part import Part, find_part
@@ -69,14 +69,14 @@ class Drafts:
         self._options = arguments.options()
         self._started = asyncio.get_running_loop().time()
         self._drafts: list[Draft] = []
+        self._asked_chars = 0
 
     async def add(self, url: str) -> Draft:
         """Raises `RefdeskError`."""
         async with self._pages.open(url, self._options) as fetched:
             draft = await self._read_in_time(url, fetched)
             if self._arguments.urls:
-                self._drafts.append(draft)
-                await self._make_room()
+                await self._make_room(draft)
         return draft
 
     async def keep_for_continuation(self, draft: Draft) -> None:
@@ -84,9 +84,12 @@ class Drafts:
         if fetched:
             await self._pages.keep_for_continuation(fetched)
 
-    async def _make_room(self) -> None:
+    async def _make_room(self, new: Draft) -> None:
         limit = self._arguments.max_content_chars
-        drafts = list(self._drafts)
+        self._drafts.append(new)
+        self._asked_chars += sum(new.size)
+        # The earlier drafts give way only when all together could overfill the reply.
+        drafts = list(self._drafts) if self._asked_chars > MAX_REPLY_CHARS else [new]
         sizes = [draft.size for draft in drafts]
         rooms = share(sizes, DEFAULT_BUDGET_CHARS if limit is None else limit)
         for draft, room in zip(drafts, rooms, strict=True):
