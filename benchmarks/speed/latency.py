@@ -6,6 +6,7 @@ import statistics
 import time
 from contextlib import AsyncExitStack
 from pathlib import Path
+from unittest.mock import patch
 
 import httpx
 
@@ -74,7 +75,8 @@ async def launch(site: Site, peers: Path) -> None:
 async def browser(site: Site, peers: Path) -> None:
     # With the site as its proxy, Chromium gets 404 for a page's scripts and stays on loopback.
     os.environ["PROXY_SERVER"] = site.url
-    with Byparr() as byparr:
+    # Our image of Byparr downloads no database.
+    with Byparr() as byparr, patch("tests.support.byparr._download_geoip"):
         async with open_reader("refdesk", peers, BYPARR_URL=byparr.url) as reader:
             steps = {
                 mode: lambda mode=mode: reader.read(site.new_urls("90k", 1), render=mode)
