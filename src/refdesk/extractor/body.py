@@ -32,6 +32,10 @@ async def read_body(response: httpx.Response, before_large: BeforeLarge) -> byte
     declared_bytes = int(length) if length.isdecimal() else 0
     if content_type.startswith("text/") or declared_bytes > MAX_PDF_BYTES:
         check_size(declared_bytes, is_pdf="pdf" in content_type)
+    # Once reading has begun, the event loop takes in megabytes at a time from a fast site.
+    has_room = declared_bytes >= LARGE_BYTES
+    if has_room:
+        await before_large()
     body = bytearray()
     async with aclosing(_decoded_chunks(response)) as chunks:
         async for chunk in chunks:
@@ -41,7 +45,8 @@ async def read_body(response: httpx.Response, before_large: BeforeLarge) -> byte
                 check_size(max(len(body), declared_bytes), is_pdf)
                 if not is_pdf and _is_binary(body, content_type):
                     raise _unsupported(content_type)
-            if len(body) - len(chunk) < LARGE_BYTES <= len(body):
+            if len(body) >= LARGE_BYTES and not has_room:
+                has_room = True
                 await before_large()
     if response.status_code == 206 and not _is_whole_range(response):
         raise httpx.RemoteProtocolError("it sent only a part of the page (HTTP 206)")

@@ -13,7 +13,7 @@ from refdesk.extractor.queues import BEHIND_LARGE_PAGES, Pauses, SiteGates, Wait
 from refdesk.extractor.source import Source
 
 _MAX_WAITING_FOR_BROWSER = 100
-_LARGE_BODIES = 4
+_LARGE_BODIES = 3
 _LARGE_BODIES_PER_SITE = 2
 
 
