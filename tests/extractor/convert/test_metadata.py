@@ -4,7 +4,7 @@ import pytest
 
 from refdesk.common.document import Metadata
 from refdesk.extractor.convert.metadata.dates import parse_date
-from tests.convert.pages import main
+from tests.extractor.convert.pages import main
 
 
 def test_json_ld_is_read_through_its_graph():

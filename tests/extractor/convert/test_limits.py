@@ -9,7 +9,7 @@ import refdesk
 from refdesk.common.document import Style
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.extractor.convert import convert
-from tests.convert.pages import URL, whole
+from tests.extractor.convert.pages import URL, whole
 from tests.support.gateway import open_gateway, succeed
 
 LONG = "x" * 500_000

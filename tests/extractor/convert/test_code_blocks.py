@@ -6,7 +6,7 @@ import pytest
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from tests.convert.pages import main, paragraphs, site, whole
+from tests.extractor.convert.pages import main, paragraphs, site, whole
 
 HIGHLIGHTED = Path(__file__).with_name("highlighted")
 SOURCE = (HIGHLIGHTED / "source.txt").read_text()

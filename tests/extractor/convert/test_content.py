@@ -7,7 +7,7 @@ import refdesk
 from refdesk.common.document import Style
 from refdesk.extractor.convert import convert
 from refdesk.extractor.convert.content import second_opinion
-from tests.convert.pages import SENTENCES, URL, main, paragraphs, site, whole
+from tests.extractor.convert.pages import SENTENCES, URL, main, paragraphs, site, whole
 
 ARTICLE = f"<article><h1>Harbour wall</h1>{paragraphs()}</article>"
 SCRIPTS = {

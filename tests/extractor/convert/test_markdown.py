@@ -1,7 +1,7 @@
 import pytest
 
 from refdesk.common.document import Heading
-from tests.convert.pages import main, whole
+from tests.extractor.convert.pages import main, whole
 
 CASES = {
     "heading levels": ("<h1>A</h1><h2>B</h2><h1>C</h1>", "# A\n\n## B\n\n# C"),

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from refdesk.common.document import Style
 from refdesk.extractor.convert import convert
-from tests.convert.pages import URL, whole
+from tests.extractor.convert.pages import URL, whole
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 TAGS = (
