@@ -6,7 +6,7 @@ import tomllib
 import pytest
 from mcp import Client, StdioServerParameters
 
-from refdesk.gateway.agents import AGENTS, Gateway, Launch
+from refdesk.gateway.http.agents import AGENTS, Gateway, Launch
 from tests.cli.running import TOKEN, run_refdesk
 
 URL = "https://desk.example/mcp"

@@ -4,7 +4,7 @@ import pytest
 import redis
 
 from refdesk.common.health import Health
-from refdesk.gateway.cache import MemoryCache
+from refdesk.gateway.pages.cache import MemoryCache
 from tests.support.gateway import fail, open_gateway, succeed
 from tests.support.origin import Hang, Reply, article, delayed
 from tests.support.processes import eventually, run_redis

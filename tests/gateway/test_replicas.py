@@ -29,7 +29,7 @@ def listed(monkeypatch):
         return list(addresses)
 
     monkeypatch.setattr(dns, "resolve", resolve)
-    monkeypatch.setattr("refdesk.gateway.replicas._REFRESH_SECONDS", 0.02)
+    monkeypatch.setattr("refdesk.gateway.remote.replicas._REFRESH_SECONDS", 0.02)
     return addresses
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from refdesk.gateway.cache import MemoryCache
+from refdesk.gateway.pages.cache import MemoryCache
 from tests.support.gateway import fail, open_gateway, succeed
 from tests.support.origin import Hang, Reply
 from tests.support.searx import StandInSearxng, searxng_reply

@@ -10,7 +10,7 @@ from mcp import Client
 from refdesk.cli.wiring import open_backends
 from refdesk.common.settings import Settings
 from refdesk.extractor import app as extractor_app
-from refdesk.gateway.server import create_server, tool_definitions
+from refdesk.gateway.mcp.server import create_server, tool_definitions
 from refdesk.godoc import app as godoc_app
 from tests.support.processes import eventually, free_port
 

@@ -6,7 +6,7 @@ from mcp import Client
 
 from refdesk.cli.wiring import open_backends
 from refdesk.common.settings import Settings
-from refdesk.gateway.server import create_server
+from refdesk.gateway.mcp.server import create_server
 
 
 @asynccontextmanager

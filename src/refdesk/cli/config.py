@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from refdesk.common.settings import Settings
-from refdesk.gateway.agents import AGENTS, Connection, Gateway, Launch
+from refdesk.gateway.http.agents import AGENTS, Connection, Gateway, Launch
 
 _HTTP_ONLY_SETTINGS = ("PORT", "REFDESK_TOKEN", "REFDESK_ALLOWED_HOSTS")
 # What the Gemini SDK reads by itself.

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from refdesk.common.version import __version__
-from refdesk.gateway.agents import AGENTS, mcp_endpoint
+from refdesk.gateway.http.agents import AGENTS, mcp_endpoint
 
 _TOOL_COMMANDS = {
     "search": "search the web",

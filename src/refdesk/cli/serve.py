@@ -64,6 +64,6 @@ def _create_app(service: str, settings: Settings) -> FastAPI:
 
         return godoc.create_app(settings)
     from refdesk.cli.wiring import open_backends
-    from refdesk.gateway import app as gateway
+    from refdesk.gateway.http import app as gateway
 
     return gateway.create_app(settings, open_backends(settings, project_dir=None))

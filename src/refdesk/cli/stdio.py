@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import anyio
 
 from refdesk.common.settings import Settings
-from refdesk.gateway.server import create_server
-from refdesk.gateway.stdio import serve_stdio
+from refdesk.gateway.mcp.server import create_server
+from refdesk.gateway.mcp.stdio import serve_stdio
 
 if TYPE_CHECKING:
     from refdesk.gateway.backends import Backends

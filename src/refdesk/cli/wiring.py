@@ -12,11 +12,11 @@ from refdesk.common.http_clients import service_client
 from refdesk.common.pages import Extractor
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
-from refdesk.gateway.cache import Cache, MemoryCache
-from refdesk.gateway.metrics import Metrics
-from refdesk.gateway.page_store import PageStore
-from refdesk.gateway.remote import RemoteExtractor, RemoteGoService
-from refdesk.gateway.replicas import open_replicas
+from refdesk.gateway.http.metrics import Metrics
+from refdesk.gateway.pages.cache import Cache, MemoryCache
+from refdesk.gateway.pages.store import PageStore
+from refdesk.gateway.remote.clients import RemoteExtractor, RemoteGoService
+from refdesk.gateway.remote.replicas import open_replicas
 from refdesk.gateway.search.embedded import EmbeddedSearch
 from refdesk.gateway.search.models import SearchProvider
 from refdesk.gateway.search.searxng import Searxng
@@ -60,7 +60,7 @@ async def _go(stack: AsyncExitStack, settings: Settings, project_dir: Path | Non
 async def _cache(stack: AsyncExitStack, settings: Settings) -> Cache:
     if not settings.redis_url:
         return MemoryCache()
-    from refdesk.gateway.redis_cache import open_redis_cache
+    from refdesk.gateway.pages.redis_cache import open_redis_cache
 
     return await stack.enter_async_context(open_redis_cache(settings.redis_url))
 

@@ -7,9 +7,9 @@ from refdesk.common.golang import GoService
 from refdesk.common.health import Health
 from refdesk.common.pages import Extractor
 from refdesk.common.settings import Settings
-from refdesk.gateway.cache import Cache
-from refdesk.gateway.metrics import Metrics
-from refdesk.gateway.page_store import PageStore
+from refdesk.gateway.http.metrics import Metrics
+from refdesk.gateway.pages.cache import Cache
+from refdesk.gateway.pages.store import PageStore
 from refdesk.gateway.search.service import SearchService
 
 

@@ -33,7 +33,7 @@ class GatewayFailure(Exception):
 @asynccontextmanager
 async def open_local(settings: Settings) -> AsyncIterator[Client]:
     from refdesk.cli.wiring import open_backends
-    from refdesk.gateway.server import create_server
+    from refdesk.gateway.mcp.server import create_server
 
     async def get_backends() -> "Backends":
         return backends

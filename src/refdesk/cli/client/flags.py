@@ -3,7 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
-from refdesk.gateway.schemas import Schema, flat_schema
+from refdesk.gateway.mcp.schemas import Schema, flat_schema
 from refdesk.gateway.tools import TOOLS
 
 _TOOL_NAMES = {

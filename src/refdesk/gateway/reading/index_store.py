@@ -5,7 +5,7 @@ from cachetools import LRUCache
 
 from refdesk.common.document import Document
 from refdesk.common.pages import Page
-from refdesk.gateway.flights import Flights
+from refdesk.gateway.pages.merging import Flights
 from refdesk.gateway.reading.index import PageIndex, Source, build_index
 from refdesk.gateway.reading.sections import Section
 

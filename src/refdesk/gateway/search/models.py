@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, field_validator
 
 from refdesk.common.health import Health
-from refdesk.gateway.arguments import MAX_QUERY_CHARS, AnyCase, Arguments, NameList, Text
-from refdesk.gateway.schemas import Result
+from refdesk.gateway.mcp.arguments import MAX_QUERY_CHARS, AnyCase, Arguments, NameList, Text
+from refdesk.gateway.mcp.schemas import Result
 from refdesk.gateway.search.failures import SearchRecord
 
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2})|-\d{3})?")

@@ -6,9 +6,9 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
 from refdesk.common.health import Health
 from refdesk.common.settings import Settings
-from refdesk.gateway.cache import Cache, cache_key
-from refdesk.gateway.flights import Flights
-from refdesk.gateway.metrics import Metrics
+from refdesk.gateway.http.metrics import Metrics
+from refdesk.gateway.pages.cache import Cache, cache_key
+from refdesk.gateway.pages.merging import Flights
 from refdesk.gateway.search.failures import ProviderError
 from refdesk.gateway.search.models import (
     Hit,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from pydantic import BaseModel
 
 from refdesk.common.errors import RefdeskError
-from refdesk.gateway.arguments import Arguments
+from refdesk.gateway.mcp.arguments import Arguments
 
 if TYPE_CHECKING:
     from refdesk.gateway.backends import Backends

@@ -4,7 +4,7 @@ from pydantic import BaseModel, Field
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import DocRequest
-from refdesk.gateway.arguments import MAX_QUERY_CHARS, Arguments, Text, WholeNumber
+from refdesk.gateway.mcp.arguments import MAX_QUERY_CHARS, Arguments, Text, WholeNumber
 from refdesk.gateway.reading.cut import DEFAULT_BUDGET_CHARS, piece_end
 from refdesk.gateway.tools.base import Answer, Call, Tool
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.gateway.arguments import TruncatedNumber
-from refdesk.gateway.fetch_options import FetchOptions
-from refdesk.gateway.schemas import Result
+from refdesk.gateway.mcp.arguments import TruncatedNumber
+from refdesk.gateway.mcp.schemas import Result
+from refdesk.gateway.pages.fetch_options import FetchOptions
 from refdesk.gateway.search.models import Hit, SearchFilters, SearchResult
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Answer, Call, Tool
 

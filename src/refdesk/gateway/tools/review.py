@@ -4,7 +4,7 @@ from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from refdesk.common.golang import Finding, ReviewRequest
-from refdesk.gateway.arguments import Arguments, Text
+from refdesk.gateway.mcp.arguments import Arguments, Text
 from refdesk.gateway.tools.base import Answer, Call, Tool
 
 

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from refdesk.gateway.arguments import TruncatedNumber, WholeNumber
+from refdesk.gateway.mcp.arguments import TruncatedNumber, WholeNumber
 from refdesk.gateway.search.models import SearchFilters, SearchResult
 from refdesk.gateway.tools.base import Answer, Call, Tool
 

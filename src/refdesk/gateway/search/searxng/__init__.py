@@ -10,7 +10,7 @@ import httpx
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
 from refdesk.common.http_clients import describe
-from refdesk.gateway.flights import Flights
+from refdesk.gateway.pages.merging import Flights
 from refdesk.gateway.search.failures import ProviderError, SearchRecord
 from refdesk.gateway.search.models import ProviderPage, SearchFilters
 from refdesk.gateway.search.searxng.catalog import Catalog, failed_engines, remarks

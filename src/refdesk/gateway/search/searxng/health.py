@@ -8,7 +8,7 @@ import httpx
 
 from refdesk.common.health import Health
 from refdesk.common.http_clients import describe
-from refdesk.gateway.flights import Flights
+from refdesk.gateway.pages.merging import Flights
 from refdesk.gateway.search.failures import SearchRecord
 from refdesk.gateway.search.searxng.reply import not_json_error, status_error, unavailable
 

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from refdesk.common.document import Style
 from refdesk.common.pages import Render
 from refdesk.common.urls import normalize_url
-from refdesk.gateway.arguments import (
+from refdesk.gateway.mcp.arguments import (
     MAX_QUERY_CHARS,
     AnyCase,
     Arguments,
@@ -17,7 +17,7 @@ from refdesk.gateway.arguments import (
     WholeNumber,
     is_blank,
 )
-from refdesk.gateway.fetch_options import FetchOptions
+from refdesk.gateway.pages.fetch_options import FetchOptions
 
 
 class FetchArguments(Arguments):

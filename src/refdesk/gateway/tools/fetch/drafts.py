@@ -8,7 +8,7 @@ from refdesk.common.document import Heading
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import Page
 from refdesk.common.urls import route_of
-from refdesk.gateway.fetch_options import Fetched
+from refdesk.gateway.pages.fetch_options import Fetched
 from refdesk.gateway.reading.cut import DEFAULT_BUDGET_CHARS
 from refdesk.gateway.reading.outline import choose_outline, headings_within, shortened
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Call

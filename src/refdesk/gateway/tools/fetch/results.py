@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from refdesk.common.document import Metadata
-from refdesk.gateway.schemas import Result
+from refdesk.gateway.mcp.schemas import Result
 
 
 class OutlineEntry(Result):

@@ -10,10 +10,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sse_starlette.sse import AppStatus
 
 from refdesk.common.settings import Settings
-from refdesk.gateway import status_page
-from refdesk.gateway.access import AccessControl
 from refdesk.gateway.backends import Backends
-from refdesk.gateway.server import create_server
+from refdesk.gateway.http import status_page
+from refdesk.gateway.http.access import AccessControl
+from refdesk.gateway.mcp.server import create_server
 
 
 def create_app(settings: Settings, open_backends: AbstractAsyncContextManager[Backends]) -> FastAPI:

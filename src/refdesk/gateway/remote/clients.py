@@ -18,7 +18,7 @@ from refdesk.common.pages import (
     Reach,
     at_once,
 )
-from refdesk.gateway.replicas import Replicas
+from refdesk.gateway.remote.replicas import Replicas
 
 # The services keep their own deadlines. These only catch one that has frozen.
 _GRACE_SECONDS = 2

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from refdesk.common.document import Style
 from refdesk.common.pages import BeforeLarge, Page
-from refdesk.gateway.cache import Cache, cache_key
+from refdesk.gateway.pages.cache import Cache, cache_key
 
 _CONTINUATION_SECONDS = 300
 _REVALIDATION_SECONDS = 24 * 3600

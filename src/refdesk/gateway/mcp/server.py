@@ -13,11 +13,11 @@ from mcp.server import CallNext, HandlerResult, Server, ServerRequestContext
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.logs import request_id
 from refdesk.common.version import __version__
-from refdesk.gateway import prompts, results
-from refdesk.gateway.schemas import flat_schema, output_schema
+from refdesk.gateway.mcp import prompts, results
+from refdesk.gateway.mcp.schemas import flat_schema, output_schema
+from refdesk.gateway.mcp.unknown_arguments import unknown_arguments
 from refdesk.gateway.tools import TOOLS
 from refdesk.gateway.tools.base import Call, Tool
-from refdesk.gateway.unknown_arguments import unknown_arguments
 
 if TYPE_CHECKING:
     from refdesk.gateway.backends import Backends

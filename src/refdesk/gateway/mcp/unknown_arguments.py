@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from refdesk.gateway.arguments import is_blank
+from refdesk.gateway.mcp.arguments import is_blank
 
 _MAX_WARNINGS = 10
 _LONGEST_NAME_CHARS = 60

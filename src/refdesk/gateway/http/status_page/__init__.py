@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from refdesk.common.settings import Settings
-from refdesk.gateway.agents import AGENTS, Gateway, mcp_endpoint
+from refdesk.gateway.http.agents import AGENTS, Gateway, mcp_endpoint
 
 _STATIC = Path(__file__).with_name("static")
 _MEDIA_TYPES = {

@@ -15,7 +15,7 @@ from redis.exceptions import RedisError, ResponseError
 from refdesk.common.health import Health
 from refdesk.common.http_clients import describe
 from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
-from refdesk.gateway.cache import ModelT
+from refdesk.gateway.pages.cache import ModelT
 
 _log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 0.75

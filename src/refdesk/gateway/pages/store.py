@@ -9,12 +9,12 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import BeforeLarge, Extractor, Page, PageRequest, Validators
 from refdesk.common.settings import Settings
 from refdesk.common.urls import normalize_url, route_of
-from refdesk.gateway.cache import Cache
-from refdesk.gateway.fetch_options import Fetched, FetchOptions
-from refdesk.gateway.flights import Flights
-from refdesk.gateway.large_pages import LargePages
-from refdesk.gateway.metrics import Metrics
-from refdesk.gateway.page_copies import Copies, Copy, copy_key
+from refdesk.gateway.http.metrics import Metrics
+from refdesk.gateway.pages.cache import Cache
+from refdesk.gateway.pages.copies import Copies, Copy, copy_key
+from refdesk.gateway.pages.fetch_options import Fetched, FetchOptions
+from refdesk.gateway.pages.large_pages import LargePages
+from refdesk.gateway.pages.merging import Flights
 
 # With these a site says that the page is no longer there, or no longer for us.
 _WITHDRAWN_STATUSES = (401, 403, 404, 410, 451)

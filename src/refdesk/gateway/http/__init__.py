@@ -1,0 +1,1 @@
+"""The gateway over HTTP: who gets in, and what operators see."""

@@ -1,0 +1,1 @@
+"""Getting finished pages, from a cache or from an extractor."""

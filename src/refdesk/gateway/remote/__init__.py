@@ -1,0 +1,1 @@
+"""Calls to the services that run in other processes."""
