@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from refdesk.common.errors import RefdeskError
-from refdesk.extractor.byparr import open_byparr
+from refdesk.extractor.fetch.browsers.byparr import open_byparr
 from tests.support import byparr as stand_in
 from tests.support.byparr import CRASHED, TIMED_OUT, Byparr, not_reached, solved
 from tests.support.gateway import fail, open_gateway, succeed
@@ -22,7 +22,7 @@ from tests.support.processes import eventually, require
 
 PATCH = Path(__file__).parents[2] / "services/byparr/patch.py"
 SITE = "https://site.example/"
-BETWEEN_TRIALS = "refdesk.extractor.byparr._SECONDS_BETWEEN_TRIALS"
+BETWEEN_TRIALS = "refdesk.extractor.fetch.browsers.byparr._SECONDS_BETWEEN_TRIALS"
 
 
 @pytest.fixture
@@ -191,7 +191,7 @@ async def test_polls_launch_no_further_browsers(renderer, byparr, is_broken):
 async def test_a_launch_that_hangs_is_down(renderer, byparr, monkeypatch):
     await renderer.launch()
     monkeypatch.setattr(BETWEEN_TRIALS, 0)
-    monkeypatch.setattr("refdesk.extractor.byparr._TRIAL_TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr("refdesk.extractor.fetch.browsers.byparr._TRIAL_TIMEOUT_SECONDS", 0.1)
     byparr.serve("/v1", Hang())
     with pytest.raises(TimeoutError):
         await render(renderer, 0.1)

@@ -66,7 +66,7 @@ async def test_a_page_that_lacks_a_part_says_so_and_is_not_reused(
     origin.serve("/more", reply)
     with monkeypatch.context() as patch:
         if isinstance(reply, Hang):
-            patch.setattr("refdesk.extractor.chromium.visit._PATIENCE_SECONDS", 3)
+            patch.setattr("refdesk.extractor.fetch.browsers.chromium.visit._PATIENCE_SECONDS", 3)
         (warning,) = (await succeed(client, TOOL, url=url))["warnings"]
     assert "/more" in warning
     assert words in warning
@@ -163,7 +163,7 @@ async def test_it_starts_on_first_need_stays_warm_recovers_and_ends(origin, monk
         os.kill(first, signal.SIGKILL)
         assert "browser stopped" in (await visit)["message"]
 
-        monkeypatch.setattr("refdesk.extractor.chromium.renderer._WARM_SECONDS", 0.1)
+        monkeypatch.setattr("refdesk.extractor.fetch.browsers.chromium.renderer._WARM_SECONDS", 0.1)
         await succeed(client, TOOL, url=f"{origin.url}/3")
         await eventually(lambda: browsers().keys() == others, 20)
 

@@ -63,7 +63,7 @@ def forbidden():
 
 
 async def test_no_kind_of_request_reaches_a_private_address(client, site, forbidden, monkeypatch):
-    monkeypatch.setattr("refdesk.extractor.chromium.visit._LONGEST_WAIT_SECONDS", 60)
+    monkeypatch.setattr("refdesk.extractor.fetch.browsers.chromium.visit._LONGEST_WAIT_SECONDS", 60)
     hosts = [site.host, forbidden, forbidden.replace("127.0.0.1", "localhost")]
     expected = {f"/{way}" for way in [*WAYS, "redirected"]}
     # The page is filled only when the allowed site has been reached in every way.

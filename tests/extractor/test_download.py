@@ -7,7 +7,7 @@ import pytest
 
 from refdesk.common.document import Style
 from refdesk.common.http_clients import service_client
-from refdesk.extractor.download import Download
+from refdesk.extractor.fetch.download import Download
 from tests.support.origin import Hang, Origin
 from tests.support.processes import eventually
 

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from refdesk.extractor.rewrites import direct_url
+from refdesk.extractor.sites.github import direct_url
 from tests.support.gateway import fail, succeed
 from tests.support.origin import Hang, Reply, article
 from tests.support.processes import eventually, free_port

@@ -9,8 +9,8 @@ import trustme
 from refdesk.common import http_clients
 from refdesk.common.errors import RefdeskError
 from refdesk.common.urls import normalize_url
-from refdesk.extractor import transport
-from refdesk.extractor.guard import AddressGuard, is_public
+from refdesk.extractor.fetch import transport
+from refdesk.extractor.fetch.guard import AddressGuard, is_public
 from tests.support.gateway import fail, open_gateway, succeed
 from tests.support.origin import Origin, Reply, article
 
@@ -147,7 +147,7 @@ async def test_a_proxy_gets_public_hosts_only(origin, monkeypatch):
         with pytest.raises(RefdeskError, match="not a public address"):
             await client.get(f"https://inside.invalid:{proxy.server_port}/")
         assert proxy.requests == []
-        monkeypatch.setattr("refdesk.extractor.guard.is_public", lambda address: True)
+        monkeypatch.setattr("refdesk.extractor.fetch.guard.is_public", lambda address: True)
         monkeypatch.setattr(transport, "is_public", lambda address: True)
         url = f"http://outside.invalid:{proxy.server_port}/page"
         await client.get(url)

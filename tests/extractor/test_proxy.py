@@ -3,7 +3,7 @@
 import pytest
 
 from refdesk.extractor import service
-from refdesk.extractor.guard import AddressGuard
+from refdesk.extractor.fetch.guard import AddressGuard
 from tests.support.gateway import fail, open_gateway, succeed
 from tests.support.origin import Reply, article
 from tests.support.processes import free_port

@@ -10,7 +10,7 @@ import pytest
 from refdesk.common.errors import RefdeskError
 from refdesk.common.pages import PageRequest
 from refdesk.common.settings import Settings
-from refdesk.extractor import workers
+from refdesk.extractor.pool import supervisor
 from refdesk.extractor.service import open_extractor
 from tests.support.gateway import fail, succeed
 from tests.support.origin import article
@@ -20,7 +20,7 @@ from tests.support.processes import eventually
 @pytest.fixture
 def sabotage(monkeypatch):
     """Sends a signal to the real worker as it is handed a page that names that signal."""
-    exchange, victims = workers._exchange, []
+    exchange, victims = supervisor._exchange, []
 
     async def exchange_with_fault(worker, job, body):
         if (name := job["url"].rpartition("/")[2]).startswith("SIG"):
@@ -28,7 +28,7 @@ def sabotage(monkeypatch):
             os.kill(worker.pid, signal.Signals[name])
         return await exchange(worker, job, body)
 
-    monkeypatch.setattr(workers, "_exchange", exchange_with_fault)
+    monkeypatch.setattr(supervisor, "_exchange", exchange_with_fault)
     return victims
 
 
@@ -59,7 +59,7 @@ async def test_pages_are_served_while_every_worker_hangs(client, origin, sabotag
 
 
 async def test_the_extractor_is_down_while_its_workers_convert_nothing(origin, monkeypatch):
-    exchange = workers._exchange
+    exchange = supervisor._exchange
 
     async def exchange_with_a_dying_worker(worker, job, body):
         worker.kill()
@@ -72,7 +72,7 @@ async def test_the_extractor_is_down_while_its_workers_convert_nothing(origin, m
     settings = Settings.from_environment({"REFDESK_PRIVATE_HOSTS": origin.host})
     async with open_extractor(settings) as extractor:
         with monkeypatch.context() as patch:
-            patch.setattr(workers, "_exchange", exchange_with_a_dying_worker)
+            patch.setattr(supervisor, "_exchange", exchange_with_a_dying_worker)
             with pytest.raises(RefdeskError):
                 await extractor.fetch(request)
             assert (await extractor.status()).extractor.status == "down"
@@ -82,10 +82,12 @@ async def test_the_extractor_is_down_while_its_workers_convert_nothing(origin, m
 async def test_a_worker_that_had_a_large_page_serves_the_next_and_is_then_replaced(
     client, origin, monkeypatch
 ):
-    exchange, used = workers._exchange, []
-    monkeypatch.setattr(workers, "_SWOLLEN_SECONDS", 3)
-    monkeypatch.setattr(workers, "_LARGE_BODY_BYTES", 100)
-    monkeypatch.setattr(workers, "_exchange", lambda w, *job: used.append(w) or exchange(w, *job))
+    exchange, used = supervisor._exchange, []
+    monkeypatch.setattr(supervisor, "_SWOLLEN_SECONDS", 3)
+    monkeypatch.setattr(supervisor, "_LARGE_BODY_BYTES", 100)
+    monkeypatch.setattr(
+        supervisor, "_exchange", lambda w, *job: used.append(w) or exchange(w, *job)
+    )
     for _ in range(2):
         await succeed(client, "web_fetch", url=origin.serve("/", article()))
     assert used[0] is used[1]
@@ -94,7 +96,7 @@ async def test_a_worker_that_had_a_large_page_serves_the_next_and_is_then_replac
 
 async def test_a_worker_inherits_no_secret(monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", "hunter2")
-    worker = await workers._spawn()
+    worker = await supervisor._spawn()
     inherited = await eventually(Path(f"/proc/{worker.pid}/environ").read_bytes)
     await worker.communicate(b"")
     assert b"OPENBLAS_NUM_THREADS" in inherited

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 import pytest
 import redis
 
-from refdesk.extractor.freshness import freshness_of
+from refdesk.extractor.fetch.freshness import freshness_of
 from tests.support.gateway import fail, open_gateway, succeed
 from tests.support.origin import Reply, article
 from tests.support.processes import eventually, run_redis

@@ -14,7 +14,7 @@ from tests.support.processes import eventually
 SIGNAL_WORKERS = """
 import os, pathlib, sys
 for path in pathlib.Path("/proc").glob("[0-9]*/cmdline"):
-    if path.read_bytes().endswith(b"extractor.worker\\0"):
+    if path.read_bytes().endswith(b"extractor.pool.worker\\0"):
         os.kill(int(path.parent.name), int(sys.argv[1]))
         print(path.parent.name)
         break

@@ -20,17 +20,17 @@ from refdesk.common.pages import (
     at_once,
 )
 from refdesk.common.settings import Settings
-from refdesk.extractor.browser import Browser
-from refdesk.extractor.byparr import open_byparr
-from refdesk.extractor.chromium import open_chromium
-from refdesk.extractor.download import Download
-from refdesk.extractor.guard import AddressGuard
-from refdesk.extractor.queues import Waits
-from refdesk.extractor.rewrites import direct_url
-from refdesk.extractor.source import Source
-from refdesk.extractor.traffic import Traffic
-from refdesk.extractor.transport import GuardedTransport
-from refdesk.extractor.workers import Conversion, Workers
+from refdesk.extractor.fetch.browsers import Browser
+from refdesk.extractor.fetch.browsers.byparr import open_byparr
+from refdesk.extractor.fetch.browsers.chromium import open_chromium
+from refdesk.extractor.fetch.download import Download
+from refdesk.extractor.fetch.guard import AddressGuard
+from refdesk.extractor.fetch.queues import Waits
+from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.traffic import Traffic
+from refdesk.extractor.fetch.transport import GuardedTransport
+from refdesk.extractor.pool.supervisor import Conversion, Workers
+from refdesk.extractor.sites.github import direct_url
 
 _log = logging.getLogger(__name__)
 

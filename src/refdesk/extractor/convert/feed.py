@@ -7,8 +7,8 @@ from turbohtml.extract import feed as parse_feed
 from refdesk.common.document import Document, Metadata, Style
 from refdesk.common.urls import MAX_URL_CHARS
 from refdesk.extractor.convert.markdown import to_markdown
-from refdesk.extractor.convert.markup import normalise
 from refdesk.extractor.convert.metadata.dates import parse_date
+from refdesk.extractor.convert.normalise import normalise
 from refdesk.extractor.convert.tags import HEADINGS
 
 

@@ -8,7 +8,7 @@ from refdesk.extractor.convert.content.choice import Choice
 from refdesk.extractor.convert.content.cues import BIT
 from refdesk.extractor.convert.content.features import TAG_CODES
 from refdesk.extractor.convert.markdown import tables
-from refdesk.extractor.convert.markup.widgets import TAB_LABEL_CLASS
+from refdesk.extractor.convert.normalise.widgets import TAB_LABEL_CLASS
 from refdesk.extractor.convert.tags import ADMONITION, HEADINGS, NOTE_LABEL, NOTE_REFERENCE
 
 _SHORT_PAGE_CHARS = 1200

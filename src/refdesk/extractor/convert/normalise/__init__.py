@@ -2,15 +2,15 @@
 
 from turbohtml import Document, Element
 
-from refdesk.extractor.convert.markup.code_blocks import normalise_code_blocks
-from refdesk.extractor.convert.markup.footnotes import mark_footnotes
-from refdesk.extractor.convert.markup.maths import convert_maths
-from refdesk.extractor.convert.markup.visibility import (
+from refdesk.extractor.convert.normalise.code_blocks import normalise_code_blocks
+from refdesk.extractor.convert.normalise.footnotes import mark_footnotes
+from refdesk.extractor.convert.normalise.maths import convert_maths
+from refdesk.extractor.convert.normalise.visibility import (
     inline_deferred_content,
     remove_hidden,
     remove_non_text,
 )
-from refdesk.extractor.convert.markup.widgets import (
+from refdesk.extractor.convert.normalise.widgets import (
     label_tabs,
     mark_admonitions,
     remove_controls,

@@ -1,4 +1,4 @@
-"""A conversion worker: `python -m refdesk.extractor.worker`, driven by `workers.py`.
+"""A conversion worker: `python -m refdesk.extractor.pool.worker`, driven by `supervisor.py`.
 
 A job is one line of JSON and then `size` bytes of body. The reply is a line with a length, and
 then that much JSON. Not pickle, so that a page which subverts a parser gains nothing in the parent.
@@ -16,7 +16,7 @@ from typing import Any
 from refdesk.common.document import Style
 from refdesk.common.errors import RefdeskError
 from refdesk.extractor.convert import convert
-from refdesk.extractor.obstacles import find_obstacle
+from refdesk.extractor.convert.obstacles import find_obstacle
 
 _MEMORY_LIMIT_BYTES = 1536 * 1024 * 1024
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
-from refdesk.extractor.source import Source
+from refdesk.extractor.fetch.response import Source
 
 BEHIND_LARGE_PAGES = "behind other large pages"
 _PAUSING_STATUSES = (429, 503)

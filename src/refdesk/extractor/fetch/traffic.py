@@ -9,8 +9,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from refdesk.common.gate import Gate
 from refdesk.common.settings import Settings
-from refdesk.extractor.queues import BEHIND_LARGE_PAGES, Pauses, SiteGates, Waits, site_of
-from refdesk.extractor.source import Source
+from refdesk.extractor.fetch.queues import BEHIND_LARGE_PAGES, Pauses, SiteGates, Waits, site_of
+from refdesk.extractor.fetch.response import Source
 
 _MAX_WAITING_FOR_BROWSER = 100
 _LARGE_BODIES = 3

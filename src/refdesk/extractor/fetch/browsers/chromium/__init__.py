@@ -7,8 +7,8 @@ from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from refdesk.common.settings import Settings
-from refdesk.extractor.chromium.renderer import Chromium
-from refdesk.extractor.transport import GuardedTransport
+from refdesk.extractor.fetch.browsers.chromium.renderer import Chromium
+from refdesk.extractor.fetch.transport import GuardedTransport
 
 _USUAL_PLACES = (
     "google-chrome-stable",

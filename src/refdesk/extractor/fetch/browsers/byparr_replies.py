@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.extractor.body import check_size
-from refdesk.extractor.source import Source
+from refdesk.extractor.fetch.body import check_size
+from refdesk.extractor.fetch.response import Source
 
 _MAX_REASON_CHARS = 300
 # Chromium and Firefox name a failed navigation with such a code, and a failed launch has none.

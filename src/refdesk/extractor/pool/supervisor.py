@@ -17,8 +17,8 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
 from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
 from refdesk.common.processes import child_environment, start_child
-from refdesk.extractor.queues import BEHIND_LARGE_PAGES, Waits
-from refdesk.extractor.source import Source
+from refdesk.extractor.fetch.queues import BEHIND_LARGE_PAGES, Waits
+from refdesk.extractor.fetch.response import Source
 
 _log = logging.getLogger(__name__)
 
@@ -181,7 +181,7 @@ class Workers:
 async def _spawn() -> Process:
     environment = child_environment("PYTHONPATH", "PYTHONUSERBASE") | {"OPENBLAS_NUM_THREADS": "1"}
     # -P: over stdio the working directory is the user's project, whose modules must not load.
-    command = (sys.executable, "-P", "-m", "refdesk.extractor.worker")
+    command = (sys.executable, "-P", "-m", "refdesk.extractor.pool.worker")
     return await start_child(
         *command, stdin=PIPE, stdout=PIPE, env=environment, limit=_PIPE_BUFFER_BYTES
     )

@@ -15,8 +15,8 @@ import httpx
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.http_clients import describe
 from refdesk.common.urls import normalize_url
-from refdesk.extractor.queues import site_of
-from refdesk.extractor.transport import GuardedTransport
+from refdesk.extractor.fetch.queues import site_of
+from refdesk.extractor.fetch.transport import GuardedTransport
 
 _CHUNK_BYTES = 65536
 _MAX_REQUEST_BODY_BYTES = 1_000_000

@@ -6,7 +6,7 @@ from itertools import chain, islice, pairwise
 
 from turbohtml import Element, Node, Text
 
-from refdesk.extractor.convert.markup.code_language import code_language
+from refdesk.extractor.convert.normalise.code_language import code_language
 from refdesk.extractor.convert.tags import BLOCKS, CODE_LANGUAGE, classes
 
 # Editors and viewers that lay code out without one enclosing <pre>.

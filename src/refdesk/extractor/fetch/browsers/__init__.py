@@ -9,8 +9,8 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
 from refdesk.common.pages import BrowserName
 from refdesk.common.urls import normalize_url, route_of
-from refdesk.extractor.source import Source
-from refdesk.extractor.transport import GuardedTransport
+from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.transport import GuardedTransport
 
 
 class Renderer(Protocol):

@@ -10,9 +10,14 @@ import httpx
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
 from refdesk.common.http_clients import describe, service_client
-from refdesk.extractor.body import MAX_PDF_BYTES, check_size
-from refdesk.extractor.byparr_replies import PageError, UnclearError, read_reply, unavailable
-from refdesk.extractor.source import Source
+from refdesk.extractor.fetch.body import MAX_PDF_BYTES, check_size
+from refdesk.extractor.fetch.browsers.byparr_replies import (
+    PageError,
+    UnclearError,
+    read_reply,
+    unavailable,
+)
+from refdesk.extractor.fetch.response import Source
 
 _HEALTH_TIMEOUT_SECONDS = 2.8
 _USUAL_LAUNCH_SECONDS = 15

@@ -14,7 +14,7 @@ import httpx
 from refdesk.common.connections import Connections
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.http_clients import describe, new_pool
-from refdesk.extractor.guard import AddressGuard, UnknownName, is_public, may_be_public_name
+from refdesk.extractor.fetch.guard import AddressGuard, UnknownName, is_public, may_be_public_name
 
 # Long enough for any reachable host, and leaves time to try its next address.
 _SECONDS_PER_ADDRESS = 3

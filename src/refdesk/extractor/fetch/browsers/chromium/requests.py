@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Page, Request, Response
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.extractor.chromium.proxy import Proxy
+from refdesk.extractor.fetch.browsers.chromium.proxy import Proxy
 
 _MAY_BRING_TEXT = ("document", "script", "xhr", "fetch")
 # An address that has answered this often is being polled, so the page may never leave it alone.

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
-from refdesk.extractor.source import Source
-from refdesk.extractor.transport import GuardedTransport
+from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.transport import GuardedTransport
 
 if TYPE_CHECKING:
-    from refdesk.extractor.chromium.instance import Instance
+    from refdesk.extractor.fetch.browsers.chromium.instance import Instance
 
 _log = logging.getLogger(__name__)
 
@@ -98,7 +98,7 @@ class Chromium:
             await asyncio.to_thread(importlib.import_module, f"{__package__}.instance")
         except ImportError as error:
             return f"The browser's driver is missing ({error}). Install playwright."
-        from refdesk.extractor.chromium.instance import Instance, LaunchFailure
+        from refdesk.extractor.fetch.browsers.chromium.instance import Instance, LaunchFailure
 
         try:
             self._instance = await Instance.start(self._program)

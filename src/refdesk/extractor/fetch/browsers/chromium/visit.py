@@ -10,11 +10,11 @@ from pydantic import BaseModel, ValidationError
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import Freshness
-from refdesk.extractor.body import MAX_PAGE_BYTES, check_size
-from refdesk.extractor.chromium.proxy import Proxy
-from refdesk.extractor.chromium.requests import Requests
-from refdesk.extractor.freshness import freshness_of, retry_after_seconds
-from refdesk.extractor.source import Source, is_challenge
+from refdesk.extractor.fetch.body import MAX_PAGE_BYTES, check_size
+from refdesk.extractor.fetch.browsers.chromium.proxy import Proxy
+from refdesk.extractor.fetch.browsers.chromium.requests import Requests
+from refdesk.extractor.fetch.freshness import freshness_of, retry_after_seconds
+from refdesk.extractor.fetch.response import Source, is_challenge
 
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.4

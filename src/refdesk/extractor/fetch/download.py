@@ -13,10 +13,10 @@ from refdesk.common.http_clients import describe
 from refdesk.common.pages import BeforeLarge, Freshness, Validators, at_once
 from refdesk.common.urls import normalize_url
 from refdesk.common.version import __version__
-from refdesk.extractor.body import read_body, read_start
-from refdesk.extractor.freshness import freshness_of, retry_after_seconds
-from refdesk.extractor.source import Source, is_challenge
-from refdesk.extractor.transport import is_about_tls
+from refdesk.extractor.fetch.body import read_body, read_start
+from refdesk.extractor.fetch.freshness import freshness_of, retry_after_seconds
+from refdesk.extractor.fetch.response import Source, is_challenge
+from refdesk.extractor.fetch.transport import is_about_tls
 
 _MAX_REDIRECTS = 10
 # Bot checks come with these statuses too, so such a body is worth a look.

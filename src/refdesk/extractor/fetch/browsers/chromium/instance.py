@@ -10,10 +10,10 @@ from playwright.async_api import Browser, BrowserContext, Error, async_playwrigh
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.processes import child_environment, temporary_folder
-from refdesk.extractor.chromium.proxy import open_proxy
-from refdesk.extractor.chromium.visit import Visit
-from refdesk.extractor.source import Source
-from refdesk.extractor.transport import GuardedTransport
+from refdesk.extractor.fetch.browsers.chromium.proxy import open_proxy
+from refdesk.extractor.fetch.browsers.chromium.visit import Visit
+from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.transport import GuardedTransport
 
 _LAUNCH_TIMEOUT_SECONDS = 40
 _CLOSE_TIMEOUT_SECONDS = 10
