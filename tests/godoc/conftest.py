@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from refdesk.godoc.toolchain import open_toolchain
+from refdesk.godoc.toolchain.go import open_toolchain
 from tests.godoc.modules import publish_all
 from tests.support.gemini import KEY, Gemini
 from tests.support.goproxy import GoProxy

@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from refdesk.godoc.indexer_client import Indexer
+from refdesk.godoc.toolchain.indexer import Indexer
 from tests.godoc.calls import godoc, godoc_error, lines, review, warnings
 from tests.support.gateway import fail, open_gateway
 from tests.support.origin import Hang

@@ -9,7 +9,7 @@ import pytest
 
 from refdesk.common.settings import Settings
 from refdesk.godoc.checks import check_go
-from refdesk.godoc.programs import STATICCHECK
+from refdesk.godoc.toolchain.programs import STATICCHECK
 from tests.godoc.calls import godoc, godoc_error, lines, review, warnings
 from tests.support.gateway import fail, open_gateway
 from tests.support.goproxy import GoProxy

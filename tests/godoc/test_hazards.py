@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from refdesk.godoc.toolchain import open_toolchain
+from refdesk.godoc.toolchain.go import open_toolchain
 from tests.godoc.calls import found, godoc, godoc_error, lines, review, warnings
 from tests.support.gateway import open_gateway
 from tests.support.origin import Hang, Reply
@@ -154,6 +154,6 @@ async def test_a_module_over_the_limit_is_refused(proxy, monkeypatch):
     proxy.publish("example.com/huge", "v1.0.0", {"a.go": "package huge\n" + "\n" * 30_000_000})
     async with open_gateway() as client:
         await godoc(client, "errors")
-        monkeypatch.setattr("refdesk.godoc.processes.MAX_DOWNLOAD_BYTES", 20_000_000)
+        monkeypatch.setattr("refdesk.godoc.toolchain.processes.MAX_DOWNLOAD_BYTES", 20_000_000)
         error = await godoc_error(client, "example.com/huge")
     assert error["code"] == "too_large" and "200 MB" in error["message"]

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import refdesk.godoc
-from refdesk.godoc.toolchain import open_toolchain
+from refdesk.godoc.toolchain.go import open_toolchain
 
 SOURCE = Path(refdesk.godoc.__file__).parent / "indexer"
 

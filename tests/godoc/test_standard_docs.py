@@ -1,6 +1,6 @@
 import pytest
 
-from refdesk.godoc.false_friends import FALSE_FRIENDS
+from refdesk.godoc.packages.false_friends import FALSE_FRIENDS
 from tests.godoc.calls import godoc, godoc_error
 from tests.support.gateway import open_gateway
 

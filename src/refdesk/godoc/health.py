@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable
 from refdesk.common.errors import RefdeskError
 from refdesk.common.health import Health
 from refdesk.godoc.background import Background
-from refdesk.godoc.cache_folder import cache_directory, check_storage
-from refdesk.godoc.toolchain import NOT_INSTALLED, GoStamp, go_stamp, inspect_go
+from refdesk.godoc.toolchain.cache_folder import cache_directory, check_storage
+from refdesk.godoc.toolchain.go import NOT_INSTALLED, GoStamp, go_stamp, inspect_go
 
 _PATIENCE_SECONDS = 1
 _TRUST_SECONDS = 60

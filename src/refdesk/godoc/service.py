@@ -14,9 +14,9 @@ from refdesk.common.golang import Doc, DocRequest, GoService, Review, ReviewRequ
 from refdesk.common.health import Health
 from refdesk.common.settings import Settings
 from refdesk.godoc.background import Background
-from refdesk.godoc.cache_folder import CacheDeleted, cache_directory, check_storage
 from refdesk.godoc.health import HealthCheck
-from refdesk.godoc.toolchain import BrokenGo, GoStamp, go_stamp
+from refdesk.godoc.toolchain.cache_folder import CacheDeleted, cache_directory, check_storage
+from refdesk.godoc.toolchain.go import BrokenGo, GoStamp, go_stamp
 
 if TYPE_CHECKING:
     from refdesk.godoc.docs.documenter import Documenter

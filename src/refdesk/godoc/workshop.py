@@ -5,13 +5,13 @@ from pathlib import Path
 
 from refdesk.common.settings import Settings
 from refdesk.godoc.background import Background
-from refdesk.godoc.eviction import Evictor
-from refdesk.godoc.indexer_client import Indexer
-from refdesk.godoc.library import Library
-from refdesk.godoc.modules import Modules
-from refdesk.godoc.programs import Programs
-from refdesk.godoc.project import ProjectFinder
-from refdesk.godoc.toolchain import Toolchain, open_toolchain
+from refdesk.godoc.packages.index_store import Library
+from refdesk.godoc.packages.modules import Modules
+from refdesk.godoc.packages.project import ProjectFinder
+from refdesk.godoc.toolchain.eviction import Evictor
+from refdesk.godoc.toolchain.go import Toolchain, open_toolchain
+from refdesk.godoc.toolchain.indexer import Indexer
+from refdesk.godoc.toolchain.programs import Programs
 
 
 @dataclass(frozen=True)

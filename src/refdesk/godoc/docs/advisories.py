@@ -7,7 +7,7 @@ from cachetools import TTLCache
 
 from refdesk.common.errors import RefdeskError
 from refdesk.godoc.docs.locate import MAJOR_SUFFIX
-from refdesk.godoc.modules import LATEST_SECONDS, Module, Modules, Release
+from refdesk.godoc.packages.modules import LATEST_SECONDS, Module, Modules, Release
 
 # The documentation is already at hand, and should not wait long for a proxy that is down.
 _PATIENCE_SECONDS = 6

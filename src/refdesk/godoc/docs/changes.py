@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from refdesk.godoc.api import Package, Symbol
 from refdesk.godoc.docs.render import item, section, span
+from refdesk.godoc.packages.api import Package, Symbol
 
 
 @dataclass

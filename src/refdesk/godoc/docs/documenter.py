@@ -8,7 +8,6 @@ from cachetools import LRUCache, TTLCache
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import Doc, DocRequest
-from refdesk.godoc.api import Package, is_within
 from refdesk.godoc.docs import render
 from refdesk.godoc.docs.advisories import Advisories, major_of, path_for_major
 from refdesk.godoc.docs.changes import module_changes, standard_changes
@@ -16,8 +15,9 @@ from refdesk.godoc.docs.locate import STANDARD, Locator, Place
 from refdesk.godoc.docs.search import SearchIndex
 from refdesk.godoc.docs.symbols import find_symbol
 from refdesk.godoc.docs.target import parse_target, parse_version
-from refdesk.godoc.gomod import go_minor
-from refdesk.godoc.modules import LATEST_SECONDS, Module
+from refdesk.godoc.packages.api import Package, is_within
+from refdesk.godoc.packages.gomod import go_minor
+from refdesk.godoc.packages.modules import LATEST_SECONDS, Module
 from refdesk.godoc.workshop import Workshop
 
 _ANSWER_CHARS_IN_MEMORY = 16_000_000

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.godoc.api import PackageEntry, is_within, looks_standard
 from refdesk.godoc.docs.target import Target
-from refdesk.godoc.gomod import go_minor, prefixes, read_go_mod
-from refdesk.godoc.modules import Module
-from refdesk.godoc.newer_go import newer_go
-from refdesk.godoc.suggestions import misspelt, nearest
+from refdesk.godoc.packages.api import PackageEntry, is_within, looks_standard
+from refdesk.godoc.packages.gomod import go_minor, prefixes, read_go_mod
+from refdesk.godoc.packages.modules import Module
+from refdesk.godoc.packages.newer_go import newer_go
+from refdesk.godoc.packages.suggestions import misspelt, nearest
 from refdesk.godoc.workshop import Workshop
 
 STANDARD = "std"

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from refdesk.godoc.api import Example, Package, Symbol
 from refdesk.godoc.docs.locate import Place
+from refdesk.godoc.packages.api import Example, Package, Symbol
 
 PARTIAL = "A dependency could not be downloaded, so promoted fields and methods may be missing."
 _KIND_ORDER = ("const", "var", "func", "type", "field", "method")

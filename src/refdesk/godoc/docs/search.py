@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
-from refdesk.godoc.api import Package, Symbol
 from refdesk.godoc.docs.vocabulary import EVERYDAY, FILLER, RELATED, SPECIALIST
-from refdesk.godoc.suggestions import words_of
+from refdesk.godoc.packages.api import Package, Symbol
+from refdesk.godoc.packages.suggestions import words_of
 
 _KIND_WEIGHTS = {"func": 1, "method": 0.92, "type": 0.92, "var": 0.75, "const": 0.65, "field": 0.7}
 _RELATED_WEIGHT = 0.7

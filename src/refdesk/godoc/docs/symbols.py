@@ -1,10 +1,10 @@
 """Finds a symbol by its name as typed, or the real names nearest to it."""
 
-from refdesk.godoc.api import Package, Symbol
 from refdesk.godoc.docs.locate import Place, not_found
 from refdesk.godoc.docs.render import PARTIAL
-from refdesk.godoc.library import Library
-from refdesk.godoc.suggestions import misspelt, nearest, suggest
+from refdesk.godoc.packages.api import Package, Symbol
+from refdesk.godoc.packages.index_store import Library
+from refdesk.godoc.packages.suggestions import misspelt, nearest, suggest
 
 _MAX_SUGGESTIONS = 5
 _MAX_PACKAGES_SEARCHED = 40

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.godoc.api import looks_standard
-from refdesk.godoc.gomod import is_import_path, is_version
+from refdesk.godoc.packages.api import looks_standard
+from refdesk.godoc.packages.gomod import is_import_path, is_version
 
 _DOC_SITE = re.compile(
     r"(https?://)?(www\.)?(pkg\.go\.dev/|godoc\.org/|godocs\.io/|(golang\.org|go\.dev)/pkg/)?",

@@ -11,11 +11,11 @@ from typing import Any
 from refdesk.common.errors import RefdeskError
 from refdesk.common.golang import Finding, Source
 from refdesk.common.processes import temporary_folder
-from refdesk.godoc.cache_folder import check_storage
-from refdesk.godoc.indexer_client import EXPLOSION
-from refdesk.godoc.processes import Outcome, tidy
 from refdesk.godoc.review.dependencies import importing, write_files
 from refdesk.godoc.review.report import Standalone
+from refdesk.godoc.toolchain.cache_folder import check_storage
+from refdesk.godoc.toolchain.indexer import EXPLOSION
+from refdesk.godoc.toolchain.processes import Outcome, tidy
 from refdesk.godoc.workshop import Workshop
 
 ANALYZERS: tuple[Source, ...] = ("vet", "staticcheck", "modernize")

@@ -1,12 +1,12 @@
 """Findings from the type checker's report."""
 
 from refdesk.common.golang import Finding, Severity
-from refdesk.godoc.api import looks_standard
-from refdesk.godoc.newer_go import NewerGo
+from refdesk.godoc.packages.api import looks_standard
+from refdesk.godoc.packages.newer_go import NewerGo
+from refdesk.godoc.packages.suggestions import misspelt, suggest
 from refdesk.godoc.review.dependencies import Dependencies
 from refdesk.godoc.review.report import MissingName, Problem, Report
 from refdesk.godoc.review.submission import Submission
-from refdesk.godoc.suggestions import misspelt, suggest
 from refdesk.godoc.workshop import Workshop
 
 _MAX_SUGGESTIONS = 3

@@ -10,11 +10,11 @@ from cachetools import TTLCache
 
 from refdesk.common.errors import RefdeskError
 from refdesk.common.processes import temporary_folder
-from refdesk.godoc.api import looks_standard
-from refdesk.godoc.gomod import GoMod, is_import_path, providing
-from refdesk.godoc.modules import LATEST_SECONDS, Module, mark_used
-from refdesk.godoc.newer_go import newer_go
-from refdesk.godoc.project import Pin, Project, requirements_of
+from refdesk.godoc.packages.api import looks_standard
+from refdesk.godoc.packages.gomod import GoMod, is_import_path, providing
+from refdesk.godoc.packages.modules import LATEST_SECONDS, Module, mark_used
+from refdesk.godoc.packages.newer_go import newer_go
+from refdesk.godoc.packages.project import Pin, Project, requirements_of
 from refdesk.godoc.workshop import Workshop
 
 _MAX_IMPORTS = 60

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from refdesk.common.golang import Finding
-from refdesk.godoc.api import Package
+from refdesk.godoc.packages.api import Package
 
 _SEVERITIES = ("error", "warning", "style")
 _SOURCES = ("compiler", "vet", "staticcheck", "modernize", "gofmt", "model")

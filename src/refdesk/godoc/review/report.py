@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from refdesk.godoc.api import Symbol
+from refdesk.godoc.packages.api import Symbol
 
 
 class MissingName(BaseModel, frozen=True):

@@ -9,17 +9,17 @@ from pydantic import TypeAdapter
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import Finding, Review, ReviewRequest
 from refdesk.common.settings import Settings
-from refdesk.godoc.api import Package
-from refdesk.godoc.indexer_client import EXPLOSION
-from refdesk.godoc.newer_go import NewerGo, newer_go
+from refdesk.godoc.packages.api import Package
+from refdesk.godoc.packages.newer_go import NewerGo, newer_go
 from refdesk.godoc.review.analyzers import ANALYZERS, Analyzers, Job, NotRun, Results
 from refdesk.godoc.review.compiler import CompilerFindings
 from refdesk.godoc.review.dependencies import Dependencies, Resolver
 from refdesk.godoc.review.gemini import Gemini, ModelFailure
 from refdesk.godoc.review.merge import qualifiers_in, with_real_advice, without_duplicates
-from refdesk.godoc.review.opinion import ask_model
+from refdesk.godoc.review.model_review import ask_model
 from refdesk.godoc.review.report import Report
 from refdesk.godoc.review.submission import Submission, read_submission
+from refdesk.godoc.toolchain.indexer import EXPLOSION
 from refdesk.godoc.workshop import Workshop
 
 # Agents give up on a call after a minute, so the local checks stop well before that.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import ReviewRequest
-from refdesk.godoc.gomod import GoMod, go_minor, parse_go_mod
+from refdesk.godoc.packages.gomod import GoMod, go_minor, parse_go_mod
 
 MAX_FILE_BYTES = 500 * 1024
 _MAX_HINT_CHARS = 2000

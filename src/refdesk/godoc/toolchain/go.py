@@ -13,8 +13,8 @@ from pathlib import Path
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.processes import child_environment
-from refdesk.godoc.cache_folder import cache_directory, check_storage
-from refdesk.godoc.processes import Outcome, Processes
+from refdesk.godoc.toolchain.cache_folder import cache_directory, check_storage
+from refdesk.godoc.toolchain.processes import Outcome, Processes
 
 OLDEST_MINOR = 24
 _INSTALL_ADVICE = (

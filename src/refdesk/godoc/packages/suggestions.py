@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from refdesk.godoc.api import Package
-from refdesk.godoc.false_friends import FALSE_FRIENDS
-from refdesk.godoc.library import Library
+from refdesk.godoc.packages.api import Package
+from refdesk.godoc.packages.false_friends import FALSE_FRIENDS
+from refdesk.godoc.packages.index_store import Library
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 

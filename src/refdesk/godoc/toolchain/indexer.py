@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.godoc.cache_folder import CacheDeleted
-from refdesk.godoc.processes import Outcome
-from refdesk.godoc.programs import Programs
-from refdesk.godoc.toolchain import BrokenGo, Toolchain
+from refdesk.godoc.toolchain.cache_folder import CacheDeleted
+from refdesk.godoc.toolchain.go import BrokenGo, Toolchain
+from refdesk.godoc.toolchain.processes import Outcome
+from refdesk.godoc.toolchain.programs import Programs
 
 T = TypeVar("T")
 EXPLOSION = (

@@ -12,12 +12,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from refdesk.common.errors import RefdeskError
 from refdesk.common.processes import temporary_folder
-from refdesk.godoc.api import Index, Package, PackageEntry
 from refdesk.godoc.background import Background
-from refdesk.godoc.gomod import read_go_mod
-from refdesk.godoc.indexer_client import Indexer
-from refdesk.godoc.modules import Module, Modules
-from refdesk.godoc.project import Pin, Project, ProjectFinder, requirements_of
+from refdesk.godoc.packages.api import Index, Package, PackageEntry
+from refdesk.godoc.packages.gomod import read_go_mod
+from refdesk.godoc.packages.modules import Module, Modules
+from refdesk.godoc.packages.project import Pin, Project, ProjectFinder, requirements_of
+from refdesk.godoc.toolchain.indexer import Indexer
 
 T = TypeVar("T")
 _ENTRIES = TypeAdapter(list[PackageEntry])

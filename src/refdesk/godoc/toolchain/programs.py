@@ -11,11 +11,11 @@ from pathlib import Path
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.processes import temporary_folder
 from refdesk.godoc.background import Background
-from refdesk.godoc.cache_folder import check_storage
-from refdesk.godoc.toolchain import BrokenGo, Toolchain
+from refdesk.godoc.toolchain.cache_folder import check_storage
+from refdesk.godoc.toolchain.go import BrokenGo, Toolchain
 
 STATICCHECK = "honnef.co/go/tools/cmd/staticcheck@v0.8.2"
-_INDEXER_SOURCE = Path(__file__).parent / "indexer"
+_INDEXER_SOURCE = Path(__file__).parents[1] / "indexer"
 _SUFFIX = ".exe" if sys.platform == "win32" else ""
 _BUILD_SECONDS = 900
 _RETRY_SECONDS = 600

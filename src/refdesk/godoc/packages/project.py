@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from refdesk.godoc.gomod import GoMod, providing, read_go_mod
+from refdesk.godoc.packages.gomod import GoMod, providing, read_go_mod
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from refdesk.godoc.background import Background
-from refdesk.godoc.toolchain import Toolchain
+from refdesk.godoc.toolchain.go import Toolchain
 
 # Longer than any call, so nothing is taken from a call in this process or in another.
 _IN_USE_SECONDS = 120

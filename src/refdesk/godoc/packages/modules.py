@@ -11,12 +11,12 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_pascal
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.godoc.cache_folder import check_storage
-from refdesk.godoc.eviction import Evictor
-from refdesk.godoc.gomod import go_minor, is_import_path, is_version, prefixes, read_go_mod
-from refdesk.godoc.processes import MAX_DOWNLOAD_BYTES, tidy
-from refdesk.godoc.project import Pin
-from refdesk.godoc.toolchain import Toolchain
+from refdesk.godoc.packages.gomod import go_minor, is_import_path, is_version, prefixes, read_go_mod
+from refdesk.godoc.packages.project import Pin
+from refdesk.godoc.toolchain.cache_folder import check_storage
+from refdesk.godoc.toolchain.eviction import Evictor
+from refdesk.godoc.toolchain.go import Toolchain
+from refdesk.godoc.toolchain.processes import MAX_DOWNLOAD_BYTES, tidy
 
 LATEST_SECONDS = 600
 _MAX_MODULE_DEPTH = 8

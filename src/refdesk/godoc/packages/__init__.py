@@ -1,0 +1,1 @@
+"""Finding packages and learning what they declare, for documentation and review alike."""

@@ -1,0 +1,1 @@
+"""Running Go and the programs that it builds, and looking after their cache."""
