@@ -6,7 +6,7 @@ import pytest
 import refdesk
 from refdesk.common.document import Style
 from refdesk.extractor.convert import convert
-from refdesk.extractor.convert.content import second_opinion
+from refdesk.extractor.convert.content import fallback
 from tests.extractor.convert.pages import SENTENCES, URL, main, paragraphs, site, whole
 
 ARTICLE = f"<article><h1>Harbour wall</h1>{paragraphs()}</article>"
@@ -114,7 +114,7 @@ def test_readability_supplies_the_content_when_the_classifier_is_lost(monkeypatc
         "refdesk.extractor.convert.content.model.Model.probabilities", favour_the_first_block
     )
     assert SENTENCES[2] in main(site(ARTICLE)).text
-    monkeypatch.setattr(second_opinion, "ALMOST_NOTHING_CHARS", 0)
+    monkeypatch.setattr(fallback, "ALMOST_NOTHING_CHARS", 0)
     assert SENTENCES[2] not in main(site(ARTICLE)).text
 
 

@@ -7,7 +7,13 @@ import pytest
 from playwright.async_api import expect
 
 from refdesk.gateway.http.status_page import FILE_PATHS
-from tests.status_page.driving import choose_tool, outcome, return_to_the_tab, run_tool, service
+from tests.gateway.http.status_page.driving import (
+    choose_tool,
+    outcome,
+    return_to_the_tab,
+    run_tool,
+    service,
+)
 from tests.support.origin import Reply, article
 from tests.support.processes import free_port, run_redis, run_service
 from tests.support.tour import INVENTED_API

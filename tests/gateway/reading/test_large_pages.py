@@ -13,7 +13,7 @@ from refdesk.gateway.reading.index import build_index
 from refdesk.gateway.reading.index_store import INDEXES, IndexStore
 from refdesk.gateway.reading.sections import whole_page
 from refdesk.gateway.research.mirrors import fingerprint_of, is_contained
-from tests.reading.pages import markdown_page
+from tests.gateway.reading.pages import markdown_page
 from tests.support.gateway import fail, succeed
 from tests.support.origin import Reply
 

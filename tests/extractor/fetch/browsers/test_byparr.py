@@ -20,7 +20,7 @@ from tests.support.gateway import fail, open_gateway, succeed
 from tests.support.origin import Hang, Reply, article, delayed
 from tests.support.processes import eventually, require
 
-PATCH = Path(__file__).parents[2] / "services/byparr/patch.py"
+PATCH = Path(__file__).parents[4] / "services/byparr/patch.py"
 SITE = "https://site.example/"
 BETWEEN_TRIALS = "refdesk.extractor.fetch.browsers.byparr._SECONDS_BETWEEN_TRIALS"
 

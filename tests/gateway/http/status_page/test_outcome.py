@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.status_page.driving import outcome, run_tool, tone
+from tests.gateway.http.status_page.driving import outcome, run_tool, tone
 from tests.support.origin import Reply, article
 
 

@@ -10,7 +10,7 @@ from refdesk.gateway.reading.blocks import split_blocks
 from refdesk.gateway.reading.cut import piece_end
 from refdesk.gateway.reading.index_store import INDEXES
 from refdesk.gateway.reading.sections import section_named, whole_page
-from tests.reading.pages import FILLER, markdown_page
+from tests.gateway.reading.pages import FILLER, markdown_page
 
 WORDS = ["gopher", "readFile", "--no-deps", "超时时间", "café", "$?"]
 MARKUP = ["\n", "\n\n", "\r\n", " ", ":", "# ", "\n## ", "\n```", "\n```\n", "~~~", "\n| ", "\n- "]

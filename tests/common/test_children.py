@@ -11,7 +11,7 @@ from subprocess import DEVNULL, PIPE
 
 import pytest
 
-from tests.gateway.test_stdio import fetch, notification, request
+from tests.gateway.mcp.test_stdio import fetch, notification, request
 from tests.support.origin import Hang, Reply
 from tests.support.processes import (
     REFDESK,

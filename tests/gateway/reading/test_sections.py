@@ -2,7 +2,7 @@
 
 import json
 
-from tests.reading.pages import FILLER, MANUAL, html_page
+from tests.gateway.reading.pages import FILLER, MANUAL, html_page
 from tests.support.gateway import fail, succeed
 from tests.support.origin import Reply
 

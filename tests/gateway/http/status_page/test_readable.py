@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.status_page.driving import outcome, run_tool
+from tests.gateway.http.status_page.driving import outcome, run_tool
 from tests.support.origin import Reply
 from tests.support.tour import INVENTED_API
 

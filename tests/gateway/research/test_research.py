@@ -3,7 +3,7 @@
 import json
 import threading
 
-from tests.reading.pages import FILLER, MANUAL, MANUAL_BODY, html_page
+from tests.gateway.reading.pages import FILLER, MANUAL, MANUAL_BODY, html_page
 from tests.support.gateway import fail, succeed
 from tests.support.origin import Hang, Reply
 from tests.support.processes import eventually

@@ -6,7 +6,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.status_page.driving import choose_tool, outcome, run_tool, start_tool
+from tests.gateway.http.status_page.driving import choose_tool, outcome, run_tool, start_tool
 from tests.support.origin import Hang, Reply, article
 
 

@@ -7,7 +7,7 @@ import pytest
 from refdesk.gateway.reading.answers import answer_from_page
 from refdesk.gateway.reading.index_store import IndexStore
 from refdesk.gateway.reading.sections import whole_page
-from tests.reading.pages import FILLER, markdown_page
+from tests.gateway.reading.pages import FILLER, markdown_page
 
 
 async def best_of(paragraphs, query, language=""):

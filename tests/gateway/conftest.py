@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading.pages import MANUAL
+from tests.gateway.reading.pages import MANUAL
 from tests.support.gateway import open_gateway
 
 
