@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmarks.extraction.corpus import Page
 from benchmarks.extraction.labelling import label_blocks
-from refdesk.extractor.convert.content.candidate import Candidate
 from refdesk.extractor.convert.content.geometry import Array
 from refdesk.extractor.convert.content.model import LEAVES, Model
+from refdesk.extractor.convert.content.page_features import Candidate
 from refdesk.extractor.convert.metadata.declarations import Declarations
 from refdesk.extractor.convert.metadata.title import find_title
 from refdesk.extractor.convert.normalise import normalise

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from refdesk.common.settings import Settings
 from refdesk.godoc.background import Background
-from refdesk.godoc.packages.index_store import Library
 from refdesk.godoc.packages.modules import Modules
 from refdesk.godoc.packages.project import ProjectFinder
+from refdesk.godoc.packages.store import Library
 from refdesk.godoc.toolchain.eviction import Evictor
 from refdesk.godoc.toolchain.go import Toolchain, open_toolchain
 from refdesk.godoc.toolchain.indexer import Indexer

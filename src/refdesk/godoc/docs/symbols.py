@@ -3,7 +3,7 @@
 from refdesk.godoc.docs.locate import Place, not_found
 from refdesk.godoc.docs.render import PARTIAL
 from refdesk.godoc.packages.api import Package, Symbol
-from refdesk.godoc.packages.index_store import Library
+from refdesk.godoc.packages.store import Library
 from refdesk.godoc.packages.suggestions import misspelt, nearest, suggest
 
 _MAX_SUGGESTIONS = 5

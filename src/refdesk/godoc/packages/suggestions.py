@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from refdesk.godoc.packages.api import Package
 from refdesk.godoc.packages.false_friends import FALSE_FRIENDS
-from refdesk.godoc.packages.index_store import Library
+from refdesk.godoc.packages.store import Library
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 

@@ -3,11 +3,11 @@
 from turbohtml import Element
 
 from refdesk.extractor.convert.content import repairs
-from refdesk.extractor.convert.content.candidate import Candidate
 from refdesk.extractor.convert.content.choice import choose
 from refdesk.extractor.convert.content.fallback import ask_if_unsure
 from refdesk.extractor.convert.content.manuals import keep_manual_whole
 from refdesk.extractor.convert.content.model import Model, shipped_model
+from refdesk.extractor.convert.content.page_features import Candidate
 from refdesk.extractor.convert.content.pruning import prune
 from refdesk.extractor.convert.content.threads import settle_replies
 from refdesk.extractor.convert.metadata.declarations import Declarations

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refdesk.extractor.convert.content.candidate import Candidate
 from refdesk.extractor.convert.content.geometry import Array
+from refdesk.extractor.convert.content.page_features import Candidate
 
 # A box with a larger share of the page's prose is a page wrapper, whatever its class says.
 _LARGEST_PART = 0.6
