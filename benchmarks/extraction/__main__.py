@@ -13,7 +13,7 @@ _BENCHMARKS = ("content", "metadata", "manuals", "speed", "growth")
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.extraction", description=__doc__)
-    parser.add_argument("command", choices=("train", "all", *_BENCHMARKS, "second-opinion"))
+    parser.add_argument("command", choices=("train", "all", *_BENCHMARKS, "fallback"))
     parser.add_argument("data", type=Path, help="WCXB folder, with labels.jsonl.gz and html/")
     parser.add_argument(
         "--manuals",
@@ -32,7 +32,7 @@ def main() -> None:
         "manuals": lambda: manuals.report_manuals(arguments.manuals),
         "speed": lambda: speed.report_speed(pages),
         "growth": speed.report_growth,
-        "second-opinion": lambda: accuracy.report_second_opinion(pages),
+        "fallback": lambda: accuracy.report_fallback(pages),
     }
     for name in _BENCHMARKS if arguments.command == "all" else [arguments.command]:
         commands[name]()

@@ -6,7 +6,7 @@ from statistics import fmean
 from benchmarks.extraction.corpus import Page, f1, words
 from benchmarks.extraction.peers import installed_peers, trafilatura_metadata
 from benchmarks.extraction.report import print_table
-from benchmarks.extraction.training import FOLDS, candidate_of, train_folds
+from benchmarks.extraction.training import FOLDS, features_of, train_folds
 from refdesk import extract
 from refdesk.common.document import Style
 from refdesk.extractor.convert.content.choice import Choice, choose
@@ -56,14 +56,14 @@ def report_metadata(pages: list[Page]) -> None:
     print_table(title, ["System", *fields], rows)
 
 
-def report_second_opinion(pages: list[Page]) -> None:
+def report_fallback(pages: list[Page]) -> None:
     """What each rule for calling readability-lxml would gain, on sites unseen in training."""
     models = train_folds(pages)
     gains = {(limit, chars): [] for limit in _F1_LIMITS for chars in _CHAR_LIMITS}
     for page in pages:
-        if (candidate := candidate_of(page)) is None:
+        if (described := features_of(page)) is None:
             continue
-        choice = choose(candidate, models[page.fold(FOLDS)].probabilities(candidate.columns))
+        choice = choose(described, models[page.fold(FOLDS)].probabilities(described.columns))
         if rules := [rule for rule in gains if is_unsure(choice, *rule)]:
             advised = replace(choice, keep=choice.keep.copy())
             add_readability_blocks(advised)

@@ -11,7 +11,7 @@ from benchmarks.extraction.corpus import Page
 from benchmarks.extraction.labelling import label_blocks
 from refdesk.extractor.convert.content.geometry import Array
 from refdesk.extractor.convert.content.model import LEAVES, Model
-from refdesk.extractor.convert.content.page_features import Candidate
+from refdesk.extractor.convert.content.page_features import PageFeatures
 from refdesk.extractor.convert.metadata.declarations import Declarations
 from refdesk.extractor.convert.metadata.title import find_title
 from refdesk.extractor.convert.normalise import normalise
@@ -48,39 +48,39 @@ class Example:
     weights: Array
 
 
-def candidate_of(page: Page) -> Candidate | None:
+def features_of(page: Page) -> PageFeatures | None:
     tree = parse_html(page.html())
     declared = Declarations(tree, page.url)
     body = normalise(tree)
-    return Candidate.of(body, declared, find_title(declared, body))
+    return PageFeatures.of(body, declared, find_title(declared, body))
 
 
 def examples_of(pages: list[Page]) -> list[Example]:
     random = np.random.default_rng(_SEED)
     examples = []
     for page in pages:
-        if (candidate := candidate_of(page)) is None:
+        if (described := features_of(page)) is None:
             continue
-        labels, words = label_blocks([b.text for b in candidate.layout.blocks], page.content)
+        labels, words = label_blocks([b.text for b in described.layout.blocks], page.content)
         if (labels * words).sum() < 10:
             continue
-        weights = _weights(page, candidate, labels, words)
+        weights = _weights(page, described, labels, words)
         drawn = random.random(len(labels)) < weights / _LEAST_WEIGHT
-        features = np.array(list(candidate.columns.values()), np.float32).T[drawn]
+        features = np.array(list(described.columns.values()), np.float32).T[drawn]
         weights = np.maximum(weights[drawn], _LEAST_WEIGHT)
-        names = list(candidate.columns)
+        names = list(described.columns)
         examples.append(Example(page.fold(FOLDS), names, features, labels[drawn], weights))
     return examples
 
 
-def _weights(page: Page, candidate: Candidate, labels: Array, words: Array) -> Array:
+def _weights(page: Page, described: PageFeatures, labels: Array, words: Array) -> Array:
     """A block weighs what it can do to its page's F1, in percent."""
     weights = np.minimum(100 * (words + 2) / max(((words + 2) * labels).sum(), 100), 20)
     if page.kind in ("article", "documentation", "forum"):
         # Many references stop partway through a long page, and the model must not learn to.
         content = labels * words
-        is_like_content = candidate.geometry.per_path(content) > 0.15 * content.sum()
-        weights[is_like_content & (labels < 0.5) & (candidate.columns["copies"] == 1)] *= 0.2
+        is_like_content = described.geometry.per_path(content) > 0.15 * content.sum()
+        weights[is_like_content & (labels < 0.5) & (described.columns["copies"] == 1)] *= 0.2
     return weights
 
 

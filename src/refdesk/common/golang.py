@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from refdesk.common.health import Health
 
 Severity = Literal["error", "warning", "style"]
-Source = Literal["compiler", "vet", "staticcheck", "modernize", "gofmt", "model"]
+FindingSource = Literal["compiler", "vet", "staticcheck", "modernize", "gofmt", "model"]
 
 
 class DocRequest(BaseModel, frozen=True):
@@ -44,7 +44,7 @@ class Finding(BaseModel, frozen=True):
     comment: str
     suggestion: str
     severity: Severity
-    source: Source
+    source: FindingSource
 
 
 class Review(BaseModel, frozen=True):

@@ -26,10 +26,10 @@ from refdesk.extractor.fetch.browsers.chromium import open_chromium
 from refdesk.extractor.fetch.download import Download
 from refdesk.extractor.fetch.guard import AddressGuard
 from refdesk.extractor.fetch.queues import Waits
-from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.response import SiteResponse
 from refdesk.extractor.fetch.traffic import Traffic
 from refdesk.extractor.fetch.transport import GuardedTransport
-from refdesk.extractor.pool.supervisor import Conversion, Workers
+from refdesk.extractor.pool.supervisor import Conversion, WorkerPool
 from refdesk.extractor.sites.github import direct_url
 
 _log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ class LocalExtractor:
         guard: AddressGuard,
         transport: GuardedTransport,
         browser: Browser | None,
-        workers: Workers,
+        workers: WorkerPool,
     ) -> None:
         self._user_agent = settings.refdesk_user_agent
         self._traffic = Traffic(settings, _MAX_WAITING)
@@ -127,24 +127,24 @@ class LocalExtractor:
         url = direct_url(request.url)
         while True:
             async with self._traffic.turn(url, job.waits) as turn:
-                source = await download.get(url, turn.before_large)
-                if source is None:
+                response = await download.get(url, turn.before_large)
+                if response is None:
                     return None
-                await turn.answered(source)
-                if source.location:
-                    url = download.redirect(url, source.location)
+                await turn.answered(response)
+                if response.location:
+                    url = download.redirect(url, response.location)
                     continue
-                if source.challenged:
+                if response.challenged:
                     return _NeedsBrowser(url, "challenge")
-                conversion = await self._convert(source, job)
+                conversion = await self._convert(response, job)
             obstacle = conversion.obstacle
             if obstacle is None:
-                return self._finish(source, conversion, "direct")
+                return self._finish(response, conversion, "direct")
             if obstacle.kind == "challenge":
                 # A bot check's headers say nothing of the page behind it.
                 return _NeedsBrowser(url, "challenge")
             if obstacle.kind == "shell":
-                return _NeedsBrowser(url, "shell", source.freshness)
+                return _NeedsBrowser(url, "shell", response.freshness)
             url = download.redirect(url, obstacle.location)
 
     async def _fetch_in_browser(
@@ -152,26 +152,26 @@ class LocalExtractor:
     ) -> Page | None:
         browser = self._browser_for(need.reason, job.request)
         async with self._traffic.turn(need.url, job.waits, in_browser=True) as turn:
-            source = await browser.get(need.url, job.request.route, deadline)
-            if source:
-                await turn.answered(source)
-        if source is None:
+            response = await browser.get(need.url, job.request.route, deadline)
+            if response:
+                await turn.answered(response)
+        if response is None:
             # A browser would only wrap a PDF or a text in a viewer.
             outcome = await self._fetch_directly(job)
             if isinstance(outcome, _NeedsBrowser):
                 message = f"{_REASONS[outcome.reason]}, and the browser got a file in its place."
                 raise RefdeskError(Code.BLOCKED, f"{message} Use another source.")
             return outcome
-        conversion = await self._convert(source, job)
+        conversion = await self._convert(response, job)
         obstacle = conversion.obstacle.kind if conversion.obstacle else None
-        obstacle = "challenge" if source.challenged else obstacle
+        obstacle = "challenge" if response.challenged else obstacle
         if obstacle in ("challenge", "shell"):
             needs_byparr = obstacle == "challenge" and not browser.passes_bot_checks
             advice = _NEEDS_BYPARR if needs_byparr else "Use another source."
             message = f"{_REASONS[obstacle]}, and the browser got no further."
-            raise RefdeskError(Code.BLOCKED, " ".join([message, *source.warnings, advice]))
-        source = replace(source, freshness=source.freshness.stricter(need.freshness))
-        return self._finish(source, conversion, "browser")
+            raise RefdeskError(Code.BLOCKED, " ".join([message, *response.warnings, advice]))
+        response = replace(response, freshness=response.freshness.stricter(need.freshness))
+        return self._finish(response, conversion, "browser")
 
     def _browser_for(self, reason: str, request: PageRequest) -> Browser:
         why = _REASONS[reason]
@@ -186,36 +186,36 @@ class LocalExtractor:
             )
         return self._browser
 
-    async def _convert(self, source: Source, job: _Job) -> Conversion:
+    async def _convert(self, response: SiteResponse, job: _Job) -> Conversion:
         """An error status is raised, unless it comes with a bot check."""
-        if not source.body:
-            source.raise_for_status()
+        if not response.body:
+            response.raise_for_status()
         conversion = await self._workers.convert(
-            source, job.request.style, job.waits, job.before_large
+            response, job.request.style, job.waits, job.before_large
         )
-        if not source.challenged and (
+        if not response.challenged and (
             not conversion.obstacle or conversion.obstacle.kind != "challenge"
         ):
-            source.raise_for_status()
+            response.raise_for_status()
         return conversion
 
     def _finish(
-        self, source: Source, conversion: Conversion, via: Literal["direct", "browser"]
+        self, response: SiteResponse, conversion: Conversion, via: Literal["direct", "browser"]
     ) -> Page:
         document = conversion.document
         if not (document.text.strip() or document.raw_html or document.warnings):
-            may_need_scripts = via == "direct" and "html" in source.content_type.lower()
+            may_need_scripts = via == "direct" and "html" in response.content_type.lower()
             advice = "Try render: always." if may_need_scripts else "Use another source."
-            message = " ".join(["The page has no text.", *source.warnings, advice])
+            message = " ".join(["The page has no text.", *response.warnings, advice])
             raise RefdeskError(Code.UNSUPPORTED_CONTENT, message)
         return Page(
-            final_url=source.url,
-            status=source.status,
+            final_url=response.url,
+            status=response.status,
             via=via,
             revision=conversion.revision,
-            document=replace(document, warnings=source.warnings + document.warnings),
-            validators=source.validators,
-            freshness=source.freshness,
+            document=replace(document, warnings=response.warnings + document.warnings),
+            validators=response.validators,
+            freshness=response.freshness,
             reach=self._reach.digest,
         )
 
@@ -224,7 +224,7 @@ class LocalExtractor:
 async def open_extractor(settings: Settings) -> AsyncIterator[LocalExtractor]:
     guard = AddressGuard(settings.refdesk_private_hosts)
     async with AsyncExitStack() as stack:
-        workers = await stack.enter_async_context(aclosing(Workers(settings.refdesk_workers)))
+        workers = await stack.enter_async_context(aclosing(WorkerPool(settings.refdesk_workers)))
         await workers.warm_up()
         transport = await stack.enter_async_context(GuardedTransport(guard))
         browser = None

@@ -16,7 +16,7 @@ _TRUST_SECONDS = 60
 _REST_FACTOR = 4
 
 
-class HealthCheck:
+class GoHealth:
     def __init__(self, background: Background, trial: Callable[[], Awaitable[None]]) -> None:
         """`trial` does a real piece of work. It runs only after a real call has failed."""
         self._background = background

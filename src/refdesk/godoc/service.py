@@ -14,7 +14,7 @@ from refdesk.common.golang import Doc, DocRequest, GoService, Review, ReviewRequ
 from refdesk.common.health import Health
 from refdesk.common.settings import Settings
 from refdesk.godoc.background import Background
-from refdesk.godoc.health import HealthCheck
+from refdesk.godoc.health import GoHealth
 from refdesk.godoc.toolchain.cache_folder import CacheDeleted, cache_directory, check_storage
 from refdesk.godoc.toolchain.go import BrokenGo, GoStamp, go_stamp
 
@@ -50,7 +50,7 @@ class LocalGoService:
         self._project_dir = project_dir
         self._background = Background()
         self._parts: _Parts | None = None
-        self._health = HealthCheck(self._background, self._try_out)
+        self._health = GoHealth(self._background, self._try_out)
         self._lookups = Gate(16, 200, _BUSY)
         self._reviews = Gate(16, 100, _BUSY)
 

@@ -7,7 +7,7 @@ from refdesk.common.settings import Settings
 from refdesk.godoc.background import Background
 from refdesk.godoc.packages.modules import Modules
 from refdesk.godoc.packages.project import ProjectFinder
-from refdesk.godoc.packages.store import Library
+from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.toolchain.eviction import Evictor
 from refdesk.godoc.toolchain.go import Toolchain, open_toolchain
 from refdesk.godoc.toolchain.indexer import Indexer
@@ -23,7 +23,7 @@ class Workshop:
     evictor: Evictor
     modules: Modules
     projects: ProjectFinder
-    library: Library
+    library: PackageStore
 
 
 async def open_workshop(
@@ -37,5 +37,5 @@ async def open_workshop(
     modules = Modules(toolchain, evictor)
     projects = ProjectFinder(project_dir)
     indexes = toolchain.cache / "index" / programs.indexer_key
-    library = Library(indexer, modules, projects, background, indexes)
+    library = PackageStore(indexer, modules, projects, background, indexes)
     return Workshop(toolchain, background, programs, indexer, evictor, modules, projects, library)

@@ -4,7 +4,7 @@ from refdesk.common.document import Document, Style
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.extractor.convert.feed import convert_feed
 from refdesk.extractor.convert.limits import within_limits
-from refdesk.extractor.convert.media import Kind, Media
+from refdesk.extractor.convert.media import Format, Media
 from refdesk.extractor.convert.page import convert_page, parse_page
 from refdesk.extractor.convert.pdf import convert_pdf
 from refdesk.extractor.convert.source_text import convert_source_text
@@ -18,14 +18,14 @@ def convert(body: bytes, content_type: str, url: str, style: Style) -> Document:
 
 
 def _convert(media: Media, url: str, style: Style) -> Document:
-    match media.kind:
-        case Kind.HTML:
+    match media.format:
+        case Format.HTML:
             return convert_page(parse_page(media), url, style)
-        case Kind.PDF:
+        case Format.PDF:
             return convert_pdf(media.body)
-        case Kind.FEED if feed := convert_feed(media.text(), url, style):
+        case Format.FEED if feed := convert_feed(media.text(), url, style):
             return feed
-        case Kind.BINARY:
+        case Format.BINARY:
             raise RefdeskError(
                 Code.UNSUPPORTED_CONTENT,
                 f"The response ({media.type or 'no content type'}) is binary data. Only HTML, PDF, "

@@ -18,7 +18,7 @@ _SNIFFED_BYTES = 2048
 _LONGEST_TYPE_CHARS = 255
 
 
-class Kind(Enum):
+class Format(Enum):
     HTML = auto()
     PDF = auto()
     FEED = auto()
@@ -39,24 +39,24 @@ class Media:
         self.charset = _known(header.get_content_charset() or (declared and declared[1].decode()))
 
     @property
-    def kind(self) -> Kind:
+    def format(self) -> Format:
         start = self._start
         if start.startswith(b"%PDF-") or (self.type == "application/pdf" and b"%PDF-" in start):
-            return Kind.PDF
+            return Format.PDF
         is_wide = start[:2] in (codecs.BOM_LE, codecs.BOM_BE) or "utf-16" in (self.charset or "")
         if not is_wide and len(_CONTROL_BYTES.findall(start)) > 2 + len(start) // 50:
-            return Kind.BINARY
+            return Format.BINARY
         looks_like_html = _HTML_START.match(start)
         may_be_markup = self.type in _UNDECLARED or self.type.endswith(("xml", "html"))
         if may_be_markup and start[:1] == b"<" and not looks_like_html and _FEED_ROOT.search(start):
-            return Kind.FEED
+            return Format.FEED
         if self.type in ("text/html", "application/xhtml+xml"):
-            return Kind.HTML
+            return Format.HTML
         if (may_be_markup and looks_like_html) or (not self.type and re.match(rb"<\w", start)):
-            return Kind.HTML
+            return Format.HTML
         if self.type == "application/pdf":
-            return Kind.PDF
-        return Kind.BINARY if b"\0" in start and not is_wide else Kind.TEXT
+            return Format.PDF
+        return Format.BINARY if b"\0" in start and not is_wide else Format.TEXT
 
     def text(self) -> str:
         found = detect(self.body)

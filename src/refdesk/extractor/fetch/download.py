@@ -15,7 +15,7 @@ from refdesk.common.urls import normalize_url
 from refdesk.common.version import __version__
 from refdesk.extractor.fetch.body import read_body, read_start
 from refdesk.extractor.fetch.freshness import freshness_of, retry_after_seconds
-from refdesk.extractor.fetch.response import Source, is_challenge
+from refdesk.extractor.fetch.response import SiteResponse, is_challenge
 from refdesk.extractor.fetch.transport import is_about_tls
 
 _MAX_REDIRECTS = 10
@@ -49,7 +49,7 @@ class Download:
             "accept-encoding": "gzip",
         }
 
-    async def get(self, url: str, before_large: BeforeLarge = at_once) -> Source | None:
+    async def get(self, url: str, before_large: BeforeLarge = at_once) -> SiteResponse | None:
         """The response, or None if it says that the copy with our validators is good."""
         # httpcore leaves its connection open for good if it is cancelled again while it cleans up,
         # as happens when the caller leaves just at the deadline. This task is cancelled only once.
@@ -59,7 +59,7 @@ class Download:
         finally:
             getting.cancel()
 
-    async def _get(self, url: str, before_large: BeforeLarge) -> Source | None:
+    async def _get(self, url: str, before_large: BeforeLarge) -> SiteResponse | None:
         try:
             conditions = self._conditions(url)
             async with aclosing(await self._send(url, conditions)) as response:
@@ -111,7 +111,7 @@ class Download:
 
 async def _read(
     url: str, response: httpx.Response, freshness: Freshness, before_large: BeforeLarge
-) -> Source:
+) -> SiteResponse:
     headers = response.headers
     content_type = headers.get("content-type", "")
     body = b""
@@ -121,7 +121,7 @@ async def _read(
         body = await read_start(response, _CHALLENGE_BYTES)
     etag, last_modified = headers.get("etag"), headers.get("last-modified")
     validators = Validators(url=url, etag=etag, last_modified=last_modified)
-    return Source(
+    return SiteResponse(
         url=url,
         status=response.status_code,
         content_type=content_type,

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
-from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.response import SiteResponse
 
 BEHIND_LARGE_PAGES = "behind other large pages"
 _PAUSING_STATUSES = (429, 503)
@@ -72,13 +72,13 @@ class Pauses:
         # For each site: the status, when it was given, and the seconds that it asked for.
         self._asked: dict[str, tuple[int, float, int]] = {}
 
-    def note(self, source: Source) -> None:
-        if source.status not in _PAUSING_STATUSES or source.challenged:
+    def note(self, response: SiteResponse) -> None:
+        if response.status not in _PAUSING_STATUSES or response.challenged:
             return
-        if seconds := source.retry_after_seconds:
+        if seconds := response.retry_after_seconds:
             if len(self._asked) >= _MAX_PAUSED_SITES:
                 del self._asked[next(iter(self._asked))]
-            self._asked[site_of(source.url)] = (source.status, time.monotonic(), seconds)
+            self._asked[site_of(response.url)] = (response.status, time.monotonic(), seconds)
 
     def check(self, url: str) -> None:
         site = site_of(url)

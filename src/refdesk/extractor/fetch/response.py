@@ -13,7 +13,7 @@ def is_challenge(headers: Mapping[str, str]) -> bool:
 
 
 @dataclass(frozen=True)
-class Source:
+class SiteResponse:
     """`location` is set for a redirect. `warnings` say how the body may fall short of the page."""
 
     url: str

@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from refdesk.common.gate import Gate
 from refdesk.common.settings import Settings
 from refdesk.extractor.fetch.queues import BEHIND_LARGE_PAGES, Pauses, SiteGates, Waits, site_of
-from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.response import SiteResponse
 
 _MAX_WAITING_FOR_BROWSER = 100
 _LARGE_BODIES = 3
@@ -93,7 +93,7 @@ class Turn:
             queue = self._waits.at(place, BEHIND_LARGE_PAGES)
             await self._until_converted.enter_async_context(queue)
 
-    async def answered(self, source: Source) -> None:
+    async def answered(self, response: SiteResponse) -> None:
         """Gives the site's place to its next page."""
-        self._traffic.pauses.note(source)
+        self._traffic.pauses.note(response)
         await self._until_answered.aclose()

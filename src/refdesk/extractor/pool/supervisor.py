@@ -18,7 +18,7 @@ from refdesk.common.health import Health
 from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
 from refdesk.common.processes import child_environment, start_child
 from refdesk.extractor.fetch.queues import BEHIND_LARGE_PAGES, Waits
-from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.response import SiteResponse
 
 _log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ _MAX_EXTRA_WORKERS = 4
 _LARGE_BODY_BYTES = 3_000_000
 _SWOLLEN_SECONDS = 2
 _PIPE_BUFFER_BYTES = 1024 * 1024
-_TRIAL = Source("", 200, "text/html", b"<p>Trial.</p>")
+_TRIAL = SiteResponse("", 200, "text/html", b"<p>Trial.</p>")
 _TRIAL_SECONDS = 3
 _QUEUE = "for a conversion worker (REFDESK_WORKERS)"
 
@@ -48,7 +48,7 @@ class Conversion(BaseModel):
     traceback: str | None = None
 
 
-class Workers:
+class WorkerPool:
     def __init__(self, count: int) -> None:
         self._count = count
         self._turns = asyncio.Semaphore(count)
@@ -63,24 +63,28 @@ class Workers:
         self._idle.append(await _spawn())
 
     async def convert(
-        self, source: Source, style: Style, waits: Waits, before_large: BeforeLarge = at_once
+        self,
+        response: SiteResponse,
+        style: Style,
+        waits: Waits,
+        before_large: BeforeLarge = at_once,
     ) -> Conversion:
         """Cancelling this kills the worker that is on the job."""
         job = {
-            "size": len(source.body),
-            "content_type": source.content_type,
-            "url": source.url,
+            "size": len(response.body),
+            "content_type": response.content_type,
+            "url": response.url,
             "style": dataclasses.asdict(style),
         }
         async with waits.at(self._turn(), _QUEUE), waits.at(self._processes, _QUEUE):
-            is_large = len(source.body) >= _LARGE_BODY_BYTES
+            is_large = len(response.body) >= _LARGE_BODY_BYTES
             worker = self._take_idle(is_large) or await self._start_worker()
             reusable = False
             try:
-                reply = await _exchange(worker, job, source.body)
+                reply = await _exchange(worker, job, response.body)
                 reusable = True
             except (OSError, ValueError, RuntimeError, asyncio.IncompleteReadError) as error:
-                _log.warning("a conversion worker died", extra={"url": source.url})
+                _log.warning("a conversion worker died", extra={"url": response.url})
                 self._last_job_failed = True
                 raise _conversion_failed() from error
             finally:
@@ -92,7 +96,7 @@ class Workers:
         self._last_job_failed = conversion.traceback is not None
         if conversion.traceback:
             _log.error(
-                "conversion crashed", extra={"url": source.url, "exception": conversion.traceback}
+                "conversion crashed", extra={"url": response.url, "exception": conversion.traceback}
             )
             raise _conversion_failed()
         if conversion.error:

@@ -1,4 +1,4 @@
-"""Merges identical requests that are in flight together."""
+"""Merges identical requests that overlap in time, so that the work is done once."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Hashable
@@ -9,26 +9,26 @@ T = TypeVar("T")
 
 
 @dataclass
-class _Flight(Generic[T]):
+class _Shared(Generic[T]):
     task: asyncio.Task[T]
     callers: int = 0
 
 
-class Flights(Generic[T]):
+class RequestMerger(Generic[T]):
     """The work goes on while anyone wants it, and is cancelled when the last caller leaves."""
 
     def __init__(self) -> None:
-        self._flights: dict[Hashable, _Flight[T]] = {}
+        self._running: dict[Hashable, _Shared[T]] = {}
 
-    async def join(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        flight = self._flights.get(key)
-        if flight is None:
-            flight = self._flights[key] = _Flight(asyncio.create_task(start()))
-        flight.callers += 1
+    async def run(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        shared = self._running.get(key)
+        if shared is None:
+            shared = self._running[key] = _Shared(asyncio.create_task(start()))
+        shared.callers += 1
         try:
-            return await asyncio.shield(flight.task)
+            return await asyncio.shield(shared.task)
         finally:
-            flight.callers -= 1
-            if not flight.callers:
-                del self._flights[key]
-                flight.task.cancel()
+            shared.callers -= 1
+            if not shared.callers:
+                del self._running[key]
+                shared.task.cancel()

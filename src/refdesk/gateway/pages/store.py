@@ -14,13 +14,13 @@ from refdesk.gateway.pages.cache import Cache
 from refdesk.gateway.pages.copies import Copies, Copy, copy_key
 from refdesk.gateway.pages.fetch_options import Fetched, FetchOptions
 from refdesk.gateway.pages.large_pages import LargePages
-from refdesk.gateway.pages.merging import Flights
+from refdesk.gateway.pages.merging import RequestMerger
 
 # With these a site says that the page is no longer there, or no longer for us.
 _WITHDRAWN_STATUSES = (401, 403, 404, 410, 451)
 
 # The route that was fetched, and what came of it.
-_Outcome = tuple[str, Fetched | RefdeskError]
+_RouteResult = tuple[str, Fetched | RefdeskError]
 
 
 class PageStore:
@@ -31,7 +31,7 @@ class PageStore:
         self._copies = Copies(cache, settings.cache_ttl_seconds)
         self._settings = settings
         self._metrics = metrics
-        self._flights: Flights[_Outcome] = Flights()
+        self._merger: RequestMerger[_RouteResult] = RequestMerger()
         self._large_pages = LargePages()
 
     @asynccontextmanager
@@ -92,18 +92,18 @@ class PageStore:
     ) -> Fetched:
         """Requests that differ only in route share a fetch, unless it shows that routes matter."""
 
-        async def load() -> _Outcome:
+        async def load() -> _RouteResult:
             try:
                 return request.route, await self._load(request, fresh, edition, before_large)
             except RefdeskError as error:
                 return request.route, error
 
         any_route = request.model_copy(update={"route": None})
-        route, outcome = await self._flights.join((any_route, edition), load)
+        route, outcome = await self._merger.run((any_route, edition), load)
         is_direct = isinstance(outcome, Fetched) and outcome.page.via == "direct"
         is_late = isinstance(outcome, RefdeskError) and outcome.code is Code.TIMEOUT
         if route != request.route and not is_direct and not is_late:
-            _, outcome = await self._flights.join((request, edition), load)
+            _, outcome = await self._merger.run((request, edition), load)
         if isinstance(outcome, RefdeskError):
             raise outcome
         return outcome

@@ -5,7 +5,7 @@ from cachetools import LRUCache
 
 from refdesk.common.document import Document
 from refdesk.common.pages import Page
-from refdesk.gateway.pages.merging import Flights
+from refdesk.gateway.pages.merging import RequestMerger
 from refdesk.gateway.reading.index import PageIndex, Source, build_index
 from refdesk.gateway.reading.sections import Section
 
@@ -22,7 +22,7 @@ class IndexStore:
         self._indexes: LRUCache[object, PageIndex] = LRUCache(
             limit_bytes, getsizeof=lambda index: min(index.size_bytes, limit_bytes)
         )
-        self._flights: Flights[PageIndex] = Flights()
+        self._merger: RequestMerger[PageIndex] = RequestMerger()
         # Unlike asyncio's, this one is not tied to the first event loop that waits for it.
         self._large_builds = anyio.Semaphore(1)
 
@@ -32,9 +32,7 @@ class IndexStore:
         key = (page.revision, document.metadata.language, len(document.headings))
         index = self._indexes.get(key)
         if index is None:
-            index = self._indexes[key] = await self._flights.join(
-                key, lambda: self._build(document)
-            )
+            index = self._indexes[key] = await self._merger.run(key, lambda: self._build(document))
         blocks = index.blocks_within(section.start, section.end)
         return Source(document, index, range(section.start, section.end), blocks)
 

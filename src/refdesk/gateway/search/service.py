@@ -8,7 +8,7 @@ from refdesk.common.health import Health
 from refdesk.common.settings import Settings
 from refdesk.gateway.http.metrics import Metrics
 from refdesk.gateway.pages.cache import Cache, cache_key
-from refdesk.gateway.pages.merging import Flights
+from refdesk.gateway.pages.merging import RequestMerger
 from refdesk.gateway.search.failures import ProviderError
 from refdesk.gateway.search.models import (
     Hit,
@@ -38,7 +38,7 @@ class SearchService:
         self._metrics = metrics
         self._timeout_seconds = settings.mcp_timeout
         self._ttl_seconds = min(settings.cache_ttl_seconds, _MAX_TTL_SECONDS)
-        self._flights: Flights[ProviderPage] = Flights()
+        self._merger: RequestMerger[ProviderPage] = RequestMerger()
         self._gate = Gate(32, 1000, "Too many searches are waiting. Try again shortly.")
 
     async def search(self, filters: SearchFilters, count: int, page: int = 1) -> SearchResult:
@@ -97,7 +97,7 @@ class SearchService:
         text = _with_site_operators(filters)
         narrowing = (filters.language, filters.time_range, filters.categories, filters.engines)
         key = cache_key("search", self._provider.name, text, narrowing, number)
-        return await self._flights.join(key, lambda: self._load(key, text, filters, number))
+        return await self._merger.run(key, lambda: self._load(key, text, filters, number))
 
     async def _load(self, key: str, text: str, filters: SearchFilters, number: int) -> ProviderPage:
         cached = await self._cache.get(key, ProviderPage) if self._ttl_seconds else None

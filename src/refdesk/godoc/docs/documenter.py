@@ -28,7 +28,7 @@ _SEARCH_RESULTS = 10
 class Documenter:
     def __init__(self, workshop: Workshop) -> None:
         self._workshop = workshop
-        self._library = workshop.library
+        self._store = workshop.library
         self._locator = Locator(workshop)
         self._advisories = Advisories(workshop.modules)
         self._answers: TTLCache[DocRequest, Doc] = TTLCache(
@@ -76,9 +76,9 @@ class Documenter:
 
     async def _describe(self, place: Place) -> Doc:
         if not place.symbol:
-            packages = await self._library.packages(place.module, [place.path] * place.is_package)
+            packages = await self._store.packages(place.module, [place.path] * place.is_package)
             return _doc(place, render.package_page(place, packages[0] if packages else None))
-        package, symbol = await find_symbol(self._library, place)
+        package, symbol = await find_symbol(self._store, place)
         return _doc(place, render.symbol_page(place, package, symbol)).model_copy(
             update={
                 "signature": symbol.signature,
@@ -110,7 +110,7 @@ class Documenter:
                 message = f"{start} is later than {place.module.version}. Add @latest to the path."
                 raise RefdeskError(Code.TOOL_ERROR, message)
             path = before.path + place.path.removeprefix(place.module.path)
-            entries = [e for e in await self._library.entries(before) if is_within(e.path, path)]
+            entries = [e for e in await self._store.entries(before) if is_within(e.path, path)]
             earlier = Place(
                 before, path, "", tuple(e for e in entries if not only or e.path == path)
             )
@@ -140,7 +140,7 @@ class Documenter:
     async def _scope(self, place: Place) -> tuple[Place, str]:
         """What to cover: a package and those below it, or one symbol and its members."""
         if place.symbol:
-            _, symbol = await find_symbol(self._library, place)
+            _, symbol = await find_symbol(self._store, place)
             entries = tuple(entry for entry in place.entries if entry.path == place.path)
             return replace(place, entries=entries), symbol.name
         if len(_paths(place)) == _MAX_PACKAGES:
@@ -149,8 +149,8 @@ class Documenter:
 
     async def _packages(self, place: Place) -> list[Package]:
         if place.path == STANDARD:
-            return await self._library.standard_packages()
-        return await self._library.packages(place.module, _paths(place))
+            return await self._store.standard_packages()
+        return await self._store.packages(place.module, _paths(place))
 
     async def _by_subpath(self, place: Place) -> dict[str, Package]:
         packages = await self._packages(place)

@@ -54,7 +54,7 @@ def short_name(import_path: str) -> str:
 class Locator:
     def __init__(self, workshop: Workshop) -> None:
         self._modules = workshop.modules
-        self._library = workshop.library
+        self._store = workshop.library
         self._projects = workshop.projects
         self._installed_minor = workshop.toolchain.minor
 
@@ -103,7 +103,7 @@ class Locator:
         return None
 
     async def _within(self, module: Module, target: Target) -> Place:
-        entries = await self._library.entries(module)
+        entries = await self._store.entries(module)
         paths = [entry.path for entry in entries]
         same = [path for path in paths if path.lower() == target.path.lower()]
         path = same[0] if len(same) == 1 else target.path
@@ -124,7 +124,7 @@ class Locator:
 
     async def _without_host(self, target: Target) -> Place:
         standard = self._modules.standard
-        entries = await self._library.entries(standard)
+        entries = await self._store.entries(standard)
         wanted = target.path.lower()
         if wanted == STANDARD:
             doubt = self._doubt(standard, target)
@@ -165,7 +165,7 @@ class Locator:
 
     async def _standard_named(self, name: str) -> list[str]:
         return _named(
-            name, [entry.path for entry in await self._library.entries(self._modules.standard)]
+            name, [entry.path for entry in await self._store.entries(self._modules.standard)]
         )
 
     async def _project_named(self, name: str) -> list[str]:
@@ -173,11 +173,11 @@ class Locator:
         paths = [path for path in project.pins if path not in project.own_modules]
         for path in project.own_modules:
             module = await self._modules.pinned(project.pins[path])
-            paths += [entry.path for entry in await self._library.entries(module)]
+            paths += [entry.path for entry in await self._store.entries(module)]
         return _named(name, paths)
 
     async def _has_symbol(self, place: Place, fold: Callable[[str], str]) -> bool:
-        packages = await self._library.packages(place.module, [place.path] * place.is_package)
+        packages = await self._store.packages(place.module, [place.path] * place.is_package)
         return any(fold(name) == fold(place.symbol) for p in packages for name in p.by_name)
 
 

@@ -3,19 +3,19 @@
 from refdesk.godoc.docs.locate import Place, not_found
 from refdesk.godoc.docs.render import PARTIAL
 from refdesk.godoc.packages.api import Package, Symbol
-from refdesk.godoc.packages.store import Library
+from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.packages.suggestions import misspelt, nearest, suggest
 
 _MAX_SUGGESTIONS = 5
 _MAX_PACKAGES_SEARCHED = 40
 
 
-async def find_symbol(library: Library, place: Place) -> tuple[Package, Symbol]:
+async def find_symbol(store: PackageStore, place: Place) -> tuple[Package, Symbol]:
     name = place.symbol
     suggestions = []
     caveat = ""
     if place.is_package:
-        (package,) = await library.packages(place.module, [place.path])
+        (package,) = await store.packages(place.module, [place.path])
         qualifier, _, unqualified = name.partition(".")
         spellings = [name, unqualified] if qualifier.lower() == package.name.lower() else [name]
         # An exact spelling goes first: time.Unix is not the method Time.Unix.
@@ -28,10 +28,10 @@ async def find_symbol(library: Library, place: Place) -> tuple[Package, Symbol]:
                 return package, matches[0]
         caveat = f" {PARTIAL}" if package.is_partial else ""
         for spelling in filter(None, reversed(spellings)):
-            suggestions += await _in_package(library, package, spelling)
+            suggestions += await _in_package(store, package, spelling)
         name = spellings[-1] or name
     if place.module.path or not place.is_package:
-        suggestions = await _in_packages_below(library, place, name) + suggestions
+        suggestions = await _in_packages_below(store, place, name) + suggestions
     raise not_found(
         f"{place.path} {place.module.version} has no {name}.{caveat}",
         list(dict.fromkeys(suggestions))[:_MAX_SUGGESTIONS],
@@ -40,7 +40,7 @@ async def find_symbol(library: Library, place: Place) -> tuple[Package, Symbol]:
     )
 
 
-async def _in_package(library: Library, package: Package, name: str) -> list[str]:
+async def _in_package(store: PackageStore, package: Package, name: str) -> list[str]:
     typed_owner, _, member = name.rpartition(".")
     top_level = [symbol.name for symbol in package.symbols if not symbol.owner]
     namesakes = [
@@ -57,18 +57,18 @@ async def _in_package(library: Library, package: Package, name: str) -> list[str
         for symbol in package.symbols
         if symbol.owner == owner
     }
-    guesses = await suggest(library, package.path, owner, member, names)
+    guesses = await suggest(store, package.path, owner, member, names)
     guesses = [names.get(guess, guess) for guess in guesses]
     found = guesses[:2] + namesakes + guesses[2:]
     return found or [names[guess] for guess in nearest(member, names, 3)]
 
 
-async def _in_packages_below(library: Library, place: Place, name: str) -> list[str]:
+async def _in_packages_below(store: PackageStore, place: Place, name: str) -> list[str]:
     """People name a module when they mean one of its packages."""
     below = [entry.path for entry in place.entries if entry.is_public and entry.path != place.path]
     if len(below) > _MAX_PACKAGES_SEARCHED:
         return []
-    packages = await library.packages(place.module, below)
+    packages = await store.packages(place.module, below)
     return [
         f"{package.path}.{spelling}"
         for package in packages

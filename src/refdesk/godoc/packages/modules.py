@@ -97,21 +97,21 @@ class Modules:
         if cached := self._cached(path, version):
             return cached
         query = _query(path, version)
-        outcome = await self._toolchain.go("mod", "download", "-json", "--", query, online=True)
+        result = await self._toolchain.go("mod", "download", "-json", "--", query, online=True)
         self._evictor.sweep_soon()
-        answer: dict[str, str] = next(outcome.objects(), {})
+        answer: dict[str, str] = next(result.objects(), {})
         # A module that needs a newer Go is refused, but only after it is verified and unpacked.
         if cached := self._cached(path, answer.get("Version", version)):
             return cached
-        raise self._failure(query, answer.get("Error") or outcome.complaint)
+        raise self._failure(query, answer.get("Error") or result.complaint)
 
     async def ask(self, queries: list[tuple[str, str]], *flags: str) -> list[Release]:
         arguments = [_query(path, version) for path, version in queries]
         command = ("list", "-m", "-e", "-json", *flags, "--", *arguments)
-        outcome = await self._toolchain.go(*command, online=True)
-        if outcome.status:
-            raise self._failure(arguments[0], outcome.complaint)
-        return [Release.model_validate(answer) for answer in outcome.objects()]
+        result = await self._toolchain.go(*command, online=True)
+        if result.status:
+            raise self._failure(arguments[0], result.complaint)
+        return [Release.model_validate(answer) for answer in result.objects()]
 
     async def _releases_above(
         self, import_path: str, version: str

@@ -28,7 +28,7 @@ _SYMBOLS_IN_MEMORY = 80_000
 _MAX_DEPENDENCY_DEPTH = 3
 
 
-class Library:
+class PackageStore:
     def __init__(
         self,
         indexer: Indexer,

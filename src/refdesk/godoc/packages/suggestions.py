@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from refdesk.godoc.packages.api import Package
 from refdesk.godoc.packages.false_friends import FALSE_FRIENDS
-from refdesk.godoc.packages.store import Library
+from refdesk.godoc.packages.store import PackageStore
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
@@ -19,7 +19,7 @@ def words_of(identifier: str) -> list[str]:
 
 
 async def suggest(
-    library: Library, package: str, owner: str, name: str, candidates: Collection[str]
+    store: PackageStore, package: str, owner: str, name: str, candidates: Collection[str]
 ) -> list[str]:
     """The best guesses first. Each is one of `candidates`, or else "import/path.Name"."""
     wrong = ".".join(filter(None, (package, owner, name))).lower()
@@ -27,7 +27,7 @@ async def suggest(
     found = [meant.removeprefix(f"{owner}.") for meant in known]
     found += misspelt(name, candidates, most_edits=1)
     if not found and not owner:
-        found += _namesakes(name, package, await library.standard_packages())[:2]
+        found += _namesakes(name, package, await store.standard_packages())[:2]
     found += misspelt(name, candidates, most_edits=min(3, len(name) // 3))
     found += _sharing_words(name, candidates)
     return list(dict.fromkeys(found))

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from refdesk.common.errors import RefdeskError
-from refdesk.common.golang import Finding, Source
+from refdesk.common.golang import Finding, FindingSource
 from refdesk.common.processes import temporary_folder
 from refdesk.godoc.review.dependencies import importing, write_files
 from refdesk.godoc.review.report import Standalone
 from refdesk.godoc.toolchain.cache_folder import check_storage
 from refdesk.godoc.toolchain.indexer import EXPLOSION
-from refdesk.godoc.toolchain.processes import Outcome, tidy
+from refdesk.godoc.toolchain.processes import CommandResult, tidy
 from refdesk.godoc.workshop import Workshop
 
-ANALYZERS: tuple[Source, ...] = ("vet", "staticcheck", "modernize")
+ANALYZERS: tuple[FindingSource, ...] = ("vet", "staticcheck", "modernize")
 _FIRST_MINOR_WITH_MODERNIZERS = 26
 _FIRST_MINOR_SET_BY_A_FILE = 21
 _WARMING_SECONDS = 900
@@ -33,7 +33,7 @@ class NotRun(Exception):
     """The message is the reason."""
 
 
-Results = dict[Source, list[Finding] | NotRun]
+Results = dict[FindingSource, list[Finding] | NotRun]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Analyzers:
     async def run(self, job: Job, results: Results) -> None:
         """Fills `results` as each analyzer ends, so a caller out of time keeps the quick ones."""
 
-        async def record(name: Source, folder: Path) -> None:
+        async def record(name: FindingSource, folder: Path) -> None:
             try:
                 results[name] = await self._run_one(name, job, folder)
             except (NotRun, RefdeskError, OSError) as reason:
@@ -110,37 +110,35 @@ class Analyzers:
             reason = fault
         return NotRun(str(reason).removesuffix("."))
 
-    async def _run_one(self, name: Source, job: Job, folder: Path) -> list[Finding]:
+    async def _run_one(self, name: FindingSource, job: Job, folder: Path) -> list[Finding]:
         toolchain, programs = self._workshop.toolchain, self._workshop.programs
         if name == "staticcheck":
             program = programs.staticcheck()
             if program is None:
                 raise NotRun(programs.staticcheck_absence)
-            outcome = await toolchain.run(
-                [program, "-f=json", f"-checks={_STATICCHECKS}", "."], folder
-            )
-            return list(_staticcheck_findings(outcome))
+            ran = await toolchain.run([program, "-f=json", f"-checks={_STATICCHECKS}", "."], folder)
+            return list(_staticcheck_findings(ran))
         if name == "vet":
             # The type checker has already dated every standard name.
-            outcome = await toolchain.go("vet", "-json", "-stdversion=false", ".", directory=folder)
+            ran = await toolchain.go("vet", "-json", "-stdversion=false", ".", directory=folder)
         elif toolchain.minor < _FIRST_MINOR_WITH_MODERNIZERS:
             raise NotRun(f"it needs Go 1.{_FIRST_MINOR_WITH_MODERNIZERS} or newer")
         else:
-            outcome = await toolchain.go("fix", "-json", ".", directory=folder)
-        if outcome.status:
-            raise _failure(outcome)
-        return list(_vet_findings(name, outcome, job.text.encode(errors="replace")))
+            ran = await toolchain.go("fix", "-json", ".", directory=folder)
+        if ran.status:
+            raise _failure(ran)
+        return list(_vet_findings(name, ran, job.text.encode(errors="replace")))
 
 
-def _failure(outcome: Outcome) -> NotRun:
-    if outcome.ran_out_of_memory:
+def _failure(ran: CommandResult) -> NotRun:
+    if ran.ran_out_of_memory:
         return NotRun(f"it ran out of memory. {EXPLOSION}")
-    return NotRun(outcome.complaint)
+    return NotRun(ran.complaint)
 
 
-def _vet_findings(source: Source, outcome: Outcome, text: bytes) -> Iterator[Finding]:
+def _vet_findings(source: FindingSource, ran: CommandResult, text: bytes) -> Iterator[Finding]:
     # Before Go 1.26 the report went to standard error.
-    printed = Outcome(0, outcome.stdout or outcome.stderr.encode(), "")
+    printed = CommandResult(0, ran.stdout or ran.stderr.encode(), "")
     for report in printed.objects():
         for analyzer, diagnostics in (
             pair for package in report.values() for pair in package.items()
@@ -190,10 +188,10 @@ def _is_import(edit: dict[str, Any]) -> bool:
     )
 
 
-def _staticcheck_findings(outcome: Outcome) -> Iterator[Finding]:
-    problems = list(outcome.objects())
-    if outcome.status and not problems:
-        raise _failure(outcome)
+def _staticcheck_findings(ran: CommandResult) -> Iterator[Finding]:
+    problems = list(ran.objects())
+    if ran.status and not problems:
+        raise _failure(ran)
     for problem in problems:
         check: str = problem["code"]
         if check in ("compile", "config"):

@@ -166,8 +166,8 @@ class Resolver:
     async def _list(self, folder: Path, go_mod: str, source: str) -> tuple[_Graph, bool]:
         write_files(folder, {"go.mod": go_mod, "code.go": source})
         command = ("list", "-mod=mod", "-e", "-deps", "-json=Module,Error", ".")
-        outcome = await self._workshop.toolchain.go(*command, directory=folder, online=True)
-        packages = list(outcome.objects())
+        result = await self._workshop.toolchain.go(*command, directory=folder, online=True)
+        packages = list(result.objects())
         modules = {
             module["Path"]: Module(module["Path"], module["Version"], Path(module["Dir"]))
             for package in packages
@@ -175,7 +175,7 @@ class Resolver:
         }
         written = (folder / "go.mod", folder / "go.sum")
         files = {path.name: path.read_text() for path in written if path.exists()}
-        is_complete = not outcome.status and not any("Error" in package for package in packages)
+        is_complete = not result.status and not any("Error" in package for package in packages)
         return _Graph(files, modules), is_complete
 
 

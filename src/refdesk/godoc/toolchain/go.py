@@ -14,7 +14,7 @@ from pathlib import Path
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.processes import child_environment
 from refdesk.godoc.toolchain.cache_folder import cache_directory, check_storage
-from refdesk.godoc.toolchain.processes import Outcome, Processes
+from refdesk.godoc.toolchain.processes import CommandResult, Processes
 
 OLDEST_MINOR = 24
 _INSTALL_ADVICE = (
@@ -102,7 +102,7 @@ class Toolchain:
 
     async def go(
         self, *arguments: str | Path, directory: Path | None = None, online: bool = False
-    ) -> Outcome:
+    ) -> CommandResult:
         return await self.run([self.root / "bin" / "go", *arguments], directory, online=online)
 
     async def run(
@@ -113,21 +113,21 @@ class Toolchain:
         online: bool = False,
         stdin: bytes = b"",
         variables: Mapping[str, str] | None = None,
-    ) -> Outcome:
+    ) -> CommandResult:
         """Runs a command again if it failed because the cache was deleted under it."""
         environment = {**(self.online if online else self.offline), **(variables or {})}
         for _ in range(2):
             stamp = self.cache_stamp or await self._create_cache()
             try:
-                outcome = await self.processes.run(
+                result = await self.processes.run(
                     command, environment, directory or _OUTSIDE_MODULES, stdin
                 )
             except OSError:
                 check_storage(self.cache)
                 raise
-            if not outcome.status or self.cache_stamp == stamp:
+            if not result.status or self.cache_stamp == stamp:
                 break
-        return outcome
+        return result
 
     async def _create_cache(self) -> int:
         # Much works without a cache, and what does not will name the cause.
@@ -201,11 +201,11 @@ async def _ask_go(go: str) -> dict[str, str]:
     environment = child_environment(*settings, "GOENV", "GOPATH", "XDG_CONFIG_HOME", "APPDATA")
     environment |= {"GOTOOLCHAIN": "local", "GOWORK": "off"}
     command = [go, "env", "-json", *settings, "GOVERSION", "GOHOSTOS", "GOHOSTARCH"]
-    outcome = await Processes().run(command, environment, _OUTSIDE_MODULES)
+    result = await Processes().run(command, environment, _OUTSIDE_MODULES)
     with suppress(ValueError):
-        if not outcome.status:
-            return dict(json.loads(outcome.stdout))
-    raise BrokenGo(f"`{go} env` failed: {outcome.complaint}")
+        if not result.status:
+            return dict(json.loads(result.stdout))
+    raise BrokenGo(f"`{go} env` failed: {result.complaint}")
 
 
 def _certificates() -> dict[str, str]:

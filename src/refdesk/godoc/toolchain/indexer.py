@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.godoc.toolchain.cache_folder import CacheDeleted
 from refdesk.godoc.toolchain.go import BrokenGo, Toolchain
-from refdesk.godoc.toolchain.processes import Outcome
+from refdesk.godoc.toolchain.processes import CommandResult
 from refdesk.godoc.toolchain.programs import Programs
 
 T = TypeVar("T")
@@ -31,27 +31,27 @@ class Indexer:
     async def ask(self, command: str, reply: TypeAdapter[T], **request: Any) -> T:
         stdin = json.dumps({"goroot": self._toolchain.root, **request}, default=str).encode()
         stamp = self._toolchain.cache_stamp
-        outcome = await self._run(command, stdin)
+        result = await self._run(command, stdin)
         # To the indexer, a module that has gone is a module with nothing in it.
         sources = [request.get("directory"), *request.get("modules", {}).values()]
         cached = [path for path in sources if path and path.is_relative_to(self._toolchain.cache)]
         was_replaced = stamp not in (0, self._toolchain.cache_stamp)
         if cached and (was_replaced or not all(map(Path.is_dir, cached))):
             raise CacheDeleted
-        if outcome.status == _OVER_BUDGET or outcome.ran_out_of_memory:
+        if result.status == _OVER_BUDGET or result.ran_out_of_memory:
             message = f"Checking the types took too much time or memory. {EXPLOSION}."
             raise RefdeskError(Code.TOO_LARGE, message)
-        if outcome.status:
-            message = f"The Go indexer could not read this source: {outcome.complaint}"
+        if result.status:
+            message = f"The Go indexer could not read this source: {result.complaint}"
             raise RefdeskError(Code.UNAVAILABLE, message)
-        return await asyncio.to_thread(reply.validate_json, outcome.stdout)
+        return await asyncio.to_thread(reply.validate_json, result.stdout)
 
-    async def _run(self, command: str, stdin: bytes) -> Outcome:
+    async def _run(self, command: str, stdin: bytes) -> CommandResult:
         program = await self._programs.indexer()
         with suppress(OSError):
-            outcome = await self._toolchain.run([program, command], stdin=stdin)
-            if outcome.status != -signal.SIGSEGV:
-                return outcome
+            result = await self._toolchain.run([program, command], stdin=stdin)
+            if result.status != -signal.SIGSEGV:
+                return result
         # The cached program is damaged, which is a miss like any other.
         self._programs.discard_indexer()
         program = await self._programs.indexer()

@@ -24,7 +24,7 @@ _URL = re.compile(r"\b(?:https?|file)://\S+?(?=:?(?:\s|$))")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CommandResult:
     status: int
     stdout: bytes
     stderr: str
@@ -62,7 +62,7 @@ class Processes:
         environment: Mapping[str, str],
         directory: Path,
         stdin: bytes = b"",
-    ) -> Outcome:
+    ) -> CommandResult:
         async with self._gate.enter():
             # A go command that is killed leaves its work folder behind.
             with temporary_folder() as work:
@@ -72,7 +72,7 @@ class Processes:
 
 async def _run(
     command: Sequence[str | Path], environment: Mapping[str, str], directory: Path, stdin: bytes
-) -> Outcome:
+) -> CommandResult:
     process = await start_child(
         *command,
         stdin=asyncio.subprocess.PIPE if stdin else asyncio.subprocess.DEVNULL,
@@ -89,7 +89,7 @@ async def _run(
         kill_child(process)
         await asyncio.shield(finished)
         raise
-    return Outcome(await process.wait(), stdout, stderr.decode(errors="replace"))
+    return CommandResult(await process.wait(), stdout, stderr.decode(errors="replace"))
 
 
 def _limit(pid: int) -> None:

@@ -53,8 +53,8 @@ class Programs:
     async def skip_outdated_staticcheck(self) -> None:
         """One on PATH that an older Go compiled cannot read this Go's standard library."""
         if on_path := shutil.which("staticcheck"):
-            outcome = await self._toolchain.go("version", on_path)
-            built_by = re.search(rb": go1\.(\d+)", outcome.stdout)
+            result = await self._toolchain.go("version", on_path)
+            built_by = re.search(rb": go1\.(\d+)", result.stdout)
             if built_by and int(built_by[1]) < self._toolchain.minor:
                 self._outdated = on_path
 
@@ -90,11 +90,11 @@ class Programs:
         with temporary_folder(target.parent) as folder:
             command = [str(toolchain.root / "bin" / "go"), "install", "-ldflags=-s -w", package]
             async with asyncio.timeout(_BUILD_SECONDS):
-                outcome = await toolchain.run(
+                result = await toolchain.run(
                     command, directory, online=True, variables={"GOBIN": str(folder)}
                 )
-            if outcome.status:
+            if result.status:
                 check_storage(toolchain.cache)
-                return outcome.complaint
+                return result.complaint
             (folder / (target.name.split("-")[0] + _SUFFIX)).replace(target)
         return ""

@@ -7,7 +7,7 @@ from refdesk.extractor.convert.content.choice import choose
 from refdesk.extractor.convert.content.fallback import ask_if_unsure
 from refdesk.extractor.convert.content.manuals import keep_manual_whole
 from refdesk.extractor.convert.content.model import Model, shipped_model
-from refdesk.extractor.convert.content.page_features import Candidate
+from refdesk.extractor.convert.content.page_features import PageFeatures
 from refdesk.extractor.convert.content.pruning import prune
 from refdesk.extractor.convert.content.threads import settle_replies
 from refdesk.extractor.convert.metadata.declarations import Declarations
@@ -31,10 +31,10 @@ STEPS = (
 def keep_main_content(
     body: Element, declared: Declarations, title: str, model: Model | None = None
 ) -> None:
-    candidate = Candidate.of(body, declared, title)
-    if candidate is None:
+    page = PageFeatures.of(body, declared, title)
+    if page is None:
         return
-    choice = choose(candidate, (model or shipped_model()).probabilities(candidate.columns))
+    choice = choose(page, (model or shipped_model()).probabilities(page.columns))
     for step in STEPS:
         step(choice)
     prune(choice)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from refdesk.extractor.convert.content.geometry import Array
-from refdesk.extractor.convert.content.page_features import Candidate
+from refdesk.extractor.convert.content.page_features import PageFeatures
 
 # A box with a larger share of the page's prose is a page wrapper, whatever its class says.
 _LARGEST_PART = 0.6
 
 
 @dataclass(frozen=True)
-class Choice(Candidate):
+class Choice(PageFeatures):
     probability: Array
     expected_f1: float
     # One flag a block, which later steps amend in place.
@@ -40,11 +40,11 @@ class Choice(Candidate):
         return np.cumsum(edges - np.bincount(page.end, is_marked, page.count + 1))[:-1] > 0.5
 
 
-def choose(candidate: Candidate, probability: Array) -> Choice:
+def choose(page: PageFeatures, probability: Array) -> Choice:
     """Keep the likeliest blocks, up to where the expected F1 peaks."""
-    size = candidate.geometry.size
+    size = page.geometry.size
     order = np.argsort(-probability, kind="stable")
     content = np.cumsum((probability * size)[order])
     f1 = 2 * content / (np.cumsum(size[order]) + content[-1])
     keep = probability >= probability[order[np.argmax(f1)]]
-    return Choice(**vars(candidate), probability=probability, expected_f1=f1.max(), keep=keep)
+    return Choice(**vars(page), probability=probability, expected_f1=f1.max(), keep=keep)

@@ -5,7 +5,7 @@ import turbohtml
 from refdesk.extractor.convert.content.choice import Choice
 from refdesk.extractor.convert.content.layout import Layout
 
-# Chosen by cross-validation: `python -m benchmarks.extraction second-opinion` prints the grid.
+# Chosen by cross-validation: `python -m benchmarks.extraction fallback` prints the grid.
 UNSURE_BELOW_F1 = 0.4
 ALMOST_NOTHING_CHARS = 800
 # Readability's time grows faster than the page.

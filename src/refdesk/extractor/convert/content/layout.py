@@ -34,7 +34,7 @@ class Box:
 
 
 @dataclass(slots=True)
-class Block:
+class TextBlock:
     """A run of text that no block-level element interrupts."""
 
     box: int = 0
@@ -62,10 +62,10 @@ class Layout:
 
     def __init__(self, body: Element) -> None:
         self.boxes = [Box(body, "body", "", 0, parent=0, depth=0, path=0, start=0)]
-        self.blocks: list[Block] = []
+        self.blocks: list[TextBlock] = []
         # Elements without text, such as images and anchors, with their box and their next block.
         self.fillers: list[tuple[Element, int, int]] = []
-        self._open = Block()
+        self._open = TextBlock()
         self._paths: dict[tuple[int, str], int] = {}
         self._kinds: dict[str, tuple[int, str]] = {}
         # The parser nests elements at most 512 deep, which bounds this recursion.
@@ -151,7 +151,7 @@ class Layout:
         block.text = text = " ".join(raw.split())
         block.size = len(text) if text.isascii() else _size_in_latin_letters(text)
         self.blocks.append(block)
-        self._open = Block()
+        self._open = TextBlock()
 
 
 def _size_in_latin_letters(text: str) -> int:

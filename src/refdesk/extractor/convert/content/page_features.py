@@ -14,7 +14,7 @@ from refdesk.extractor.convert.metadata.declarations import Declarations
 
 
 @dataclass(frozen=True)
-class Candidate:
+class PageFeatures:
     layout: Layout
     geometry: Geometry
     genre: Genre

@@ -9,12 +9,12 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
 from refdesk.common.pages import BrowserName
 from refdesk.common.urls import normalize_url, route_of
-from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.response import SiteResponse
 from refdesk.extractor.fetch.transport import GuardedTransport
 
 
 class Renderer(Protocol):
-    async def render(self, url: str, deadline: float) -> Source | None:
+    async def render(self, url: str, deadline: float) -> SiteResponse | None:
         """None for what is no HTML page. The caller enforces `deadline`, on the loop's clock."""
 
     async def health(self) -> Health:
@@ -31,14 +31,14 @@ class Browser:
         self.passes_bot_checks = name == "Byparr"
         self._transport = transport
 
-    async def get(self, url: str, route: str, deadline: float) -> Source | None:
+    async def get(self, url: str, route: str, deadline: float) -> SiteResponse | None:
         # Byparr has no address filter, so both ends of the journey are judged here.
         target = await self._checked(url)
-        source = await self.renderer.render(f"{target}#{route}" if route else target, deadline)
-        if source is None:
+        response = await self.renderer.render(f"{target}#{route}" if route else target, deadline)
+        if response is None:
             return None
-        final_url, final_route = await self._checked(source.url), route_of(source.url)
-        return replace(source, url=f"{final_url}#{final_route}" if final_route else final_url)
+        final_url, final_route = await self._checked(response.url), route_of(response.url)
+        return replace(response, url=f"{final_url}#{final_route}" if final_route else final_url)
 
     async def _checked(self, url: str) -> str:
         try:

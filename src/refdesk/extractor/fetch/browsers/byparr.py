@@ -17,7 +17,7 @@ from refdesk.extractor.fetch.browsers.byparr_replies import (
     read_reply,
     unavailable,
 )
-from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.response import SiteResponse
 
 _HEALTH_TIMEOUT_SECONDS = 2.8
 _USUAL_LAUNCH_SECONDS = 15
@@ -48,9 +48,9 @@ class Byparr:
         self._trial: asyncio.Task[Health] | None = None
         self._tried_at = -math.inf
 
-    async def render(self, url: str, deadline: float) -> Source:
+    async def render(self, url: str, deadline: float) -> SiteResponse:
         try:
-            source = await self._load(url, _timer_seconds(deadline - _now()))
+            response = await self._load(url, _timer_seconds(deadline - _now()))
         except UnclearError:
             known_down = self._verdict.status == "down" and not self._trial_is_due()
             verdict = self._verdict if known_down else await self.launch()
@@ -68,7 +68,7 @@ class Byparr:
             self._in_doubt |= _now() >= deadline
             raise
         self._record(Health(status="ok"))
-        return source
+        return response
 
     async def health(self) -> Health:
         deadline = _now() + _HEALTH_TIMEOUT_SECONDS
@@ -147,7 +147,7 @@ class Byparr:
             return False
         return response.status_code == 422
 
-    async def _load(self, url: str, timer_seconds: int) -> Source:
+    async def _load(self, url: str, timer_seconds: int) -> SiteResponse:
         # Byparr 2 reads only the seconds, and FlareSolverr only the milliseconds.
         timers = {"max_timeout": timer_seconds, "maxTimeout": timer_seconds * 1000}
         command = {"cmd": "request.get", "url": url, **timers}

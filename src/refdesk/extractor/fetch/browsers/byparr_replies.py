@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.extractor.fetch.body import check_size
-from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.response import SiteResponse
 
 _MAX_REASON_CHARS = 300
 # Chromium and Firefox name a failed navigation with such a code, and a failed launch has none.
@@ -83,13 +83,13 @@ def unavailable(
     return RefdeskError(Code.UNAVAILABLE, f"The browser, Byparr, {problem}. {advice}")
 
 
-def read_reply(url: str, status: int, content: bytearray) -> Source:
+def read_reply(url: str, status: int, content: bytearray) -> SiteResponse:
     try:
         reply = _Reply.model_validate_json(content)
     except ValidationError:
         reply = _Reply()
     if reply.status == "ok" and reply.solution:
-        return _source_of(url, reply.solution)
+        return _response_of(url, reply.solution)
     # Playwright adds its call log after the first line.
     detail = str(reply.detail or reply.message).strip().partition("\n")[0].rstrip(".")
     reason = detail[:_MAX_REASON_CHARS] or f"HTTP {status}"
@@ -104,7 +104,7 @@ def read_reply(url: str, status: int, content: bytearray) -> Source:
     raise unavailable(f"gave no page ({reason})")
 
 
-def _source_of(url: str, solution: _Solution) -> Source:
+def _response_of(url: str, solution: _Solution) -> SiteResponse:
     is_pdf = solution.content_type.startswith("application/pdf")
     try:
         body = base64.b64decode(solution.response) if is_pdf else solution.response.encode()
@@ -118,7 +118,7 @@ def _source_of(url: str, solution: _Solution) -> Source:
     content_type = "application/pdf" if is_pdf else "text/html; charset=utf-8"
     # 3.0.0 may report a redirect's status, and later versions always say 200.
     status = solution.status if solution.status >= 400 else 200
-    return Source(solution.url or url, status, content_type, body)
+    return SiteResponse(solution.url or url, status, content_type, body)
 
 
 def _page_error(name: str, reason: str) -> PageError:

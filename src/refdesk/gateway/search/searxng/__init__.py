@@ -10,11 +10,11 @@ import httpx
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
 from refdesk.common.http_clients import describe
-from refdesk.gateway.pages.merging import Flights
+from refdesk.gateway.pages.merging import RequestMerger
 from refdesk.gateway.search.failures import ProviderError, SearchRecord
 from refdesk.gateway.search.models import ProviderPage, SearchFilters
 from refdesk.gateway.search.searxng.catalog import Catalog, failed_engines, remarks
-from refdesk.gateway.search.searxng.health import HealthCheck
+from refdesk.gateway.search.searxng.health import SearxngHealth
 from refdesk.gateway.search.searxng.query import parameters
 from refdesk.gateway.search.searxng.reply import read_page, unavailable
 
@@ -30,10 +30,10 @@ class Searxng:
     def __init__(self, client: httpx.AsyncClient) -> None:
         self.record = SearchRecord()
         self._client = client
-        self._health = HealthCheck(client, self.record)
+        self._health = SearxngHealth(client, self.record)
         self._catalog: Catalog | None = None
         self._catalog_read_at = -math.inf
-        self._catalog_reads: Flights[None] = Flights()
+        self._catalog_reads: RequestMerger[None] = RequestMerger()
 
     async def search(self, text: str, filters: SearchFilters, page: int) -> ProviderPage:
         try:
@@ -73,7 +73,7 @@ class Searxng:
     async def _read_catalog(self) -> Catalog | None:
         """The last one that could be read, if any. A search does not depend on it."""
         if monotonic() - self._catalog_read_at > _CATALOG_TTL_SECONDS:
-            await self._catalog_reads.join("/config", self._refresh_catalog)
+            await self._catalog_reads.run("/config", self._refresh_catalog)
         return self._catalog
 
     async def _refresh_catalog(self) -> None:

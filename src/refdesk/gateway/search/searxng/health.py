@@ -8,7 +8,7 @@ import httpx
 
 from refdesk.common.health import Health
 from refdesk.common.http_clients import describe
-from refdesk.gateway.pages.merging import Flights
+from refdesk.gateway.pages.merging import RequestMerger
 from refdesk.gateway.search.failures import SearchRecord
 from refdesk.gateway.search.searxng.reply import not_json_error, status_error, unavailable
 
@@ -23,16 +23,16 @@ _LIMITED = Health(
 )
 
 
-class HealthCheck:
+class SearxngHealth:
     def __init__(self, client: httpx.AsyncClient, record: SearchRecord) -> None:
         self._client = client
         self._record = record
-        self._checks: Flights[Health] = Flights()
+        self._checks: RequestMerger[Health] = RequestMerger()
         self._last = _WORKING
         self._probed_at = -math.inf
 
     async def check(self) -> Health:
-        health = await self._checks.join("health", self._check_server)
+        health = await self._checks.run("health", self._check_server)
         problem = self._record.problem()
         return (
             Health(status="down", detail=problem) if problem and health.status == "ok" else health

@@ -12,7 +12,7 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.processes import child_environment, temporary_folder
 from refdesk.extractor.fetch.browsers.chromium.proxy import open_proxy
 from refdesk.extractor.fetch.browsers.chromium.visit import Visit
-from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.response import SiteResponse
 from refdesk.extractor.fetch.transport import GuardedTransport
 
 _LAUNCH_TIMEOUT_SECONDS = 40
@@ -74,7 +74,7 @@ class Instance:
 
     async def visit(
         self, url: str, deadline: float, transport: GuardedTransport, user_agent: str | None
-    ) -> Source | None:
+    ) -> SiteResponse | None:
         try:
             async with open_proxy(transport) as proxy:
                 opening = asyncio.create_task(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
-from refdesk.extractor.fetch.response import Source
+from refdesk.extractor.fetch.response import SiteResponse
 from refdesk.extractor.fetch.transport import GuardedTransport
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Chromium:
         self._retry_at = 0.0
         self._tasks: set[asyncio.Task[Any]] = set()
 
-    async def render(self, url: str, deadline: float) -> Source | None:
+    async def render(self, url: str, deadline: float) -> SiteResponse | None:
         self._visits += 1
         try:
             # A caller that leaves must not cut a launch short: the next page wants it too.

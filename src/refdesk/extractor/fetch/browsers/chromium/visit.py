@@ -14,7 +14,7 @@ from refdesk.extractor.fetch.body import MAX_PAGE_BYTES, check_size
 from refdesk.extractor.fetch.browsers.chromium.proxy import Proxy
 from refdesk.extractor.fetch.browsers.chromium.requests import Requests
 from refdesk.extractor.fetch.freshness import freshness_of, retry_after_seconds
-from refdesk.extractor.fetch.response import Source, is_challenge
+from refdesk.extractor.fetch.response import SiteResponse, is_challenge
 
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.4
@@ -47,7 +47,7 @@ class Visit:
         self._crash = asyncio.Event()
         page.on("crash", lambda _: self._crash.set())
 
-    async def read(self, url: str, deadline: float) -> Source | None:
+    async def read(self, url: str, deadline: float) -> SiteResponse | None:
         """None if the URL is a file and no HTML page."""
         await self._page.add_init_script(_script("watch.js"))
         try:
@@ -67,7 +67,7 @@ class Visit:
         freshness = freshness_of(response.status, response.headers)
         if not is_finished or self._requests.may_do_better_later():
             freshness = freshness.stricter(Freshness(max_age_seconds=0))
-        return Source(
+        return SiteResponse(
             url=self._page.url if response.ok else response.url,
             status=response.status,
             content_type="text/html; charset=utf-8",
