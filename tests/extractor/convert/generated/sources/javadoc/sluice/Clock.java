@@ -1,0 +1,4 @@
+package sluice;
+
+/** A source of time. */
+public interface Clock {}
