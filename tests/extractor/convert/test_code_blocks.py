@@ -10,7 +10,6 @@ from tests.extractor.convert.pages import main, paragraphs, site, whole
 
 HIGHLIGHTED = Path(__file__).with_name("highlighted")
 SOURCE = (HIGHLIGHTED / "source.txt").read_text()
-FENCED = f"```python\n{SOURCE}```"
 
 
 def lines(template: str) -> str:
@@ -30,34 +29,8 @@ PYGMENTS = {
         "styled-inline": {"linenos": "inline", "noclasses": True},
     }.items()
 }
-# Written by hand, after the markup of each tool.
+# No tool can be run for these: GitHub's markup, and shapes that sites make for themselves.
 IMITATED = {
-    "chroma": '<div class="highlight"><table class="lntable"><tr><td class="lntd"><pre><code>'
-    + lines('<span class="lnt">{n}\n</span>')
-    + '</code></pre></td><td class="lntd"><pre class="chroma"><code data-lang="python">'
-    + lines('<span class="line"><span class="cl">{code}\n</span></span>')
-    + "</code></pre></td></tr></table></div>",
-    "shiki": '<div class="language-python"><span class="lang">py</span><pre class="shiki"><code>'
-    + lines('<span class="line"><span style="color:#fff">{code}</span></span>\n')
-    + "</code></pre></div>",
-    "prism": '<div class="code-toolbar"><pre class="language-python line-numbers">'
-    f'<code>{escape(SOURCE)}</code></pre><div class="toolbar"><span>Python</span>'
-    "<button>Copy</button></div></div>",
-    "highlight.js": f'<pre><code class="hljs python">{escape(SOURCE)}</code></pre>',
-    "docusaurus": '<div class="language-python"><div><pre class="prism-code"><code>'
-    + lines('<span class="token-line"><span class="token plain">{code}</span><br></span>')
-    + '</code></pre><div><button aria-label="Copy code">Copy</button></div></div></div>',
-    "codemirror-5": '<div class="CodeMirror" data-lang="python"><div class="CodeMirror-measure">'
-    '<pre>xxxxxxxxxx</pre></div><div class="CodeMirror-code">'
-    + lines(
-        '<div><div class="CodeMirror-gutter-wrapper"><div>{n}</div></div>'
-        '<pre class="CodeMirror-line"><span>{code}</span></pre></div>'
-    )
-    + "</div></div>",
-    "codemirror-6": f'<div><div class="cm-gutters">{lines("<div>{n}</div>")}</div>'
-    '<div class="cm-content" data-language="python">'
-    + lines('<div class="cm-line">{code}<br></div>')
-    + "</div></div>",
     "github-readme": f'<div class="highlight highlight-source-python"><pre>{escape(SOURCE)}</pre>'
     "<clipboard-copy>Copy</clipboard-copy></div>",
     "github-gist": '<table class="highlight" data-tagsearch-lang="Python">\n'
@@ -78,15 +51,21 @@ IMITATED = {
 MARKUP = GENERATED | PYGMENTS | IMITATED
 
 
+def fenced(name: str) -> str:
+    # CodeMirror 5 writes the language nowhere in the page.
+    language = "" if name == "codemirror-5" else "python"
+    return f"```{language}\n{SOURCE}```"
+
+
 @pytest.mark.parametrize("name", MARKUP)
 def test_highlighted_code_comes_back_exact_and_alone(name):
-    assert whole(MARKUP[name]).text == FENCED
+    assert whole(MARKUP[name]).text == fenced(name)
 
 
 @pytest.mark.parametrize("name", MARKUP)
 def test_highlighted_code_survives_the_choice_of_content(name):
     page = site(f"<article><h1>Harbour</h1>{paragraphs()}{MARKUP[name]}</article>")
-    assert main(page).text.endswith(f"\n\n{FENCED}")
+    assert main(page).text.endswith(f"\n\n{fenced(name)}")
 
 
 def test_spaces_between_tokens_are_kept():
