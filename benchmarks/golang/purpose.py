@@ -6,7 +6,12 @@ from pathlib import Path
 from benchmarks.golang.client import call, share
 from refdesk.common.settings import Settings
 from refdesk.godoc.background import Background
-from refdesk.godoc.workshop import open_workshop
+from refdesk.godoc.packages.modules import Modules
+from refdesk.godoc.packages.project import ProjectFinder
+from refdesk.godoc.packages.store import PackageStore
+from refdesk.godoc.toolchain.eviction import Evictor
+from refdesk.godoc.toolchain.go import open_toolchain
+from refdesk.godoc.toolchain.indexer import Indexer
 
 _TOP = 5
 
@@ -23,8 +28,11 @@ def _words(text):
 
 async def _keywords_by_symbol():
     background = Background()
-    workshop = await open_workshop(Settings(), None, background)
-    packages = await workshop.library.standard_packages()
+    toolchain = await open_toolchain(trusts_user=False)
+    evictor = Evictor(toolchain, background, Settings().refdesk_go_cache_mb * 1_000_000)
+    indexer, modules = Indexer(toolchain, background), Modules(toolchain, evictor)
+    store = PackageStore(indexer, modules, ProjectFinder(None), background)
+    packages = await store.standard_packages()
     await background.close()
     return {
         f"{package.path}.{symbol.name}": _words(f"{package.name} {symbol.name} {symbol.summary}")

@@ -11,9 +11,9 @@ import uuid
 from pathlib import Path
 
 from benchmarks.golang.client import call, go, open_server
-from refdesk.common.settings import Settings
 from refdesk.godoc.background import Background
-from refdesk.godoc.workshop import open_workshop
+from refdesk.godoc.toolchain.go import open_toolchain
+from refdesk.godoc.toolchain.staticcheck import Staticcheck
 
 _HANDLER = """
 func handle{number}(w http.ResponseWriter, r *http.Request) {{
@@ -66,16 +66,15 @@ async def _lookups(client):
 
 
 async def _reviews(client):
-    background = Background()
-    workshop = await open_workshop(Settings(), None, background)
-    if workshop.programs.staticcheck() is None:
-        await workshop.programs.build_staticcheck()
-    await background.close()
-    toolchain = workshop.toolchain
+    toolchain = await open_toolchain(trusts_user=False)
+    staticcheck = Staticcheck(toolchain, Background())
+    await staticcheck.skip_if_outdated()
+    if staticcheck.find() is None:
+        await staticcheck.build()
     # The peers share our warm caches, and otherwise have Go's defaults.
     shared = ("GOCACHE", "STATICCHECK_CACHE", "CGO_ENABLED", "GOTOOLCHAIN", "PATH")
     environment = os.environ | {name: toolchain.offline[name] for name in shared}
-    commands = (["go", "vet"], [workshop.programs.staticcheck()], ["go", "fix", "-diff"])
+    commands = (["go", "vet"], [staticcheck.find()], ["go", "fix", "-diff"])
     warnings = []
 
     async def review():

@@ -1,5 +1,7 @@
-"""Short ways to call the two tools."""
+"""Short ways to call the two tools and the checks."""
 
+from refdesk.common.settings import Settings
+from refdesk.godoc.service import open_go_service
 from tests.support.gateway import fail, succeed
 
 
@@ -15,6 +17,16 @@ async def godoc_error(client, package_path, symbol_name=None, **more):
 
 async def review(client, code, **more):
     return await succeed(client, "code_review", file_content=code, **more)
+
+
+async def check_model(**variables):
+    async with open_go_service(Settings.from_environment(variables), None) as service:
+        return await service.check_model()
+
+
+async def go_health():
+    async with open_go_service(Settings(), None) as service:
+        return await service.health()
 
 
 def found(result, **wanted):

@@ -10,7 +10,7 @@ from collections.abc import Awaitable
 from refdesk.cli import output
 from refdesk.cli.wiring import open_backends
 from refdesk.common.errors import RefdeskError
-from refdesk.common.golang import DocRequest, ReviewRequest
+from refdesk.common.golang import DocRequest
 from refdesk.common.health import Health
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
@@ -19,7 +19,6 @@ from refdesk.gateway.search.models import SearchFilters
 Report = dict[str, Health]
 
 _LABELS = {"ok": ("ok    ", "green"), "down": ("FAILED", "bold red"), "unset": ("note  ", "dim")}
-_NO_MODEL_REVIEW = "The model review did not run: "
 
 
 def run(settings: Settings) -> int:
@@ -38,7 +37,7 @@ async def _examine(settings: Settings) -> Report:
             _guarded("SearXNG", _search(backends)),
             _guarded("Redis", _redis(backends)),
             _guarded("extractor", _extractor(backends)),
-            _guarded("godoc", _remote_go(backends) if settings.godoc_url else _local_go(settings)),
+            _guarded("godoc", _remote_go(backends) if settings.godoc_url else _local_go(backends)),
         )
     return {name: health for report in reports for name, health in report.items()}
 
@@ -89,41 +88,31 @@ async def _browser(backends: Backends) -> Report:
     return {launch.browser: launch.health.model_copy(update={"detail": detail})}
 
 
-async def _local_go(settings: Settings) -> Report:
-    from refdesk.godoc.checks import check_gemini, check_go
-
-    go, gemini = await asyncio.gather(check_go(settings), check_gemini(settings))
+async def _local_go(backends: Backends) -> Report:
+    health = await backends.go.health()
     godoc = Health(status="unset", detail="GODOC_URL is unset, so it runs in-process.")
-    return {"godoc": godoc, "Go": go, "Gemini": gemini}
+    go = await _guarded("Go", _look_up(backends)) if health.status == "ok" else {"Go": health}
+    return {"godoc": godoc, **go, "Gemini": await backends.go.check_model()}
 
 
 async def _remote_go(backends: Backends) -> Report:
     health = await backends.go.health()
     if not health.replicas:
         return {"godoc": health}
+    godoc = _counted(Health(status="ok", replicas=health.replicas))
     # A godoc service that lacks Go is broken, although Go is optional in-process.
-    report = {"godoc": _counted(Health(status="ok", replicas=health.replicas))}
-    report |= await _guarded("Go", _look_up(backends))
-    if report["Go"].status == "ok":
-        report |= await _guarded("Gemini", _review(backends))
-    return report
+    go = await _guarded("Go", _look_up(backends))
+    gemini = await backends.go.check_model()
+    if gemini.status == "unset":
+        detail = "Set GEMINI_API_KEY for the godoc service to add Gemini to reviews."
+        gemini = Health(status="unset", detail=detail)
+    return {"godoc": godoc, **go, "Gemini": gemini}
 
 
 async def _look_up(backends: Backends) -> Report:
+    """This builds the indexer, if it is its first use."""
     doc = await backends.go.document(DocRequest(package_path="errors", symbol_name="New"))
     return {"Go": Health(status="ok", detail=doc.version)}
-
-
-async def _review(backends: Backends) -> Report:
-    """Only the godoc service has the key, and a review is the one call that uses it."""
-    review = await backends.go.review(ReviewRequest(file_content="package doctor\n"))
-    if review.model:
-        return {"Gemini": Health(status="ok", detail=review.model)}
-    reason = " ".join(review.warnings).rpartition(_NO_MODEL_REVIEW)[2]
-    if "GEMINI_API_KEY is not set" in reason:
-        detail = "Set GEMINI_API_KEY for the godoc service to add Gemini to reviews."
-        return {"Gemini": Health(status="unset", detail=detail)}
-    return {"Gemini": Health(status="down", detail=reason)}
 
 
 def _counted(health: Health) -> Health:

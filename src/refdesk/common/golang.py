@@ -63,3 +63,6 @@ class GoService(Protocol):
     async def review(self, request: ReviewRequest) -> Review: ...
 
     async def health(self) -> Health: ...
+
+    async def check_model(self) -> Health:
+        """Really asks the review's model something, so it is for `doctor` and not for polls."""

@@ -20,6 +20,10 @@ def create_app(settings: Settings) -> FastAPI:
     async def review(body: ReviewRequest, request: Request) -> Response:
         return await respond(request, request.state.service.review(body))
 
+    @app.post("/check-model")
+    async def check_model(request: Request) -> Response:
+        return await respond(request, request.state.service.check_model())
+
     @app.get("/status")
     async def status(request: Request) -> Response:
         return await respond(request, _required(request.state.service))

@@ -1,47 +1,44 @@
 """The Go service: deadlines and queues around documentation and review."""
 
 import asyncio
-import importlib
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
-from refdesk.common.golang import Doc, DocRequest, GoService, Review, ReviewRequest
+from refdesk.common.golang import Doc, DocRequest, Review, ReviewRequest
 from refdesk.common.health import Health
 from refdesk.common.settings import Settings
 from refdesk.godoc.background import Background
+from refdesk.godoc.docs.documenter import Documenter
 from refdesk.godoc.health import GoHealth
+from refdesk.godoc.packages.modules import Modules
+from refdesk.godoc.packages.project import ProjectFinder
+from refdesk.godoc.packages.store import PackageStore
+from refdesk.godoc.review.analyzers import Analyzers
+from refdesk.godoc.review.dependencies import Resolver
+from refdesk.godoc.review.gemini import Gemini
+from refdesk.godoc.review.reviewer import Reviewer
+from refdesk.godoc.review.type_check import TypeChecker
 from refdesk.godoc.toolchain.cache_folder import CacheDeleted, cache_directory, check_storage
-from refdesk.godoc.toolchain.go import BrokenGo, GoStamp, go_stamp
-
-if TYPE_CHECKING:
-    from refdesk.godoc.docs.documenter import Documenter
-    from refdesk.godoc.review.reviewer import Reviewer
+from refdesk.godoc.toolchain.eviction import Evictor
+from refdesk.godoc.toolchain.go import BrokenGo, GoStamp, go_stamp, open_toolchain
+from refdesk.godoc.toolchain.indexer import Indexer
+from refdesk.godoc.toolchain.staticcheck import Staticcheck
 
 T = TypeVar("T")
 DEADLINE_SECONDS = 108
 _BUSY = "The Go service has too many calls waiting. Try again in a minute."
 
 
-@asynccontextmanager
-async def open_go_service(settings: Settings, project_dir: Path | None) -> AsyncIterator[GoService]:
-    """Starts nothing until the first call. Only with a `project_dir` are the user's files read."""
-    service = LocalGoService(settings, project_dir)
-    try:
-        yield service
-    finally:
-        await service.close()
-
-
 @dataclass(frozen=True)
 class _Parts:
     go: GoStamp | None
-    documenter: "Documenter"
-    reviewer: "Reviewer"
+    documenter: Documenter
+    reviewer: Reviewer
 
 
 class LocalGoService:
@@ -49,6 +46,7 @@ class LocalGoService:
         self._settings = settings
         self._project_dir = project_dir
         self._background = Background()
+        self._gemini = Gemini(settings)
         self._parts: _Parts | None = None
         self._health = GoHealth(self._background, self._try_out)
         self._lookups = Gate(16, 200, _BUSY)
@@ -65,10 +63,16 @@ class LocalGoService:
     async def health(self) -> Health:
         return await self._health.current()
 
-    async def close(self) -> None:
+    async def check_model(self) -> Health:
+        return await self._gemini.check()
+
+    async def prepare(self) -> None:
+        """Does now, with no deadline, what would slow a first call down."""
+        await (await self._start()).reviewer.prepare()
+
+    async def aclose(self) -> None:
         await self._background.close()
-        if self._parts:
-            await self._parts.reviewer.close()
+        await self._gemini.close()
 
     async def _call(self, gate: Gate, work: Callable[[_Parts], Awaitable[T]]) -> T:
         try:
@@ -93,18 +97,26 @@ class LocalGoService:
         return await self._background.join("start", self._assemble)
 
     async def _assemble(self) -> _Parts:
-        for name in ("docs.documenter", "review.reviewer"):
-            await asyncio.to_thread(importlib.import_module, f"refdesk.godoc.{name}")
-        from refdesk.godoc.docs.documenter import Documenter
-        from refdesk.godoc.review.reviewer import Reviewer
-        from refdesk.godoc.workshop import open_workshop
-
-        go, outdated = go_stamp(), self._parts
-        workshop = await open_workshop(self._settings, self._project_dir, self._background)
-        self._parts = _Parts(go, Documenter(workshop), Reviewer(workshop, self._settings))
-        if outdated:
-            await outdated.reviewer.close()
+        """Runs again when Go is replaced, since all the parts know one version of it."""
+        go, background = go_stamp(), self._background
+        toolchain = await open_toolchain(trusts_user=self._project_dir is not None)
+        staticcheck = Staticcheck(toolchain, background)
+        await staticcheck.skip_if_outdated()
+        indexer = Indexer(toolchain, background)
+        evictor = Evictor(toolchain, background, self._settings.refdesk_go_cache_mb * 1_000_000)
+        modules, projects = Modules(toolchain, evictor), ProjectFinder(self._project_dir)
+        store = PackageStore(indexer, modules, projects, background)
+        resolver = Resolver(toolchain, modules, projects, evictor)
+        checker = TypeChecker(indexer, resolver, projects, toolchain.minor)
+        analyzers = Analyzers(toolchain, staticcheck, evictor, background)
+        reviewer = Reviewer(checker, analyzers, self._gemini, store)
+        self._parts = _Parts(go, Documenter(toolchain, store, modules, projects), reviewer)
         return self._parts
+
+
+def open_go_service(settings: Settings, project_dir: Path | None) -> aclosing[LocalGoService]:
+    """Starts nothing until the first call. Only with a `project_dir` are the user's files read."""
+    return aclosing(LocalGoService(settings, project_dir))
 
 
 @asynccontextmanager

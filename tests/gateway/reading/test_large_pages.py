@@ -148,7 +148,7 @@ async def test_large_pages_are_indexed_in_turn_and_a_small_one_does_not_wait(mon
 
 
 async def test_a_long_page_has_a_bounded_fingerprint_that_still_tells_a_mirror(monkeypatch):
-    monkeypatch.setattr("refdesk.gateway.research.mirrors._MOST_HASHES", 500, raising=False)
+    monkeypatch.setattr("refdesk.gateway.research.mirrors._MOST_HASHES", 500)
 
     async def fingerprint(numbers):
         rows = (

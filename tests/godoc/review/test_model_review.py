@@ -6,9 +6,7 @@ import threading
 
 import pytest
 
-from refdesk.common.settings import Settings
-from refdesk.godoc.checks import check_gemini
-from tests.godoc.calls import found, lines, review, warnings
+from tests.godoc.calls import check_model, found, lines, review, warnings
 from tests.support.gateway import open_gateway
 from tests.support.gemini import (
     KEY,
@@ -174,5 +172,5 @@ async def test_the_sdks_own_key_variable_works_and_no_key_is_repeated(gemini, mo
     ],
 )
 async def test_the_doctors_check_tries_the_key_and_the_model(gemini, variables, status, detail):
-    health = await check_gemini(Settings.from_environment(variables))
+    health = await check_model(**variables)
     assert health.status == status and detail in health.detail

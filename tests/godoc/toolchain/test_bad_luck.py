@@ -110,7 +110,7 @@ def _health(server):
 
 
 async def test_a_generic_type_that_explodes_is_named(connect, built, monkeypatch):
-    monkeypatch.setattr("refdesk.godoc.review.reviewer._TYPE_CHECK_SECONDS", 0.3, raising=False)
+    monkeypatch.setattr("refdesk.godoc.review.type_check._TYPE_CHECK_SECONDS", 0.3)
     monkeypatch.setattr("refdesk.godoc.review.reviewer.CHECKS_SECONDS", 45)
     code = "type P[A, B any] struct{}\ntype T0 = int\n"
     code += "".join(f"type T{n + 1} = P[T{n}, T{n}]\n" for n in range(50))

@@ -7,10 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from refdesk.common.settings import Settings
-from refdesk.godoc.checks import check_go
-from refdesk.godoc.toolchain.programs import STATICCHECK
-from tests.godoc.calls import godoc, godoc_error, lines, review, warnings
+from refdesk.godoc.toolchain.staticcheck import STATICCHECK
+from tests.godoc.calls import go_health, godoc, godoc_error, lines, review, warnings
 from tests.support.gateway import fail, open_gateway
 from tests.support.goproxy import GoProxy
 from tests.support.processes import eventually
@@ -122,7 +120,7 @@ async def test_a_slow_analyzer_is_named_and_the_rest_answer(monkeypatch, tmp_pat
 
 
 async def test_without_go_both_tools_say_what_to_install(connect, monkeypatch, tmp_path):
-    assert (await check_go(Settings())).status == "ok"
+    assert (await go_health()).status == "ok"
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setitem(sys.modules, "go", None)
     async with connect() as client:
@@ -130,7 +128,7 @@ async def test_without_go_both_tools_say_what_to_install(connect, monkeypatch, t
             await godoc_error(client, "fmt"),
             await fail(client, "code_review", file_content="x"),
         ]
-    health = await check_go(Settings())
+    health = await go_health()
     assert all(
         error["code"] == "unavailable" and "go.dev/dl" in error["message"] for error in errors
     )

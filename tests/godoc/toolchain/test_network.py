@@ -11,9 +11,7 @@ from threading import Thread
 import pytest
 import trustme
 
-from refdesk.common.settings import Settings
-from refdesk.godoc.checks import check_gemini
-from tests.godoc.calls import godoc, godoc_error
+from tests.godoc.calls import check_model, godoc, godoc_error
 from tests.support.gateway import open_gateway
 from tests.support.gemini import KEY, Gemini
 from tests.support.goproxy import not_found
@@ -105,7 +103,7 @@ async def test_go_and_gemini_use_the_companys_proxy_and_ca(
     monkeypatch.setenv(proxy_variable, company.proxy_url)
     for name, value in variables.items():
         monkeypatch.setenv(name, value.format(folder=tmp_path))
-    health = await check_gemini(Settings.from_environment({"GEMINI_API_KEY": KEY}))
+    health = await check_model(GEMINI_API_KEY=KEY)
     assert health.status == "ok", health.detail
     async with open_gateway() as client:
         assert "Ping" in (await godoc(client, "example.com/base"))["text"]
@@ -128,7 +126,7 @@ async def test_a_plain_http_mirror_is_reached_through_the_proxy(
 
 
 async def test_an_unknown_ca_is_named_with_the_setting_for_it(company):
-    health = await check_gemini(Settings.from_environment({"GEMINI_API_KEY": KEY}))
+    health = await check_model(GEMINI_API_KEY=KEY)
     async with open_gateway() as client:
         error = await godoc_error(client, "example.com/base")
     assert "set SSL_CERT_FILE" in health.detail and "set SSL_CERT_FILE" in error["message"]

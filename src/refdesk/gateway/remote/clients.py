@@ -84,6 +84,10 @@ class RemoteGoService:
         reply = await _post(self._replicas, "/review", request, _GO_TIMEOUT_SECONDS)
         return self._replicas.parse(Review, reply)
 
+    async def check_model(self) -> Health:
+        reply = await _post(self._replicas, "/check-model", None, _GO_TIMEOUT_SECONDS)
+        return self._replicas.parse(Health, reply)
+
     async def health(self) -> Health:
         reports = await self._replicas.survey("/status", Health)
         if not reports:

@@ -3,11 +3,10 @@
 import asyncio
 from contextlib import suppress
 
-from cachetools import TTLCache
-
 from refdesk.common.errors import RefdeskError
 from refdesk.godoc.docs.locate import MAJOR_SUFFIX
-from refdesk.godoc.packages.modules import LATEST_SECONDS, Module, Modules, Release
+from refdesk.godoc.memory_cache import ADVISORIES, MemoryCache
+from refdesk.godoc.packages.modules import Module, Modules, Release
 
 # The documentation is already at hand, and should not wait long for a proxy that is down.
 _PATIENCE_SECONDS = 6
@@ -17,7 +16,7 @@ _MAX_ROUNDS = 6
 class Advisories:
     def __init__(self, modules: Modules) -> None:
         self._modules = modules
-        self._known: TTLCache[Module, list[str]] = TTLCache(1000, LATEST_SECONDS)
+        self._known = MemoryCache[Module, list[str]](ADVISORIES)
 
     async def about(self, module: Module) -> list[str]:
         if not module.path or module.is_editable:

@@ -4,8 +4,6 @@ import asyncio
 import re
 from dataclasses import replace
 
-from cachetools import LRUCache, TTLCache
-
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import Doc, DocRequest
 from refdesk.godoc.docs import render
@@ -15,32 +13,34 @@ from refdesk.godoc.docs.locate import STANDARD, Locator, Place
 from refdesk.godoc.docs.search import SearchIndex
 from refdesk.godoc.docs.symbols import find_symbol
 from refdesk.godoc.docs.target import parse_target, parse_version
+from refdesk.godoc.memory_cache import ANSWER_CHARS, SEARCH_INDEXES, MemoryCache
 from refdesk.godoc.packages.api import Package, is_within
 from refdesk.godoc.packages.gomod import go_minor
-from refdesk.godoc.packages.modules import LATEST_SECONDS, Module
-from refdesk.godoc.workshop import Workshop
+from refdesk.godoc.packages.modules import Module, Modules
+from refdesk.godoc.packages.project import ProjectFinder
+from refdesk.godoc.packages.store import PackageStore
+from refdesk.godoc.toolchain.go import Toolchain
 
-_ANSWER_CHARS_IN_MEMORY = 16_000_000
 _MAX_PACKAGES = 300
 _SEARCH_RESULTS = 10
 
 
 class Documenter:
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop = workshop
-        self._store = workshop.library
-        self._locator = Locator(workshop)
-        self._advisories = Advisories(workshop.modules)
-        self._answers: TTLCache[DocRequest, Doc] = TTLCache(
-            _ANSWER_CHARS_IN_MEMORY,
-            LATEST_SECONDS,
-            getsizeof=lambda doc: min(len(doc.text) + 2000, _ANSWER_CHARS_IN_MEMORY),
-        )
-        self._answers_project = workshop.projects.current()
-        self._search_indexes: LRUCache[tuple[Module, str], SearchIndex] = LRUCache(6)
+    def __init__(
+        self, toolchain: Toolchain, store: PackageStore, modules: Modules, projects: ProjectFinder
+    ) -> None:
+        self._toolchain = toolchain
+        self._store = store
+        self._modules = modules
+        self._projects = projects
+        self._locator = Locator(store, modules, projects, toolchain.minor)
+        self._advisories = Advisories(modules)
+        self._answers = MemoryCache[DocRequest, Doc](ANSWER_CHARS, lambda doc: len(doc.text) + 2000)
+        self._answers_project = projects.current()
+        self._search_indexes = MemoryCache[tuple[Module, str], SearchIndex](SEARCH_INDEXES)
 
     def recall(self, request: DocRequest) -> Doc | None:
-        project = self._workshop.projects.current()
+        project = self._projects.current()
         if project is not self._answers_project:
             self._answers.clear()
             self._answers_project = project
@@ -49,7 +49,7 @@ class Documenter:
     async def document(self, request: DocRequest) -> Doc:
         if request.query and request.since:
             raise RefdeskError(Code.TOOL_ERROR, "Give either 'query' or 'since', not both.")
-        project = self._workshop.projects.current()
+        project = self._projects.current()
         target = parse_target(request.package_path, request.symbol_name)
         if target.path.lower() == STANDARD and (
             target.symbol or not (request.query or request.since)
@@ -125,9 +125,9 @@ class Documenter:
                 raise RefdeskError(Code.TOOL_ERROR, message)
             start = f"go1.{minor}"
             sections = standard_changes(await self._packages(place), minor, only)
-            if minor >= self._workshop.toolchain.minor:
+            if minor >= self._toolchain.minor:
                 place = place.noting(f"Releases after {place.module.version} are not known here.")
-            if not (self._workshop.toolchain.root / "api").is_dir():
+            if not (self._toolchain.root / "api").is_dir():
                 place = place.noting("This Go has no api folder, so deprecations cannot be dated.")
         title = f"Changes in {place.path} after {start}"
         return _doc(place, render.page(title, place, *(sections or ["The API has not changed."])))
@@ -135,7 +135,7 @@ class Documenter:
     async def _earlier(self, module: Module, version: str) -> Module:
         is_semantic = version.startswith("v") and "+incompatible" not in version + module.version
         path = path_for_major(module.path, major_of(version)) if is_semantic else module.path
-        return await self._workshop.modules.find(path, version)
+        return await self._modules.find(path, version)
 
     async def _scope(self, place: Place) -> tuple[Place, str]:
         """What to cover: a package and those below it, or one symbol and its members."""

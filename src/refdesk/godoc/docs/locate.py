@@ -8,10 +8,11 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.godoc.docs.target import Target
 from refdesk.godoc.packages.api import PackageEntry, is_within, looks_standard
 from refdesk.godoc.packages.gomod import go_minor, prefixes, read_go_mod
-from refdesk.godoc.packages.modules import Module
+from refdesk.godoc.packages.modules import Module, Modules
 from refdesk.godoc.packages.newer_go import newer_go
+from refdesk.godoc.packages.project import ProjectFinder
+from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.packages.suggestions import misspelt, nearest
-from refdesk.godoc.workshop import Workshop
 
 STANDARD = "std"
 MAJOR_SUFFIX = re.compile(r"[./]v(\d+)$")
@@ -52,11 +53,13 @@ def short_name(import_path: str) -> str:
 
 
 class Locator:
-    def __init__(self, workshop: Workshop) -> None:
-        self._modules = workshop.modules
-        self._store = workshop.library
-        self._projects = workshop.projects
-        self._installed_minor = workshop.toolchain.minor
+    def __init__(
+        self, store: PackageStore, modules: Modules, projects: ProjectFinder, installed_minor: int
+    ) -> None:
+        self._store = store
+        self._modules = modules
+        self._projects = projects
+        self._installed_minor = installed_minor
 
     async def locate(self, target: Target) -> Place:
         pin = self._projects.current().pin_for(target.path)
@@ -123,7 +126,7 @@ class Locator:
         )
 
     async def _without_host(self, target: Target) -> Place:
-        standard = self._modules.standard
+        standard = self._store.standard
         entries = await self._store.entries(standard)
         wanted = target.path.lower()
         if wanted == STANDARD:
@@ -165,7 +168,7 @@ class Locator:
 
     async def _standard_named(self, name: str) -> list[str]:
         return _named(
-            name, [entry.path for entry in await self._store.entries(self._modules.standard)]
+            name, [entry.path for entry in await self._store.entries(self._store.standard)]
         )
 
     async def _project_named(self, name: str) -> list[str]:

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cachetools import TTLCache
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_pascal
 
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.godoc.memory_cache import RELEASE_LISTS, MemoryCache
 from refdesk.godoc.packages.gomod import go_minor, is_import_path, is_version, prefixes, read_go_mod
 from refdesk.godoc.packages.project import Pin
 from refdesk.godoc.toolchain.cache_folder import check_storage
@@ -18,7 +18,6 @@ from refdesk.godoc.toolchain.eviction import Evictor
 from refdesk.godoc.toolchain.go import Toolchain
 from refdesk.godoc.toolchain.processes import MAX_DOWNLOAD_BYTES, tidy
 
-LATEST_SECONDS = 600
 _MAX_MODULE_DEPTH = 8
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "golang.org")
 _ABSENT = re.compile(
@@ -68,7 +67,7 @@ class Modules:
     def __init__(self, toolchain: Toolchain, evictor: Evictor) -> None:
         self._toolchain = toolchain
         self._evictor = evictor
-        self._releases: TTLCache[tuple[str, str], list[Release]] = TTLCache(1000, LATEST_SECONDS)
+        self._releases = MemoryCache[tuple[str, str], list[Release]](RELEASE_LISTS)
         self.standard = Module("", toolchain.version, toolchain.root / "src")
 
     async def find(self, import_path: str, version: str = "latest") -> Module:

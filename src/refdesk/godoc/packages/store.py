@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from cachetools import LRUCache
 from pydantic import TypeAdapter, ValidationError
 
 from refdesk.common.errors import RefdeskError
 from refdesk.common.processes import temporary_folder
 from refdesk.godoc.background import Background
+from refdesk.godoc.memory_cache import PACKAGE_LISTS, PACKAGE_SYMBOLS, MemoryCache
 from refdesk.godoc.packages.api import Index, Package, PackageEntry
 from refdesk.godoc.packages.gomod import read_go_mod
 from refdesk.godoc.packages.modules import Module, Modules
@@ -23,31 +23,25 @@ T = TypeVar("T")
 _ENTRIES = TypeAdapter(list[PackageEntry])
 _INDEX = TypeAdapter(Index)
 _PACKAGE = TypeAdapter(Package)
-_SYMBOLS_IN_MEMORY = 80_000
 # How far to follow a type that embeds a type of another module that embeds...
 _MAX_DEPENDENCY_DEPTH = 3
 
 
 class PackageStore:
     def __init__(
-        self,
-        indexer: Indexer,
-        modules: Modules,
-        projects: ProjectFinder,
-        background: Background,
-        folder: Path,
+        self, indexer: Indexer, modules: Modules, projects: ProjectFinder, background: Background
     ) -> None:
-        """`folder` must be named for the versions of Go and of the indexer."""
+        self.standard = modules.standard
         self._indexer = indexer
         self._modules = modules
         self._projects = projects
         self._background = background
-        self._folder = folder
-        self._entries: LRUCache[Module, list[PackageEntry]] = LRUCache(64)
-        self._packages: LRUCache[tuple[Module, str], Package] = LRUCache(
-            _SYMBOLS_IN_MEMORY, lambda package: min(len(package.symbols) + 1, _SYMBOLS_IN_MEMORY)
+        self._folder = indexer.answers_folder
+        self._entries = MemoryCache[Module, list[PackageEntry]](PACKAGE_LISTS)
+        self._packages = MemoryCache[tuple[Module, str], Package](
+            PACKAGE_SYMBOLS, lambda package: len(package.symbols) + 1
         )
-        self._standard: list[Package] = []
+        self._standard_packages: list[Package] = []
 
     async def entries(self, module: Module) -> list[PackageEntry]:
         entries = self._entries.get(module) or self._read(module, "", _ENTRIES)
@@ -64,12 +58,12 @@ class PackageStore:
 
     async def standard_packages(self) -> list[Package]:
         async def load() -> list[Package]:
-            entries = await self.entries(self._modules.standard)
-            return await self.packages(self._modules.standard, [entry.path for entry in entries])
+            entries = await self.entries(self.standard)
+            return await self.packages(self.standard, [entry.path for entry in entries])
 
-        if not self._standard:
-            self._standard = await self._background.join("standard library", load)
-        return self._standard
+        if not self._standard_packages:
+            self._standard_packages = await self._background.join("standard library", load)
+        return self._standard_packages
 
     async def packages(self, module: Module, paths: Sequence[str]) -> list[Package]:
         found = {path: package for path in paths if (package := self._packages.get((module, path)))}

@@ -2,21 +2,24 @@
 
 import asyncio
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from refdesk.common.errors import RefdeskError
+from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import Finding, FindingSource
 from refdesk.common.processes import temporary_folder
-from refdesk.godoc.review.dependencies import importing, write_files
+from refdesk.godoc.background import Background
+from refdesk.godoc.review.dependencies import go_mod_text, importing, write_files
 from refdesk.godoc.review.report import Standalone
 from refdesk.godoc.toolchain.cache_folder import check_storage
+from refdesk.godoc.toolchain.eviction import Evictor
+from refdesk.godoc.toolchain.go import Toolchain
 from refdesk.godoc.toolchain.indexer import EXPLOSION
 from refdesk.godoc.toolchain.processes import CommandResult, tidy
-from refdesk.godoc.workshop import Workshop
+from refdesk.godoc.toolchain.staticcheck import Staticcheck
 
 ANALYZERS: tuple[FindingSource, ...] = ("vet", "staticcheck", "modernize")
 _FIRST_MINOR_WITH_MODERNIZERS = 26
@@ -25,6 +28,7 @@ _WARMING_SECONDS = 900
 # Left out: what is unused or undocumented may be used or documented in another file.
 _STATICCHECKS = "inherit,-U1000,-ST1000"
 _HEADER_LINES = 2
+_NOT_IMPORTABLE = ("builtin", "runtime/cgo", "runtime/race", "syscall/js")
 # What the indexer puts around a fragment to make it a file.
 _WRAPPING = re.compile(r'^package p(; import "[\w/]+")*;|^\};|func _\(\) \{')
 
@@ -51,8 +55,17 @@ class Job:
 
 
 class Analyzers:
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop = workshop
+    def __init__(
+        self,
+        toolchain: Toolchain,
+        staticcheck: Staticcheck,
+        evictor: Evictor,
+        background: Background,
+    ) -> None:
+        self.staticcheck = staticcheck
+        self._toolchain = toolchain
+        self._evictor = evictor
+        self._background = background
         self._compiled: set[tuple[int, str]] = set()
 
     def has_compiled_imports(self, job: Job) -> bool:
@@ -67,7 +80,7 @@ class Analyzers:
             except (NotRun, RefdeskError, OSError) as reason:
                 results[name] = self._true_cause(reason)
 
-        self._workshop.evictor.postpone_trimming()
+        self._evictor.postpone_trimming()
         # Started together on a cold cache, all three would compile the same imports.
         if not self.has_compiled_imports(job):
             await self._compile_imports(job)
@@ -80,7 +93,7 @@ class Analyzers:
             async with asyncio.TaskGroup() as group:
                 for analyzer in ANALYZERS:
                     group.create_task(record(analyzer, folder))
-        self._workshop.evictor.sweep_soon()
+        self._evictor.sweep_soon()
 
     def warm_in_background(self, job: Job) -> None:
         """Compiles a job's imports, without its code, so that the next call finds them ready."""
@@ -90,32 +103,46 @@ class Analyzers:
                 code = Standalone(text=importing(job.code.imports), imports=job.code.imports)
                 await self.run(Job(code, job.module_files, job.minor), {})
 
-        self._workshop.background.start("warm analyzers", warm)
+        self._background.start("warm analyzers", warm)
+
+    async def prepare(self, standard_paths: Iterable[str]) -> None:
+        """Builds staticcheck if need be, and has each analyzer read the standard library."""
+        if self.staticcheck.find() is None:
+            await self.staticcheck.build()
+            # What it was built from is several times the size of all that reviews need.
+            await self._toolchain.go("clean", "-cache", "-modcache")
+        imports = tuple(path for path in standard_paths if path not in _NOT_IMPORTABLE)
+        code, minor = Standalone(text=importing(imports), imports=imports), self._toolchain.minor
+        results: Results = {}
+        await self.run(Job(code, {"go.mod": go_mod_text(minor, {})}, minor), results)
+        for name, result in results.items():
+            if isinstance(result, NotRun):
+                raise RefdeskError(Code.UNAVAILABLE, f"{name} did not run: {result}")
 
     async def _compile_imports(self, job: Job) -> None:
         """Apart from the code, so that a timeout shows which of the two was slow."""
         with temporary_folder() as folder, suppress(RefdeskError):
             write_files(folder, job.module_files | {"code.go": importing(job.code.imports)})
-            if not (await self._workshop.toolchain.go("vet", ".", directory=folder)).status:
+            if not (await self._toolchain.go("vet", ".", directory=folder)).status:
                 self._compiled.update(self._imports(job))
 
     def _imports(self, job: Job) -> set[tuple[int, str]]:
-        stamp = self._workshop.toolchain.cache_stamp
+        stamp = self._toolchain.cache_stamp
         return {(stamp, path) for path in job.code.imports}
 
     def _true_cause(self, reason: Exception) -> NotRun:
         try:
-            check_storage(self._workshop.toolchain.cache)
+            check_storage(self._toolchain.cache)
         except RefdeskError as fault:
             reason = fault
         return NotRun(str(reason).removesuffix("."))
 
     async def _run_one(self, name: FindingSource, job: Job, folder: Path) -> list[Finding]:
-        toolchain, programs = self._workshop.toolchain, self._workshop.programs
+        toolchain = self._toolchain
         if name == "staticcheck":
-            program = programs.staticcheck()
+            program = self.staticcheck.find()
             if program is None:
-                raise NotRun(programs.staticcheck_absence)
+                raise NotRun(self.staticcheck.why_absent)
             ran = await toolchain.run([program, "-f=json", f"-checks={_STATICCHECKS}", "."], folder)
             return list(_staticcheck_findings(ran))
         if name == "vet":

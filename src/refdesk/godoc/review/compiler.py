@@ -2,30 +2,20 @@
 
 from refdesk.common.golang import Finding, Severity
 from refdesk.godoc.packages.api import looks_standard
-from refdesk.godoc.packages.newer_go import NewerGo
+from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.packages.suggestions import misspelt, suggest
-from refdesk.godoc.review.dependencies import Dependencies
-from refdesk.godoc.review.report import MissingName, Problem, Report
+from refdesk.godoc.review.report import MissingName, Problem
 from refdesk.godoc.review.submission import Submission
-from refdesk.godoc.workshop import Workshop
+from refdesk.godoc.review.type_check import TypeCheck
 
 _MAX_SUGGESTIONS = 3
 
 
 class CompilerFindings:
-    def __init__(
-        self,
-        workshop: Workshop,
-        submission: Submission,
-        dependencies: Dependencies,
-        report: Report,
-        newer: NewerGo | None,
-    ) -> None:
-        self._workshop = workshop
+    def __init__(self, store: PackageStore, submission: Submission, check: TypeCheck) -> None:
+        self._store = store
         self._submission = submission
-        self._dependencies = dependencies
-        self._report = report
-        self._newer = newer
+        self._dependencies, self._report, self._newer = check
 
     async def findings(self) -> list[Finding]:
         report = self._report
@@ -61,7 +51,7 @@ class CompilerFindings:
             principle, suggestion = "Unknown API", await self._alternatives(missing)
             version = self._dependencies.version_of(missing.package)
             if not version and looks_standard(missing.package):
-                version = self._workshop.toolchain.version
+                version = self._store.standard.version
             comment += f" (checked against {version})" if version else ""
         elif "requires go1." in comment:
             principle, suggestion = "Go version", "Raise the go line of go.mod, or do without it."
@@ -72,9 +62,8 @@ class CompilerFindings:
         return _judged(problem.line, principle, comment, suggestion, doubt)
 
     async def _alternatives(self, missing: MissingName) -> str:
-        library = self._workshop.library
         names = await suggest(
-            library, missing.package, missing.owner, missing.name, missing.candidates
+            self._store, missing.package, missing.owner, missing.name, missing.candidates
         )
         offers = [
             f"{name} (`{missing.candidates[name]}`)" if name in missing.candidates else name
@@ -87,11 +76,11 @@ class CompilerFindings:
     async def _import(self, path: str, line: int) -> Finding:
         reason = self._dependencies.failures.get(path)
         if reason is None and looks_standard(path):
-            entries = await self._workshop.library.entries(self._workshop.modules.standard)
+            entries = await self._store.entries(self._store.standard)
             standard = [entry.path for entry in entries]
             # Any other path without a host may be the name of the code's own module.
             is_claimed = path.partition("/")[0] in {known.partition("/")[0] for known in standard}
-            is_absent = not self._workshop.modules.standard.holds(path)
+            is_absent = not self._store.standard.holds(path)
             near = [known for known in standard if known.rpartition("/")[2] == path]
             near += misspelt(path, standard, 1 + len(path) // 8)
             if is_absent and (is_claimed or near):

@@ -6,16 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cachetools import TTLCache
-
 from refdesk.common.errors import RefdeskError
 from refdesk.common.processes import temporary_folder
+from refdesk.godoc.memory_cache import DEPENDENCY_GRAPHS, MemoryCache
 from refdesk.godoc.packages.api import looks_standard
 from refdesk.godoc.packages.gomod import GoMod, is_import_path, providing
-from refdesk.godoc.packages.modules import LATEST_SECONDS, Module, mark_used
+from refdesk.godoc.packages.modules import Module, Modules, mark_used
 from refdesk.godoc.packages.newer_go import newer_go
-from refdesk.godoc.packages.project import Pin, Project, requirements_of
-from refdesk.godoc.workshop import Workshop
+from refdesk.godoc.packages.project import Pin, Project, ProjectFinder, requirements_of
+from refdesk.godoc.toolchain.eviction import Evictor
+from refdesk.godoc.toolchain.go import Toolchain
 
 _MAX_IMPORTS = 60
 
@@ -54,9 +54,14 @@ def importing(paths: Iterable[str]) -> str:
 
 
 class Resolver:
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop = workshop
-        self._graphs: TTLCache[tuple[str, str], _Graph] = TTLCache(200, LATEST_SECONDS)
+    def __init__(
+        self, toolchain: Toolchain, modules: Modules, projects: ProjectFinder, evictor: Evictor
+    ) -> None:
+        self._toolchain = toolchain
+        self._modules = modules
+        self._projects = projects
+        self._evictor = evictor
+        self._graphs = MemoryCache[tuple[str, str], _Graph](DEPENDENCY_GRAPHS)
 
     async def resolve(
         self, imports: list[str], go_mod: GoMod, minor: int, deadline: float
@@ -93,7 +98,7 @@ class Resolver:
 
     def _project(self, go_mod: GoMod) -> Project:
         """The project that the server runs in counts, unless go_mod describes another."""
-        local = self._workshop.projects.current()
+        local = self._projects.current()
         if go_mod == GoMod():
             return local
         pins = requirements_of(go_mod).pins
@@ -102,12 +107,11 @@ class Resolver:
         return Project(pins)
 
     async def _fetch(self, path: str, pin: Pin | None, found: Dependencies) -> Module | None:
-        modules = self._workshop.modules
         try:
-            module = await (modules.pinned(pin) if pin else modules.find(path))
+            module = await (self._modules.pinned(pin) if pin else self._modules.find(path))
             if not module.holds(path) and pin and not pin.directory:
                 with suppress(RefdeskError):
-                    nested = await modules.find(path)
+                    nested = await self._modules.find(path)
                     module = nested if nested.path != module.path else module
         except RefdeskError as error:
             found.failures[path] = error.message.removesuffix(".")
@@ -116,7 +120,7 @@ class Resolver:
         found.roots[module.path] = module.directory
         found.versions[module.path] = module.version
         found.go_minors[module.path] = module.go_minor
-        if newer := newer_go(self._workshop.toolchain.minor, found.go_minors):
+        if newer := newer_go(self._toolchain.minor, found.go_minors):
             found.obstacle = str(newer)
         elif module.is_editable or (pin and pin.source != pin.path):
             found.obstacle = f"{path} is local or replaced source"
@@ -126,7 +130,7 @@ class Resolver:
         self, present: dict[str, Module], project: Project, minor: int, found: Dependencies
     ) -> None:
         # A module that needs a newer Go would stop go from listing the others.
-        newest = self._workshop.toolchain.minor
+        newest = self._toolchain.minor
         published = {
             path: module
             for path, module in present.items()
@@ -156,7 +160,7 @@ class Resolver:
         if graph is None or not all(module.directory.is_dir() for module in graph.modules.values()):
             with temporary_folder() as folder:
                 graph, is_complete = await self._list(folder, go_mod, source)
-            self._workshop.evictor.sweep_soon()
+            self._evictor.sweep_soon()
             if is_complete:
                 self._graphs[go_mod, source] = graph
         for module in graph.modules.values():
@@ -166,7 +170,7 @@ class Resolver:
     async def _list(self, folder: Path, go_mod: str, source: str) -> tuple[_Graph, bool]:
         write_files(folder, {"go.mod": go_mod, "code.go": source})
         command = ("list", "-mod=mod", "-e", "-deps", "-json=Module,Error", ".")
-        result = await self._workshop.toolchain.go(*command, directory=folder, online=True)
+        result = await self._toolchain.go(*command, directory=folder, online=True)
         packages = list(result.objects())
         modules = {
             module["Path"]: Module(module["Path"], module["Version"], Path(module["Dir"]))

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from refdesk.common.health import Health
 from refdesk.common.settings import Settings
 from refdesk.godoc.review.quota import read_quota
 
@@ -80,6 +81,19 @@ class Gemini:
             raise ModelFailure(f"the reply of {model} {what} ({ending.name})")
         return response.text or ""
 
+    async def check(self) -> Health:
+        """Makes one tiny request, which proves the key and the model's name."""
+        if not self.is_configured:
+            detail = (
+                "Reviews use the compiler and analyzers only. Set GEMINI_API_KEY to add Gemini."
+            )
+            return Health(status="unset", detail=detail)
+        try:
+            await self.generate(self.default_model, "Answer true.", "Ready?", {"type": "boolean"})
+        except ModelFailure as failure:
+            return Health(status="down", detail=f"{failure}.")
+        return Health(status="ok", detail=self.default_model)
+
     async def close(self) -> None:
         if self._client:
             await self._client.aio.aclose()
@@ -89,8 +103,6 @@ class Gemini:
         self, model: str, prompt: str, config: "GenerateContentConfigDict"
     ) -> "GenerateContentResponse":
         client = await self._connected()
-        from google.genai.errors import ClientError
-
         refusals = 0
         while True:
             # At their usual level, models may think for longer than our deadline.
@@ -100,16 +112,17 @@ class Gemini:
                 return await client.aio.models.generate_content(
                     model=model, contents=prompt, config=config | less
                 )
-            except ClientError as error:
+            except Exception as error:
+                status, said = getattr(error, "code", None), str(getattr(error, "message", ""))
                 # Only the wording tells this 400 from the others.
-                if has_levels and error.code == 400 and "thinking" in str(error.message).lower():
+                if has_levels and status == 400 and "thinking" in said.lower():
                     self._without_levels.add(model)
                     continue
                 refusals += 1
-                quota = read_quota(error.details)
+                quota = read_quota(getattr(error, "details", None))
                 wait_seconds = quota.wait_seconds or refusals / 2
                 is_hopeless = quota.is_daily or wait_seconds > _LONGEST_WAIT_SECONDS
-                if error.code != 429 or is_hopeless or refusals == _ATTEMPTS:
+                if status != 429 or is_hopeless or refusals == _ATTEMPTS:
                     raise
                 await asyncio.sleep(wait_seconds)
 

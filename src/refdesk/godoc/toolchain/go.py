@@ -82,7 +82,8 @@ class Toolchain:
     root: Path
     version: str
     minor: int
-    platform: str
+    # The version and the platform, to name what is built or read by this Go and no other.
+    release: str
     cache: Path
     users_module_cache: Path | None
     offline: Mapping[str, str]
@@ -165,7 +166,7 @@ async def open_toolchain(trusts_user: bool) -> Toolchain:
         root=root,
         version=version[0],
         minor=int(version[1]),
-        platform=f"{configured['GOHOSTOS']}-{configured['GOHOSTARCH']}",
+        release=f"{version[0]}-{configured['GOHOSTOS']}-{configured['GOHOSTARCH']}",
         cache=cache,
         users_module_cache=Path(configured["GOMODCACHE"]) if trusts_user else None,
         offline=offline,

@@ -1,6 +1,7 @@
-"""Calls the indexer, whose source is in indexer/."""
+"""Builds and calls the indexer, whose source is in indexer/."""
 
 import asyncio
+import hashlib
 import json
 import signal
 from contextlib import suppress
@@ -10,10 +11,11 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.godoc.background import Background
 from refdesk.godoc.toolchain.cache_folder import CacheDeleted
 from refdesk.godoc.toolchain.go import BrokenGo, Toolchain
+from refdesk.godoc.toolchain.install import install, program_path
 from refdesk.godoc.toolchain.processes import CommandResult
-from refdesk.godoc.toolchain.programs import Programs
 
 T = TypeVar("T")
 EXPLOSION = (
@@ -21,12 +23,17 @@ EXPLOSION = (
     "the compiler cannot build either. Simplify it, or send less code"
 )
 _OVER_BUDGET = 3
+_SOURCE = Path(__file__).parents[1] / "indexer"
 
 
 class Indexer:
-    def __init__(self, toolchain: Toolchain, programs: Programs) -> None:
+    def __init__(self, toolchain: Toolchain, background: Background) -> None:
         self._toolchain = toolchain
-        self._programs = programs
+        self._background = background
+        source = b"".join(path.read_bytes() for path in sorted(_SOURCE.glob("*.go")))
+        revision = hashlib.sha256(source).hexdigest()[:12]
+        self.program = program_path(toolchain, "indexer", revision)
+        self.answers_folder = toolchain.cache / "index" / f"{toolchain.release}-{revision}"
 
     async def ask(self, command: str, reply: TypeAdapter[T], **request: Any) -> T:
         stdin = json.dumps({"goroot": self._toolchain.root, **request}, default=str).encode()
@@ -47,16 +54,25 @@ class Indexer:
         return await asyncio.to_thread(reply.validate_json, result.stdout)
 
     async def _run(self, command: str, stdin: bytes) -> CommandResult:
-        program = await self._programs.indexer()
+        await self._build_if_absent()
         with suppress(OSError):
-            result = await self._toolchain.run([program, command], stdin=stdin)
+            result = await self._toolchain.run([self.program, command], stdin=stdin)
             if result.status != -signal.SIGSEGV:
                 return result
         # The cached program is damaged, which is a miss like any other.
-        self._programs.discard_indexer()
-        program = await self._programs.indexer()
+        self.program.unlink(missing_ok=True)
+        await self._build_if_absent()
         try:
-            return await self._toolchain.run([program, command], stdin=stdin)
+            return await self._toolchain.run([self.program, command], stdin=stdin)
         except OSError as error:
             remedy = "Set XDG_CACHE_HOME to a folder from which programs may run."
-            raise BrokenGo(f"{program} cannot be run: {error.strerror}", remedy) from error
+            raise BrokenGo(f"{self.program} cannot be run: {error.strerror}", remedy) from error
+
+    async def _build_if_absent(self) -> None:
+        if not self.program.exists():
+            await self._background.join("indexer", self._build)
+
+    async def _build(self) -> None:
+        if complaint := await install(self._toolchain, self.program, ".", _SOURCE):
+            remedy = f"Delete {self._toolchain.cache} and, if that does not help, reinstall Go."
+            raise BrokenGo(f"Building the indexer failed: {complaint}", remedy)
