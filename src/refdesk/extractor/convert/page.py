@@ -8,10 +8,10 @@ from refdesk.common.document import Document, Style
 from refdesk.extractor.convert.content import keep_main_content
 from refdesk.extractor.convert.content.model import Model
 from refdesk.extractor.convert.markdown import to_markdown
-from refdesk.extractor.convert.media import Media
 from refdesk.extractor.convert.metadata import read_metadata
 from refdesk.extractor.convert.metadata.declarations import Declarations
 from refdesk.extractor.convert.normalise import normalise
+from refdesk.extractor.media import Media
 
 _SELF_CLOSED = re.compile(r"<(a|div|span|script|style|title|iframe|textarea)(\s[^<>]*)?/>")
 

@@ -16,7 +16,7 @@ from typing import Any
 from refdesk.common.document import Style
 from refdesk.common.errors import RefdeskError
 from refdesk.extractor.convert import convert
-from refdesk.extractor.convert.obstacles import find_obstacle
+from refdesk.extractor.obstacles import find_obstacle
 
 _MEMORY_LIMIT_BYTES = 1536 * 1024 * 1024
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
