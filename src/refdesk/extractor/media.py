@@ -1,4 +1,4 @@
-"""Work out what a response body is, and read it as text."""
+"""Works out what a response body is, from its start and its Content-Type, and reads it as text."""
 
 import codecs
 import re
@@ -7,6 +7,8 @@ from enum import Enum, auto
 
 from turbohtml.detect import detect
 
+from refdesk.common.errors import Code, RefdeskError
+
 _HTML_START = re.compile(
     rb"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S
 )
@@ -14,7 +16,12 @@ _FEED_ROOT = re.compile(rb"<(?:rss|feed|rdf:RDF)[\s>]")
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _UNDECLARED = ("", "application/octet-stream", "binary/octet-stream", "application/unknown")
-_SNIFFED_BYTES = 2048
+# video/mp2t is left out because servers give that type to TypeScript.
+_NEVER_TEXT = re.compile(
+    r"(image|audio|font)/|video/(?!mp2t)"
+    r"|application/(x-)?(zip|gzip|tar|bzip2|xz|zstd|7z-compressed|java-archive|wasm)\b"
+)
+SNIFFED_BYTES = 2048
 _LONGEST_TYPE_CHARS = 255
 
 
@@ -23,29 +30,44 @@ class Format(Enum):
     PDF = auto()
     FEED = auto()
     TEXT = auto()
-    BINARY = auto()
+
+
+def says_html(content_type: str) -> bool:
+    return "html" in content_type.lower()
+
+
+def says_pdf(content_type: str) -> bool:
+    return "pdf" in content_type.lower()
+
+
+def refuse_if_never_text(content_type: str) -> None:
+    if _NEVER_TEXT.match(kind := content_type.partition(";")[0].lower()[:100]):
+        message = f"This is {kind}, which has no text to read."
+        raise RefdeskError(
+            Code.UNSUPPORTED_CONTENT, f"{message} Only pages, text and PDFs can be fetched."
+        )
 
 
 class Media:
-    """A body with its Content-Type, which servers often leave out or get wrong."""
+    """A body, or its first `SNIFFED_BYTES`, with the type that servers often omit or get wrong."""
 
     def __init__(self, body: bytes, content_type: str) -> None:
         header = Message()
         header["Content-Type"] = content_type
         self.body = body
         self.type = content_type.partition(";")[0].strip().lower()[:_LONGEST_TYPE_CHARS]
-        self._start = body[:_SNIFFED_BYTES].removeprefix(codecs.BOM_UTF8).lstrip()
+        self._start = body[:SNIFFED_BYTES].removeprefix(codecs.BOM_UTF8).lstrip()
         declared = _XML_ENCODING.match(self._start)
         self.charset = _known(header.get_content_charset() or (declared and declared[1].decode()))
 
-    @property
     def format(self) -> Format:
+        """Raises `unsupported_content` for binary data."""
         start = self._start
         if start.startswith(b"%PDF-") or (self.type == "application/pdf" and b"%PDF-" in start):
             return Format.PDF
         is_wide = start[:2] in (codecs.BOM_LE, codecs.BOM_BE) or "utf-16" in (self.charset or "")
         if not is_wide and len(_CONTROL_BYTES.findall(start)) > 2 + len(start) // 50:
-            return Format.BINARY
+            raise self._binary()
         looks_like_html = _HTML_START.match(start)
         may_be_markup = self.type in _UNDECLARED or self.type.endswith(("xml", "html"))
         if may_be_markup and start[:1] == b"<" and not looks_like_html and _FEED_ROOT.search(start):
@@ -56,12 +78,21 @@ class Media:
             return Format.HTML
         if self.type == "application/pdf":
             return Format.PDF
-        return Format.BINARY if b"\0" in start and not is_wide else Format.TEXT
+        if b"\0" in start and not is_wide:
+            raise self._binary()
+        return Format.TEXT
 
     def text(self) -> str:
         found = detect(self.body)
         codec = f"whatwg-{self.charset}" if self.charset and not found.bom else found.codec
         return self.body.decode(codec or "utf-8", "replace").removeprefix("\ufeff")
+
+    def _binary(self) -> RefdeskError:
+        return RefdeskError(
+            Code.UNSUPPORTED_CONTENT,
+            f"The response ({self.type or 'no content type'}) is binary data. Only HTML, PDF, "
+            "feeds and text can be read; look for a page that describes this file.",
+        )
 
 
 def _known(charset: str | None) -> str | None:

@@ -6,6 +6,8 @@ from typing import Literal
 
 import turbohtml
 
+from refdesk.extractor.media import says_html
+
 # Any of these signs may be quoted in an article, so they count only on a page with little text.
 _MAX_CHALLENGE_CHARS = 1500
 _MAX_SHELL_CHARS = 200
@@ -29,7 +31,7 @@ class Obstacle:
 
 def find_obstacle(body: bytes, content_type: str, text: str) -> Obstacle | None:
     """`text` is what conversion made of `body`."""
-    if len(text) > _MAX_CHALLENGE_CHARS or "html" not in content_type.lower():
+    if len(text) > _MAX_CHALLENGE_CHARS or not says_html(content_type):
         return None
     page = turbohtml.parse(body, scripting=True)
     title = page.select_one("title")

@@ -29,6 +29,7 @@ from refdesk.extractor.fetch.queues import Waits
 from refdesk.extractor.fetch.response import SiteResponse
 from refdesk.extractor.fetch.traffic import Traffic
 from refdesk.extractor.fetch.transport import GuardedTransport
+from refdesk.extractor.media import says_html
 from refdesk.extractor.pool.supervisor import Conversion, WorkerPool
 from refdesk.extractor.sites.github import direct_url
 
@@ -204,7 +205,7 @@ class LocalExtractor:
     ) -> Page:
         document = conversion.document
         if not (document.text.strip() or document.raw_html or document.warnings):
-            may_need_scripts = via == "direct" and "html" in response.content_type.lower()
+            may_need_scripts = via == "direct" and says_html(response.content_type)
             advice = "Try render: always." if may_need_scripts else "Use another source."
             message = " ".join(["The page has no text.", *response.warnings, advice])
             raise RefdeskError(Code.UNSUPPORTED_CONTENT, message)

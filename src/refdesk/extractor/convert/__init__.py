@@ -1,7 +1,6 @@
 """Turn a response body into a Document."""
 
 from refdesk.common.document import Document, Style
-from refdesk.common.errors import Code, RefdeskError
 from refdesk.extractor.convert.feed import convert_feed
 from refdesk.extractor.convert.limits import within_limits
 from refdesk.extractor.convert.page import convert_page, parse_page
@@ -18,18 +17,12 @@ def convert(body: bytes, content_type: str, url: str, style: Style) -> Document:
 
 
 def _convert(media: Media, url: str, style: Style) -> Document:
-    match media.format:
+    match media.format():
         case Format.HTML:
             return convert_page(parse_page(media), url, style)
         case Format.PDF:
             return convert_pdf(media.body)
         case Format.FEED if feed := convert_feed(media.text(), url, style):
             return feed
-        case Format.BINARY:
-            raise RefdeskError(
-                Code.UNSUPPORTED_CONTENT,
-                f"The response ({media.type or 'no content type'}) is binary data. Only HTML, PDF, "
-                "feeds and text can be read; look for a page that describes this file.",
-            )
         case _:
             return convert_source_text(media.text(), media.type, url)

@@ -9,42 +9,33 @@ import httpx
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import LARGE_BYTES, BeforeLarge
+from refdesk.extractor.media import SNIFFED_BYTES, Format, Media, refuse_if_never_text, says_pdf
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
 MAX_PDF_BYTES = 50 * 1024 * 1024
 
-_SNIFF_BYTES = 1024
 _INFLATE_STEP_BYTES = 256 * 1024
-# video/mp2t is left out because servers give that type to TypeScript.
-_NEVER_TEXT = re.compile(
-    r"(image|audio|font)/|video/(?!mp2t)"
-    r"|application/(x-)?(zip|gzip|tar|bzip2|xz|zstd|7z-compressed|java-archive|wasm)\b"
-)
 _GZIP_MARK = b"\x1f\x8b"
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
 async def read_body(response: httpx.Response, before_large: BeforeLarge) -> bytes:
     content_type = response.headers.get("content-type", "").lower()
-    if _NEVER_TEXT.match(content_type):
-        raise _unsupported(content_type)
+    refuse_if_never_text(content_type)
     length = response.headers.get("content-length", "")
     declared_bytes = int(length) if length.isdecimal() else 0
     if content_type.startswith("text/") or declared_bytes > MAX_PDF_BYTES:
-        check_size(declared_bytes, is_pdf="pdf" in content_type)
+        check_size(declared_bytes, says_pdf(content_type))
     # Once reading has begun, the event loop takes in megabytes at a time from a fast site.
     has_room = declared_bytes >= LARGE_BYTES
     if has_room:
         await before_large()
-    body = bytearray()
+    body, found = bytearray(), None
     async with aclosing(_decoded_chunks(response)) as chunks:
         async for chunk in chunks:
             body += chunk
-            is_pdf = body.find(b"%PDF-", 0, _SNIFF_BYTES) >= 0
-            if is_pdf or len(body) >= _SNIFF_BYTES:
-                check_size(max(len(body), declared_bytes), is_pdf)
-                if not is_pdf and _is_binary(body, content_type):
-                    raise _unsupported(content_type)
+            if len(body) >= SNIFFED_BYTES:
+                found = found or Media(bytes(body[:SNIFFED_BYTES]), content_type).format()
+                check_size(max(len(body), declared_bytes), found is Format.PDF)
             if len(body) >= LARGE_BYTES and not has_room:
                 has_room = True
                 await before_large()
@@ -76,11 +67,6 @@ def check_size(size_bytes: int, is_pdf: bool) -> None:
 def _is_whole_range(response: httpx.Response) -> bool:
     span = re.search(r"\b0-(\d{1,12})/(\d{1,12})", response.headers.get("content-range", ""))
     return span is not None and int(span[1]) + 1 == int(span[2])
-
-
-def _is_binary(body: bytearray, content_type: str) -> bool:
-    is_text = "html" in content_type or "charset" in content_type or body.startswith(_UTF16_MARKS)
-    return not is_text and body.find(b"\0", 0, _SNIFF_BYTES) >= 0
 
 
 async def _decoded_chunks(response: httpx.Response) -> AsyncGenerator[bytes, None]:
@@ -116,11 +102,3 @@ async def _decoded_chunks(response: httpx.Response) -> AsyncGenerator[bytes, Non
                 data = inflater.unconsumed_tail
     if inflater or data:
         raise httpx.DecodingError("the connection closed before the end of its gzip data")
-
-
-def _unsupported(content_type: str) -> RefdeskError:
-    kind = content_type.partition(";")[0][:100] or "binary data"
-    return RefdeskError(
-        Code.UNSUPPORTED_CONTENT,
-        f"This is {kind}, which has no text to read. Only pages, text and PDFs can be fetched.",
-    )

@@ -17,6 +17,7 @@ from refdesk.extractor.fetch.body import read_body, read_start
 from refdesk.extractor.fetch.freshness import freshness_of, retry_after_seconds
 from refdesk.extractor.fetch.response import SiteResponse, is_challenge
 from refdesk.extractor.fetch.transport import is_about_tls
+from refdesk.extractor.media import says_html
 
 _MAX_REDIRECTS = 10
 # Bot checks come with these statuses too, so such a body is worth a look.
@@ -117,7 +118,7 @@ async def _read(
     body = b""
     if response.is_success:
         body = await read_body(response, before_large)
-    elif response.status_code in _CHALLENGE_STATUSES and "html" in content_type.lower():
+    elif response.status_code in _CHALLENGE_STATUSES and says_html(content_type):
         body = await read_start(response, _CHALLENGE_BYTES)
     etag, last_modified = headers.get("etag"), headers.get("last-modified")
     validators = Validators(url=url, etag=etag, last_modified=last_modified)

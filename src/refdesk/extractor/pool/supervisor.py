@@ -8,7 +8,7 @@ import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -19,6 +19,7 @@ from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
 from refdesk.common.processes import child_environment, start_child
 from refdesk.extractor.fetch.queues import BEHIND_LARGE_PAGES, Waits
 from refdesk.extractor.fetch.response import SiteResponse
+from refdesk.extractor.obstacles import Obstacle
 
 _log = logging.getLogger(__name__)
 
@@ -35,15 +36,10 @@ _TRIAL_SECONDS = 3
 _QUEUE = "for a conversion worker (REFDESK_WORKERS)"
 
 
-class _Obstacle(BaseModel):
-    kind: Literal["challenge", "shell", "forward"]
-    location: str
-
-
 class Conversion(BaseModel):
     document: Document = Document("")
     revision: str = ""
-    obstacle: _Obstacle | None = None
+    obstacle: Obstacle | None = None
     error: dict[str, Any] | None = None
     traceback: str | None = None
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.extractor.fetch.body import check_size
 from refdesk.extractor.fetch.response import SiteResponse
+from refdesk.extractor.media import says_pdf
 
 _MAX_REASON_CHARS = 300
 # Chromium and Firefox name a failed navigation with such a code, and a failed launch has none.
@@ -105,7 +106,7 @@ def read_reply(url: str, status: int, content: bytearray) -> SiteResponse:
 
 
 def _response_of(url: str, solution: _Solution) -> SiteResponse:
-    is_pdf = solution.content_type.startswith("application/pdf")
+    is_pdf = says_pdf(solution.content_type)
     try:
         body = base64.b64decode(solution.response) if is_pdf else solution.response.encode()
     except binascii.Error as error:

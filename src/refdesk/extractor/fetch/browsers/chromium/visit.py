@@ -15,6 +15,7 @@ from refdesk.extractor.fetch.browsers.chromium.proxy import Proxy
 from refdesk.extractor.fetch.browsers.chromium.requests import Requests
 from refdesk.extractor.fetch.freshness import freshness_of, retry_after_seconds
 from refdesk.extractor.fetch.response import SiteResponse, is_challenge
+from refdesk.extractor.media import says_html
 
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.4
@@ -108,7 +109,7 @@ class Visit:
         response = self._requests.response
         headers = response.headers if response else {}
         is_download = headers.get("content-disposition", "").lower().startswith("attachment")
-        return "html" in headers.get("content-type", "html").lower() and not is_download
+        return says_html(headers.get("content-type", "text/html")) and not is_download
 
     async def _html(self) -> str:
         html = await self._page.evaluate(_script("html.js"), MAX_PAGE_BYTES + 1)
