@@ -1,28 +1,15 @@
 """HTTP clients for the services that an operator has configured."""
 
-import functools
-import ssl
-
 import httpx
 
 from refdesk.common.connections import Connections
-
-
-@functools.cache
-def tls_context() -> ssl.SSLContext:
-    """Shared, because loading the certificates takes longer than a typical request."""
-    return httpx.create_ssl_context()
-
-
-def new_pool(proxy: str | None = None) -> httpx.AsyncHTTPTransport:
-    return httpx.AsyncHTTPTransport(verify=tls_context(), proxy=proxy)
 
 
 def service_client(base_url: str, connect_timeout_seconds: float = 5) -> httpx.AsyncClient:
     """A client that follows no redirect and uses no proxy. Put one deadline over each call."""
     return httpx.AsyncClient(
         base_url=base_url,
-        transport=Connections(new_pool),
+        transport=Connections(),
         trust_env=False,
         timeout=httpx.Timeout(None, connect=connect_timeout_seconds),
     )

@@ -6,7 +6,7 @@ import httpx
 import pytest
 import trustme
 
-from refdesk.common import http_clients
+from refdesk.common import connections
 from refdesk.common.errors import RefdeskError
 from refdesk.common.urls import normalize_url
 from refdesk.extractor.fetch import transport
@@ -101,7 +101,7 @@ async def test_certificates_are_checked_for_each_name_on_one_address(monkeypatch
     server_tls, client_tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context()
     authority.issue_cert("right.invalid").configure_cert(server_tls)
     authority.configure_trust(client_tls)
-    monkeypatch.setattr(http_clients, "tls_context", lambda: client_tls)
+    monkeypatch.setattr(connections, "tls_context", lambda: client_tls)
     site = Origin()
     site.socket = server_tls.wrap_socket(site.socket, server_side=True)
     guard = AddressGuard(["127.0.0.1"], answering(["127.0.0.1"], ["127.0.0.1"]))

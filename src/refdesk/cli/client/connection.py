@@ -10,7 +10,8 @@ import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
-from refdesk.common.http_clients import describe, tls_context
+from refdesk.common.connections import tls_context
+from refdesk.common.http_clients import describe
 from refdesk.common.settings import Settings
 
 if TYPE_CHECKING:

@@ -6,14 +6,13 @@ import ssl
 import urllib.request
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager
-from functools import partial
 
 import httpcore
 import httpx
 
-from refdesk.common.connections import Connections
+from refdesk.common.connections import Connections, tls_context
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.http_clients import describe, new_pool
+from refdesk.common.http_clients import describe
 from refdesk.extractor.fetch.guard import AddressGuard, UnknownName, is_public, may_be_public_name
 
 # Long enough for any reachable host, and leaves time to try its next address.
@@ -59,7 +58,8 @@ class GuardedTransport(httpx.AsyncBaseTransport):
 
     def __init__(self, guard: AddressGuard) -> None:
         self._guard = guard
-        self._direct = Connections(self._new_guarded_pool)
+        self._dialer = _GuardedDialer(guard)
+        self._direct = Connections(self._dialer)
         self._proxies = urllib.request.getproxies_environment()
         self._proxied: dict[str, Connections] = {}
 
@@ -69,7 +69,7 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         if proxy is None:
             return await self._direct.handle_async_request(request)
         if proxy not in self._proxied:
-            self._proxied[proxy] = Connections(partial(new_pool, proxy))
+            self._proxied[proxy] = Connections(proxy=httpx.Proxy(proxy))
         with _blaming_the_proxy(request.url):
             response = await self._proxied[proxy].handle_async_request(request)
             if response.status_code == 407:
@@ -88,11 +88,11 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         """A bare connection to the URL's host and port, by the way that a request would take."""
         proxy = await self._proxy_for(url)
         if proxy is None:
-            stream = await _GuardedDialer(self._guard).connect_tcp(*_host_and_port(url))
+            stream = await self._dialer.connect_tcp(*_host_and_port(url))
             async with aclosing(stream):
                 yield stream
             return
-        async with new_pool() as pool:
+        async with httpx.AsyncHTTPTransport(verify=tls_context()) as pool:
             with _blaming_the_proxy(url):
                 response = await pool.handle_async_request(_connect_request(proxy, url))
                 if not response.is_success:
@@ -102,12 +102,6 @@ class GuardedTransport(httpx.AsyncBaseTransport):
     async def aclose(self) -> None:
         for transport in (self._direct, *self._proxied.values()):
             await transport.aclose()
-
-    def _new_guarded_pool(self) -> httpx.AsyncHTTPTransport:
-        pool = new_pool()
-        # httpx has no public way to give its pool a backend.
-        pool._pool._network_backend = _GuardedDialer(self._guard)
-        return pool
 
     async def _proxy_for(self, url: httpx.URL) -> str | None:
         """None for a URL that goes directly. One that gets a proxy has been judged."""
