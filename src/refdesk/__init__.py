@@ -14,6 +14,6 @@ def extract(html: str | bytes, url: str = "") -> "Extraction":
     Links are resolved against `url`. It runs in this process and uses no network.
     """
     # Imported here, so that the commands and services that never convert do not pay for it.
-    from refdesk.extractor.convert.extraction import extract_page
+    from refdesk.extractor.convert.extraction import extract_page  # noqa: PLC0415
 
     return extract_page(html, url)

@@ -10,10 +10,11 @@ def imported(profile):
     return {line.rpartition("|")[2].strip() for line in profile.splitlines()}
 
 
-def test_stdio_loads_nothing_of_the_terminal_commands():
+def test_stdio_loads_no_terminal_command_and_no_service_before_it_is_used():
     modules = imported(run_refdesk(PYTHONPROFILEIMPORTTIME=1).stderr)
     ours = {name for name in modules if name.startswith("refdesk.cli.")}
-    assert ours == {"refdesk.cli.main", "refdesk.cli.stdio"}
+    assert ours == {"refdesk.cli.main", "refdesk.cli.stdio", "refdesk.cli.wiring"}
+    assert not modules & {"refdesk.extractor", "refdesk.godoc", "ddgs", "redis", "fastapi"}
 
 
 @pytest.mark.parametrize("service", ["extractor", "godoc"])

@@ -1,5 +1,6 @@
 """Reads the command line and the settings, and loads only the command that was asked for."""
 
+import gc
 import io
 import os
 import sys
@@ -28,8 +29,12 @@ def main() -> int:
 def _run(words: list[str]) -> int:
     if not words:
         settings = _start()
+        # Imports make many objects that last, and searching them for garbage slows the launch.
+        gc.disable()
         from refdesk.cli import stdio
 
+        gc.freeze()
+        gc.enable()
         return stdio.run(settings)
     from refdesk.cli.parser import parse
 

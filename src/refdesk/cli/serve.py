@@ -8,6 +8,9 @@ from fastapi import FastAPI
 
 from refdesk.common.settings import Settings
 
+if sys.platform != "win32":
+    import resource
+
 _log = logging.getLogger(__name__)
 
 _DEFAULT_PORTS = {"gateway": 8000, "extractor": 8001, "godoc": 8002}
@@ -46,8 +49,6 @@ def run(settings: Settings, service: str, host: str, port: int | None) -> int:
 def _allow_many_connections() -> None:
     """Each waiting page holds a socket, and the usual limit of 1,024 is less than a full queue."""
     if sys.platform != "win32":
-        import resource
-
         current, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
         if 0 <= current < wanted:

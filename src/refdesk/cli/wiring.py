@@ -3,9 +3,11 @@
 Each choice imports only what it picks, because an image installs only its own dependencies.
 """
 
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager as Opener
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
+from typing import TypeVar
 
 from refdesk.common.golang import GoService
 from refdesk.common.http_clients import service_client
@@ -22,50 +24,65 @@ from refdesk.gateway.search.models import SearchProvider
 from refdesk.gateway.search.searxng import Searxng
 from refdesk.gateway.search.service import SearchService
 
-
-@asynccontextmanager
-async def open_backends(settings: Settings, project_dir: Path | None) -> AsyncIterator[Backends]:
-    """`project_dir` is the folder whose Go project the Go tools may read, if any."""
-    async with AsyncExitStack() as stack:
-        extractor = await _extractor(stack, settings)
-        cache = await _cache(stack, settings)
-        metrics = Metrics()
-        yield Backends(
-            settings=settings,
-            search=SearchService(await _provider(stack, settings), cache, settings, metrics),
-            pages=PageStore(extractor, cache, settings, metrics),
-            go=await _go(stack, settings, project_dir),
-            extractor=extractor,
-            cache=cache,
-            metrics=metrics,
-        )
+T = TypeVar("T")
+ClientT = TypeVar("ClientT")
 
 
-async def _extractor(stack: AsyncExitStack, settings: Settings) -> Extractor:
+def open_backends(settings: Settings, project_dir: Path | None) -> Opener[Backends]:
+    """The call imports the chosen services, which takes a while; entering the result starts them.
+
+    `project_dir` is the folder whose Go project the Go tools may read, if any.
+    """
+    open_extractor, open_go = _extractor(settings), _go(settings, project_dir)
+    open_cache, open_search = _cache(settings), _search(settings)
+
+    @asynccontextmanager
+    async def start() -> AsyncIterator[Backends]:
+        async with (
+            open_extractor as extractor,
+            open_cache as cache,
+            open_search as provider,
+            open_go as go,
+        ):
+            metrics = Metrics()
+            search = SearchService(provider, cache, settings, metrics)
+            pages = PageStore(extractor, cache, settings, metrics)
+            yield Backends(settings, search, pages, go, extractor, cache, metrics)
+
+    return start()
+
+
+def _extractor(settings: Settings) -> Opener[Extractor]:
     if url := settings.extractor_url:
-        return RemoteExtractor(await stack.enter_async_context(open_replicas("extractor", url)))
+        return _client(RemoteExtractor, open_replicas("extractor", url))
     from refdesk.extractor.service import open_extractor
 
-    return await stack.enter_async_context(open_extractor(settings))
+    return open_extractor(settings)
 
 
-async def _go(stack: AsyncExitStack, settings: Settings, project_dir: Path | None) -> GoService:
+def _go(settings: Settings, project_dir: Path | None) -> Opener[GoService]:
     if url := settings.godoc_url:
-        return RemoteGoService(await stack.enter_async_context(open_replicas("godoc", url)))
+        return _client(RemoteGoService, open_replicas("godoc", url))
     from refdesk.godoc.service import open_go_service
 
-    return await stack.enter_async_context(open_go_service(settings, project_dir))
+    return open_go_service(settings, project_dir)
 
 
-async def _cache(stack: AsyncExitStack, settings: Settings) -> Cache:
+def _cache(settings: Settings) -> Opener[Cache]:
     if not settings.redis_url:
-        return MemoryCache()
+        return nullcontext(MemoryCache())
     from refdesk.gateway.pages.redis_cache import open_redis_cache
 
-    return await stack.enter_async_context(open_redis_cache(settings.redis_url))
+    return open_redis_cache(settings.redis_url)
 
 
-async def _provider(stack: AsyncExitStack, settings: Settings) -> SearchProvider:
-    if not settings.searxng_url:
-        return EmbeddedSearch()
-    return Searxng(await stack.enter_async_context(service_client(settings.searxng_url)))
+def _search(settings: Settings) -> Opener[SearchProvider]:
+    if url := settings.searxng_url:
+        return _client(Searxng, service_client(url))
+    return nullcontext(EmbeddedSearch())
+
+
+@asynccontextmanager
+async def _client(create: Callable[[T], ClientT], connection: Opener[T]) -> AsyncIterator[ClientT]:
+    async with connection as opened:
+        yield create(opened)

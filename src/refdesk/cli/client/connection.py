@@ -4,18 +4,17 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
+from refdesk.cli.wiring import open_backends
 from refdesk.common.connections import tls_context
 from refdesk.common.http_clients import describe
 from refdesk.common.settings import Settings
-
-if TYPE_CHECKING:
-    from refdesk.gateway.backends import Backends
+from refdesk.gateway.backends import Backends
+from refdesk.gateway.mcp.server import create_server
 
 # Longer than any call. A batch or a Go call sends progress meanwhile, which restarts the wait.
 _TIMEOUT = httpx2.Timeout(300, connect=10)
@@ -33,10 +32,7 @@ class GatewayFailure(Exception):
 
 @asynccontextmanager
 async def open_local(settings: Settings) -> AsyncIterator[Client]:
-    from refdesk.cli.wiring import open_backends
-    from refdesk.gateway.mcp.server import create_server
-
-    async def get_backends() -> "Backends":
+    async def get_backends() -> Backends:
         return backends
 
     async with (

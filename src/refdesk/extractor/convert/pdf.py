@@ -20,7 +20,7 @@ Bookmarks = dict[int, list[tuple[str, int]]]
 
 
 def convert_pdf(body: bytes) -> Document:
-    import pypdfium2
+    import pypdfium2  # noqa: PLC0415 - most workers never meet a PDF.
 
     try:
         with closing(pypdfium2.PdfDocument(body)) as pdf:

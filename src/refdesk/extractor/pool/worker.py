@@ -18,6 +18,9 @@ from refdesk.common.errors import RefdeskError
 from refdesk.extractor.convert import convert
 from refdesk.extractor.obstacles import find_obstacle
 
+if sys.platform == "linux":
+    import resource
+
 _MEMORY_LIMIT_BYTES = 1536 * 1024 * 1024
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _WARM_UP_PAGE = b"<title>Title</title><h1>Title</h1><p>Text.</p><pre>code</pre>"
@@ -43,8 +46,6 @@ def _fields(value: Any) -> dict[str, Any]:
 
 def main() -> None:
     if sys.platform == "linux":
-        import resource
-
         _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
         if ceiling == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_LIMIT_BYTES, ceiling))

@@ -5,7 +5,7 @@ import itertools
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import mcp_types as types
 from mcp.server import CallNext, HandlerResult, Server, ServerRequestContext
@@ -13,21 +13,19 @@ from mcp.server import CallNext, HandlerResult, Server, ServerRequestContext
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.logs import request_id
 from refdesk.common.version import __version__
+from refdesk.gateway.backends import Backends
 from refdesk.gateway.mcp import prompts, results
 from refdesk.gateway.mcp.schemas import flat_schema, output_schema
 from refdesk.gateway.mcp.unknown_arguments import unknown_arguments
 from refdesk.gateway.tools import TOOLS
 from refdesk.gateway.tools.base import Call, Tool
 
-if TYPE_CHECKING:
-    from refdesk.gateway.backends import Backends
-
 _log = logging.getLogger(__name__)
 _TOOLS_BY_NAME = {name: tool for tool in TOOLS for name in (tool.name, *tool.aliases)}
 _request_numbers = itertools.count(1)
 
 Context = ServerRequestContext[Any, Any]
-GetBackends = Callable[[], Awaitable["Backends"]]
+GetBackends = Callable[[], Awaitable[Backends]]
 
 
 def create_server(get_backends: GetBackends) -> Server[Any]:

@@ -4,20 +4,43 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from refdesk.common.document import Style
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.pages import BeforeLarge, Extractor, Page, PageRequest, Validators
+from refdesk.common.pages import BeforeLarge, Extractor, Page, PageRequest, Render, Validators
 from refdesk.common.settings import Settings
 from refdesk.common.urls import normalize_url, route_of
 from refdesk.gateway.http.metrics import Metrics
 from refdesk.gateway.pages.cache import Cache
 from refdesk.gateway.pages.copies import Copies, Copy, copy_key
-from refdesk.gateway.pages.fetch_options import Fetched, FetchOptions
 from refdesk.gateway.pages.large_pages import LargePages
 from refdesk.gateway.pages.merging import RequestMerger
 
 # With these a site says that the page is no longer there, or no longer for us.
 _WITHDRAWN_STATUSES = (401, 403, 404, 410, 451)
+
+
+@dataclass(frozen=True)
+class FetchOptions:
+    style: Style = field(default_factory=Style)
+    render: Render = "auto"
+    fresh: bool = False
+    # The caller has read a part, and wants the next from the same copy.
+    continuing: bool = False
+    timeout_seconds: float | None = None
+    # The URLs of one call share a `fresh` fetch; those of two calls do not.
+    call_id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+
+class Fetched(NamedTuple):
+    """`key` is the page's place in the cache, or None if a newer fetch has taken that."""
+
+    page: Page
+    cached: bool
+    key: str | None
+
 
 # The route that was fetched, and what came of it.
 _RouteResult = tuple[str, Fetched | RefdeskError]

@@ -7,6 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from rapidfuzz import fuzz
+
 from refdesk.common.document import MOST_HEADINGS, Document, Heading
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.gateway.reading.accents import unaccented
@@ -153,8 +155,6 @@ def _numbers_under(headings: Sequence[Heading], outer: int) -> range:
 
 
 async def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
-    from rapidfuzz import fuzz
-
     if not headings:
         message = "The page has no headings. Use 'query' to find a part of it."
         return RefdeskError(Code.NOT_FOUND, message)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.urls import normalize_url
-from refdesk.gateway.pages.fetch_options import Fetched, FetchOptions
-from refdesk.gateway.pages.store import PageStore
+from refdesk.gateway.pages.store import Fetched, FetchOptions, PageStore
 from refdesk.gateway.reading.index import Source
 from refdesk.gateway.reading.index_store import INDEXES
 from refdesk.gateway.reading.sections import whole_page

@@ -27,7 +27,6 @@ class EmbeddedSearch:
 
 
 def _search(text: str, filters: SearchFilters, page: int) -> ProviderPage:
-    # ddgs is slow to import, and a gateway that has a SearXNG never needs it.
-    from refdesk.gateway.search import ddgs_engines
+    from refdesk.gateway.search import ddgs_engines  # noqa: PLC0415 - ddgs takes 8 MB.
 
     return ddgs_engines.search(text, filters, page)

@@ -5,15 +5,13 @@ import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
 from refdesk.common.errors import RefdeskError
+from refdesk.gateway.backends import Backends
 from refdesk.gateway.mcp.arguments import Arguments
-
-if TYPE_CHECKING:
-    from refdesk.gateway.backends import Backends
 
 MAX_REPLY_CHARS = 20_000_000
 _HEARTBEAT_SECONDS = 2
@@ -39,7 +37,7 @@ class CallFailed(RefdeskError):
 
 @dataclass(frozen=True)
 class Call:
-    backends: "Backends"
+    backends: Backends
     report_progress: Callable[[float, float | None, str | None], Awaitable[None]]
 
     @asynccontextmanager

@@ -3,19 +3,18 @@
 import asyncio
 import itertools
 import re
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.gateway.mcp.arguments import TruncatedNumber
 from refdesk.gateway.mcp.schemas import Result
-from refdesk.gateway.pages.fetch_options import FetchOptions
+from refdesk.gateway.pages.store import FetchOptions
+from refdesk.gateway.reading.answers import answer_from_pages
+from refdesk.gateway.research.gathering import Gathering, Outcome, Reading
 from refdesk.gateway.search.models import Hit, SearchFilters, SearchResult
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Answer, Call, Tool
-
-if TYPE_CHECKING:
-    from refdesk.gateway.research.gathering import Outcome, Reading
 
 _DEFAULT_TIMEOUT_SECONDS = 20
 _SPARE_RESULTS = 5
@@ -58,8 +57,6 @@ class ResearchResult(Result):
 
 
 async def _run(call: Call, arguments: ResearchArguments) -> Answer:
-    from refdesk.gateway.research.gathering import Gathering, Reading
-
     backends = call.backends
     default_seconds = min(_DEFAULT_TIMEOUT_SECONDS, backends.settings.mcp_timeout)
     seconds = arguments.timeout_seconds or default_seconds
@@ -110,7 +107,7 @@ def _by_page(hits: list[Hit]) -> dict[str, Hit]:
     return by_url
 
 
-def _source(url: str, hit: Hit, outcome: "Outcome") -> SourceResult:
+def _source(url: str, hit: Hit, outcome: Outcome) -> SourceResult:
     if isinstance(outcome, RefdeskError):
         return SourceResult(success=False, url=url, error=outcome.to_json())
     page = outcome.fetched.page
@@ -127,11 +124,9 @@ def _source(url: str, hit: Hit, outcome: "Outcome") -> SourceResult:
 async def _passages(
     call: Call,
     arguments: ResearchArguments,
-    readings: dict[str, "Reading"],
+    readings: dict[str, Reading],
     sources: dict[str, SourceResult],
 ) -> list[QuotedPassage]:
-    from refdesk.gateway.reading.answers import answer_from_pages
-
     urls = list(readings)
     passages = await answer_from_pages(
         _SEARCH_OPERATOR.sub("", arguments.query),
@@ -152,9 +147,7 @@ async def _passages(
     ]
 
 
-def _gaps(
-    hits: dict[str, Hit], outcomes: dict[str, "Outcome"], read: int, quoted: int
-) -> list[str]:
+def _gaps(hits: dict[str, Hit], outcomes: dict[str, Outcome], read: int, quoted: int) -> list[str]:
     """What the answer lacks, in words."""
     gaps = []
     late = [

@@ -147,7 +147,7 @@ class Gemini:
         return self._client
 
     def _connect(self) -> "genai.Client":
-        from google import genai
+        from google import genai  # noqa: PLC0415 - it takes over a second.
 
         # Compose passes an unset variable as an empty one, which the SDK takes for a path.
         for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):

@@ -14,6 +14,9 @@ from typing import Any
 from refdesk.common.gate import Gate
 from refdesk.common.processes import kill_child, start_child, temporary_folder
 
+if sys.platform == "linux":
+    import resource
+
 MAX_DOWNLOAD_BYTES = 200_000_000
 _MAX_MEMORY_BYTES = 4 * 2**30
 _TEMPORARY_VARIABLES = ("GOTMPDIR", "TMPDIR", "TMP", "TEMP")
@@ -95,8 +98,6 @@ async def _run(
 def _limit(pid: int) -> None:
     """The go command has no download limit of its own, but it cannot outgrow a file's."""
     if sys.platform == "linux":
-        import resource
-
         # The process may be over already, or under a stricter limit.
         with suppress(ProcessLookupError, PermissionError):
             resource.prlimit(pid, resource.RLIMIT_FSIZE, (MAX_DOWNLOAD_BYTES, MAX_DOWNLOAD_BYTES))

@@ -28,8 +28,7 @@ def is_unsure(choice: Choice, below_f1: float, below_chars: int) -> bool:
 
 def add_readability_blocks(choice: Choice) -> None:
     """Its answer only picks among our own blocks, so the markup is still written faithfully."""
-    from readability import Document
-    from readability.readability import Unparseable
+    from readability.readability import Document, Unparseable  # noqa: PLC0415 - rarely needed.
 
     try:
         summary = Document(choice.layout.boxes[0].element.html).summary(html_partial=True)

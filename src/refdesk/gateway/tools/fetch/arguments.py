@@ -17,7 +17,7 @@ from refdesk.gateway.mcp.arguments import (
     WholeNumber,
     is_blank,
 )
-from refdesk.gateway.pages.fetch_options import FetchOptions
+from refdesk.gateway.pages.store import FetchOptions
 
 
 class FetchArguments(Arguments):

@@ -8,7 +8,8 @@ from refdesk.common.document import Heading
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import Page
 from refdesk.common.urls import route_of
-from refdesk.gateway.pages.fetch_options import Fetched
+from refdesk.gateway.pages.store import Fetched
+from refdesk.gateway.reading.answers import answer_from_page
 from refdesk.gateway.reading.cut import DEFAULT_BUDGET_CHARS
 from refdesk.gateway.reading.outline import choose_outline, headings_within, shortened
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Call
@@ -161,8 +162,6 @@ def _without_text(url: str, fetched: Fetched, part: Part, arguments: FetchArgume
 async def _add_passages(
     result: PageResult, page: Page, part: Part, query: str, budget: int
 ) -> None:
-    from refdesk.gateway.reading.answers import answer_from_page
-
     result.text, passages = await answer_from_page(query, page, part.section, budget)
     result.passages = [
         PassagePlace(heading=passage.heading, offset=passage.start, length=len(passage.text))

@@ -33,10 +33,6 @@ _FLAGS = [
 ]
 
 
-class LaunchFailure(Exception):
-    pass
-
-
 class Instance:
     def __init__(self, browser: Browser, resources: AsyncExitStack) -> None:
         self._browser = browser
@@ -62,7 +58,7 @@ class Instance:
                 )
                 return cls(browser, resources.pop_all())
         except (Error, OSError) as error:
-            raise LaunchFailure(_launch_problem(str(error))) from error
+            raise RefdeskError(Code.UNAVAILABLE, _launch_problem(str(error))) from error
 
     @property
     def description(self) -> str:

@@ -1,7 +1,6 @@
 """The local browser's life: started on first need, kept warm for a while, and then closed."""
 
 import asyncio
-import importlib
 import logging
 import shutil
 import time
@@ -94,15 +93,10 @@ class Chromium:
     async def _start(self) -> str:
         """Why the browser did not start, or nothing."""
         try:
-            # Playwright is slow to import, and the extractor's image does not have it.
-            await asyncio.to_thread(importlib.import_module, f"{__package__}.instance")
+            self._instance = await (await asyncio.to_thread(_load_driver)).start(self._program)
         except ImportError as error:
             return f"The browser's driver is missing ({error}). Install playwright."
-        from refdesk.extractor.fetch.browsers.chromium.instance import Instance, LaunchFailure
-
-        try:
-            self._instance = await Instance.start(self._program)
-        except LaunchFailure as failure:
+        except RefdeskError as failure:
             _log.warning("the browser did not start", extra={"error": str(failure)})
             return f"The browser {self._program} did not start: {failure}. {_ADVICE}"
         return ""
@@ -142,3 +136,10 @@ class Chromium:
         self._tasks.add(task)
         task.add_done_callback(forget)
         return task
+
+
+def _load_driver() -> "type[Instance]":
+    """Playwright is slow to import, and the extractor's image does not have it."""
+    from refdesk.extractor.fetch.browsers.chromium.instance import Instance  # noqa: PLC0415
+
+    return Instance
