@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.extraction.corpus import Page
 from benchmarks.extraction.labelling import label_blocks
 from refdesk.extractor.convert.content.geometry import Array
-from refdesk.extractor.convert.content.model import LEAVES, Model
+from refdesk.extractor.convert.content.model import Model
 from refdesk.extractor.convert.content.page_features import PageFeatures
 from refdesk.extractor.convert.metadata.declarations import Declarations
 from refdesk.extractor.convert.metadata.title import find_title
@@ -20,9 +20,10 @@ from refdesk.extractor.convert.page import parse_html
 FOLDS = 5
 _SEED = 1
 _TREES = 160
+_LEAVES = 32
 _PARAMETERS = {
     "objective": "cross_entropy",
-    "num_leaves": LEAVES,
+    "num_leaves": _LEAVES,
     "learning_rate": 0.085,
     "feature_fraction": 0.25,
     "max_bin": 63,
@@ -106,26 +107,28 @@ def train_folds(pages: list[Page]) -> list[Model]:
 
 
 def _export(trees: list[dict[str, Any]], names: list[str]) -> Model:
-    split_count = sum(tree["num_leaves"] - 1 for tree in trees)
-    leaf_values = np.zeros((len(trees), LEAVES), np.float32)
-    splits: list[tuple[int, float, int, int]] = []
+    shape = (_LEAVES - 1, len(trees))
+    split_leaf, feature = np.zeros(shape, np.uint8), np.zeros(shape, np.uint16)
+    exact = np.full(shape, np.inf)
+    leaf_values = np.zeros((len(trees), _LEAVES), np.float32)
 
-    def number(node: dict[str, Any], tree: int) -> int:
-        if "leaf_index" in node:
-            leaf_values[tree, node["leaf_index"]] = node["leaf_value"]
-            return int(split_count + tree * LEAVES + node["leaf_index"])
-        children = number(node["left_child"], tree), number(node["right_child"], tree)
-        splits.append((node["split_feature"], node["threshold"], *children))
-        return len(splits) - 1
+    def record(node: dict[str, Any], tree: int, leaf: int) -> None:
+        """`leaf` is the number that the node had while it was a leaf."""
+        if "split_index" not in node:
+            leaf_values[tree, leaf] = node["leaf_value"]
+            return
+        split = node["split_index"]
+        split_leaf[split, tree] = leaf
+        feature[split, tree], exact[split, tree] = node["split_feature"], node["threshold"]
+        record(node["left_child"], tree, leaf)
+        record(node["right_child"], tree, split + 1)
 
     for index, tree in enumerate(trees):
-        number(tree["tree_structure"], index)
-    feature, exact, left, right = np.array(splits).T
+        record(tree["tree_structure"], index, 0)
     # Rounded down, so that a 32-bit feature falls on the same side as it did in training.
     threshold = exact.astype(np.float32)
     threshold = np.where(threshold > exact, np.nextafter(threshold, np.float32(-np.inf)), threshold)
-    feature, left, right = (column.astype(np.uint16) for column in (feature, left, right))
-    return Model(np.array(names), feature, threshold, left, right, leaf_values)
+    return Model(np.array(names), split_leaf, feature, threshold, leaf_values)
 
 
 def save(model: Model, file: Path) -> None:
