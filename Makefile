@@ -3,8 +3,12 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt
 GO_SOURCE := src/refdesk/godoc/indexer
-# The benchmarks' pages: a copy of WCXB's development split. See docs/extraction.md.
-WCXB ?= ../shared/data/wcxb
+
+ifneq ($(filter bench bench-extraction train,$(MAKECMDGOALS)),)
+ifndef WCXB
+$(error Pass WCXB=FOLDER, the dev folder of a clone of WCXB. See "Retraining" in docs/extraction.md)
+endif
+endif
 
 .PHONY: run test lint check test-stack test-clients test-sites docs constraints
 .PHONY: bench bench-extraction bench-reading bench-go train
@@ -45,10 +49,10 @@ docs: .venv/installed
 
 bench: .venv/installed-bench .venv/peers
 	$(BIN)/python -m compileall -q src
-	$(BIN)/python -m benchmarks.speed $(WCXB) .venv/peers --chart docs/images/speed.svg
+	$(BIN)/python -m benchmarks.speed "$(WCXB)" .venv/peers --chart docs/images/speed.svg
 
 bench-extraction: .venv/installed-bench
-	$(BIN)/python -m benchmarks.extraction all $(WCXB)
+	$(BIN)/python -m benchmarks.extraction all "$(WCXB)"
 
 bench-reading: .venv/installed-bench
 	$(BIN)/python -m benchmarks.reading
@@ -57,7 +61,7 @@ bench-go: .venv/installed-bench
 	$(BIN)/python -m benchmarks.golang
 
 train: .venv/installed-bench
-	$(BIN)/python -m benchmarks.extraction train $(WCXB)
+	$(BIN)/python -m benchmarks.extraction train "$(WCXB)"
 
 constraints: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -14,7 +14,7 @@ _BENCHMARKS = ("content", "metadata", "manuals", "speed", "growth")
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.extraction", description=__doc__)
     parser.add_argument("command", choices=("train", "all", *_BENCHMARKS, "fallback"))
-    parser.add_argument("data", type=Path, help="WCXB folder, with labels.jsonl.gz and html/")
+    parser.add_argument("data", type=Path, help="WCXB's dev folder, with html/ and ground-truth/")
     parser.add_argument(
         "--manuals",
         type=Path,
@@ -22,8 +22,6 @@ def main() -> None:
         help="where Debian's manuals are downloaded and unpacked",
     )
     arguments = parser.parse_args()
-    if not (arguments.data / "labels.jsonl.gz").is_file():
-        parser.error(f"{arguments.data} has no labels.jsonl.gz; see docs/extraction.md")
     pages = load_pages(arguments.data)
     commands = {
         "train": lambda: training.save(training.train(training.examples_of(pages)), MODEL_FILE),

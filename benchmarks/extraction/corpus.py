@@ -38,14 +38,34 @@ class Page:
         return ".".join(labels[-3:] if has_country_suffix else labels[-2:])
 
 
+def page_files(directory: Path) -> list[Path]:
+    """The pages that we use, in WCXB's `dev` folder. docs/extraction.md says which are left out."""
+    ids = Path(__file__).with_name("page-ids.txt").read_text().split()
+    files = [directory / "html" / f"{page_id}.html.gz" for page_id in ids]
+    for file in files:
+        for needed in (file, _label_file(file)):
+            if not needed.is_file():
+                raise SystemExit(
+                    f"{needed} is missing. Name the dev folder of a clone of WCXB; "
+                    'see "Retraining" in docs/extraction.md.'
+                )
+    return files
+
+
 def load_pages(directory: Path) -> list[Page]:
-    with gzip.open(directory / "labels.jsonl.gz", "rt", encoding="utf-8") as lines:
-        labels = [json.loads(line) for line in lines]
-    fields = ("url", "page_type", "title", "author", "publish_date", "main_content")
-    return [
-        Page(directory / "html" / f"{label['id']}.html.gz", *(label[f] or "" for f in fields))
-        for label in labels
-    ]
+    return [_load_page(file) for file in page_files(directory)]
+
+
+def _label_file(page_file: Path) -> Path:
+    return page_file.parents[1] / "ground-truth" / page_file.name.replace(".html.gz", ".json")
+
+
+def _load_page(file: Path) -> Page:
+    """WCXB may leave a field out, or give it as null."""
+    label = json.loads(_label_file(file).read_bytes())
+    kind, truth = label["_internal"]["page_type"]["primary"], label["ground_truth"]
+    fields = ("title", "author", "publish_date", "main_content")
+    return Page(file, label.get("url") or "", kind, *(truth.get(name) or "" for name in fields))
 
 
 def words(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Prints the figures of docs/reading.md. Run it from the repository's root."""
+"""Prints the reading figures of docs/measurements.md. Run it from the repository's root."""
 
 import argparse
 import asyncio
@@ -33,10 +33,10 @@ async def _answers(desk: Desk, questions: list[Question], texts: dict[str, str])
         replies = {
             "first 2,500 characters": texts[path][:_BUDGET_CHARS],
             "plain BM25, 2,500": peers[path].answer(query, _BUDGET_CHARS),
-            "query, 2,500 (target 90%)": (await desk.fetch(path, **short))["text"],
+            "query, 2,500": (await desk.fetch(path, **short))["text"],
             "query, 2,500, no synonyms.txt": without_synonyms["text"],
             "query, default budget": (await desk.fetch(path, query=query))["text"],
-            "web_research (target 90%)": "\n".join(
+            "web_research": "\n".join(
                 passage["text"] for passage in research["passages"] if passage["url"].endswith(path)
             ),
         }
@@ -83,7 +83,7 @@ async def _speed(desk: Desk, queries: list[str]) -> None:
     print(f"\nFirst fetch of Node's fs page: {fetch * 1000:.0f} ms")
     for name, times in (
         ("First query, which builds the index", first_queries),
-        ("A further query (target 0.10)", further_queries),
+        ("A further query", further_queries),
     ):
         median = statistics.median(times)
         print(f"{name}: {median * 1000:.1f} ms, {median / fetch:.2f} of the fetch")

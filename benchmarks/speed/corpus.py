@@ -4,6 +4,8 @@ import gzip
 import re
 from pathlib import Path
 
+from benchmarks.extraction.corpus import page_files
+
 # Such a page is a script shell or a stub, and would measure nothing.
 _MIN_PARAGRAPHS = 8
 
@@ -12,15 +14,14 @@ def pages_near(wcxb: Path, size_bytes: int, count: int) -> list[bytes]:
     def unpacked_size(path: Path) -> int:
         return int.from_bytes(path.read_bytes()[-4:], "little")
 
-    paths = sorted((wcxb / "html").glob("*.html.gz"))
     found = []
-    for path in sorted(paths, key=lambda path: abs(unpacked_size(path) - size_bytes)):
+    for path in sorted(page_files(wcxb), key=lambda path: abs(unpacked_size(path) - size_bytes)):
         page = gzip.decompress(path.read_bytes())
         if page.count(b"</p>") >= _MIN_PARAGRAPHS:
             found.append(page)
         if len(found) == count:
-            return found
-    raise SystemExit(f"{wcxb} has too few pages; pass the folder of WCXB's development split")
+            break
+    return found
 
 
 def enlarged(page: bytes, times: int) -> bytes:
