@@ -1,6 +1,7 @@
 """Convert an HTML page: read its metadata, normalise it, choose its content and write it."""
 
 import re
+from collections.abc import Callable
 
 import turbohtml
 
@@ -30,16 +31,23 @@ def parse_html(html: str) -> turbohtml.Document:
 
 
 def convert_page(
-    page: turbohtml.Document, url: str, style: Style, model: Model | None = None
+    page: turbohtml.Document,
+    url: str,
+    style: Style,
+    model: Model | None = None,
+    after_step: Callable[..., None] = lambda *_: None,
 ) -> Document:
-    """Consumes `page`. A `model` replaces the shipped one, for cross-validation."""
+    """Consumes `page`. A `model` replaces the shipped one, for cross-validation.
+
+    `after_step` is called with each step and the body or the choice that it left, for `trace.py`.
+    """
     raw_html = page.html if style.raw_html and not style.main_content_only else None
     base_url = page.base_url(url)
     declared = Declarations(page, url)
-    body = normalise(page)
+    body = normalise(page, after_step)
     metadata = read_metadata(declared, body)
     if style.main_content_only:
-        keep_main_content(body, declared, metadata.title, model)
+        keep_main_content(body, declared, metadata.title, model, after_step)
         raw_html = body.inner_html.strip() if style.raw_html else None
     text, headings = to_markdown(body, base_url, style.links)
     return Document(text, metadata, headings, raw_html)

@@ -4,7 +4,7 @@ from turbohtml import Element, Text
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
-# The markup steps leave their findings in the tree under these element and attribute names.
+# The normalising steps leave their findings in the tree under these element and attribute names.
 ADMONITION = "admonition-box"
 NOTE = "foot-note"
 NOTE_REFERENCE = "note-reference"

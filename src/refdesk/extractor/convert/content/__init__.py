@@ -1,10 +1,13 @@
 """Choose a page's main content and remove the rest."""
 
+from collections.abc import Callable
+
 from turbohtml import Element
 
 from refdesk.extractor.convert.content import repairs
 from refdesk.extractor.convert.content.choice import choose
-from refdesk.extractor.convert.content.fallback import ask_if_unsure
+from refdesk.extractor.convert.content.fallback import fall_back_if_unsure
+from refdesk.extractor.convert.content.landmarks import remove_landmarks
 from refdesk.extractor.convert.content.manuals import keep_manual_whole
 from refdesk.extractor.convert.content.model import Model, shipped_model
 from refdesk.extractor.convert.content.page_features import PageFeatures
@@ -14,7 +17,7 @@ from refdesk.extractor.convert.metadata.declarations import Declarations
 
 # The classifier judges blocks one by one. These steps then amend its choice, in this order.
 STEPS = (
-    ask_if_unsure,
+    fall_back_if_unsure,
     repairs.keep_short_page_whole,
     repairs.drop_repeated_layouts,
     settle_replies,
@@ -29,12 +32,19 @@ STEPS = (
 
 
 def keep_main_content(
-    body: Element, declared: Declarations, title: str, model: Model | None = None
+    body: Element,
+    declared: Declarations,
+    title: str,
+    model: Model | None,
+    after_step: Callable[..., None],
 ) -> None:
     page = PageFeatures.of(body, declared, title)
+    after_step(remove_landmarks, body)
     if page is None:
         return
     choice = choose(page, (model or shipped_model()).probabilities(page.columns))
+    after_step(choose, choice)
     for step in STEPS:
         step(choice)
+        after_step(step, choice)
     prune(choice)

@@ -13,7 +13,7 @@ _MOST_BOXES = 1500
 _LEAST_PROSE_LEFT_OUT = 500
 
 
-def ask_if_unsure(choice: Choice) -> None:
+def fall_back_if_unsure(choice: Choice) -> None:
     if is_unsure(choice, UNSURE_BELOW_F1, ALMOST_NOTHING_CHARS):
         add_readability_blocks(choice)
 

@@ -1,7 +1,4 @@
-"""Remove what a page itself marks as navigation, footer or dialog.
-
-This is a quarter of a typical page's elements, which the classifier then need not look at.
-"""
+"""Landmarks are a quarter of a typical page's elements, which the classifier need not look at."""
 
 from turbohtml import Element
 
@@ -15,6 +12,7 @@ _MOST_PARAGRAPH_SHARE = 0.5
 
 
 def remove_landmarks(body: Element) -> None:
+    """Remove what the page marks as navigation, footer, dialog or consent notice."""
     paragraph_chars = None
     for landmark in body.select(f"{_LANDMARKS}, {_CONSENT_MANAGERS}"):
         if landmark.tag in ("nav", "footer") and landmark.closest(f"{_CONTENT}, blockquote"):

@@ -19,6 +19,7 @@ _LEAST_CODE_SHARE = 0.15
 
 
 def keep_manual_whole(choice: Choice) -> None:
+    """Keep all of a manual's body but its furniture, and nothing outside a known generator's."""
     page, layout = choice.geometry, choice.layout
     kept_prose = page.prose[choice.keep].sum()
     # The selector is slow, and a manual's body is never a small box.

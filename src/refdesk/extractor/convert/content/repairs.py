@@ -54,6 +54,7 @@ def drop_related_boxes(choice: Choice) -> None:
 
 
 def drop_credits(choice: Choice) -> None:
+    """A picture's credit is no part of its caption."""
     is_caption = choice.within("caption") | choice.columns["inline_caption"]
     for index in np.flatnonzero(choice.keep & is_caption):
         block = choice.layout.blocks[index]

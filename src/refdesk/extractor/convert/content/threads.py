@@ -14,6 +14,7 @@ _USER_ADDRESS = re.compile(r"/(?:u|users?|members?|people|profile)[/?]|memberlis
 
 
 def settle_replies(choice: Choice) -> None:
+    """Keep a thread's replies, and drop an article's comments."""
     if _is_thread(choice):
         _keep_every_reply(choice)
         _keep_authors(choice)

@@ -1,5 +1,7 @@
 """Reduce the many ways in which sites write the same thing to one plain form."""
 
+from collections.abc import Callable
+
 from turbohtml import Document, Element
 
 from refdesk.extractor.convert.normalise.code_blocks import normalise_code_blocks
@@ -17,18 +19,24 @@ from refdesk.extractor.convert.normalise.widgets import (
     remove_permalinks,
 )
 
+STEPS = (
+    inline_deferred_content,
+    convert_maths,
+    remove_non_text,
+    label_tabs,
+    normalise_code_blocks,
+    remove_hidden,
+    remove_controls,
+    mark_footnotes,
+    mark_admonitions,
+    remove_permalinks,
+)
 
-def normalise(page: Document) -> Element:
+
+def normalise(page: Document, after_step: Callable[..., None] = lambda *_: None) -> Element:
     """Rewrite `page` in place to hold only what a reader would read, and return its body."""
     body = page.select_one("body") or Element("body")
-    inline_deferred_content(body)
-    convert_maths(body)
-    remove_non_text(body)
-    label_tabs(body)
-    normalise_code_blocks(body)
-    remove_hidden(body)
-    remove_controls(body)
-    mark_footnotes(body)
-    mark_admonitions(body)
-    remove_permalinks(body)
+    for step in STEPS:
+        step(body)
+        after_step(step, body)
     return body

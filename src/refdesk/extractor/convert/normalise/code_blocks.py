@@ -37,6 +37,7 @@ _TOOLBAR_WORDS = frozenset({"copy", "copied", "copied!", "code", "to", "clipboar
 
 
 def normalise_code_blocks(body: Element) -> None:
+    """Keep a code block's source, without its line numbers and toolbar."""
     blocks = [block for block in body.select(_CANDIDATES) if _is_code_block(block)]
     if not blocks:
         return

@@ -20,6 +20,7 @@ _LABEL = re.compile(r"[\[(]?(\w{1,4}|[*†‡])[\])]?")
 
 
 def mark_footnotes(body: Element) -> None:
+    """Give each note its reference's label, in place of its own label and its link back."""
     references = body.select(_REFERENCES)
     if not references:
         return

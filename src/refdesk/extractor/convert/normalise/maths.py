@@ -27,6 +27,7 @@ _DEEPEST_FORMULA = 40
 
 
 def convert_maths(body: Element) -> None:
+    """Replace each formula, and its laid-out copies, with its TeX."""
     formulas = body.select(_FORMULAS)
     if any(formula.tag == "script" for formula in formulas):
         body.remove(_LAID_OUT_COPIES)

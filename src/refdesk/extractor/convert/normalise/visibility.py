@@ -70,6 +70,7 @@ def _remove_placeholder(boundary: Element) -> None:
 
 
 def remove_non_text(body: Element) -> None:
+    """Remove scripts, media, templates and form fields."""
     body.remove(_NON_TEXT)
 
 

@@ -96,6 +96,7 @@ def mark_admonitions(body: Element) -> None:
 
 
 def remove_controls(body: Element) -> None:
+    """Remove buttons, and links to edit or to view the source."""
     for control in body.select(_FURNITURE):
         if control.tag != "button" or not _is_worded_content(control):
             control.extract()
