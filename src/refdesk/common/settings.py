@@ -100,6 +100,10 @@ class Settings(BaseModel):
     gemini_api_key: SecretStr | None = None
     gemini_model: str | None = None
 
+    @property
+    def browser_is_off(self) -> bool:
+        return (self.refdesk_browser or "").lower() == "none"
+
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> Self:
         values = {name: value.strip() for name, value in environment.items() if value.strip()}

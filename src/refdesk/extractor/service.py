@@ -30,13 +30,15 @@ from refdesk.extractor.fetch.response import SiteResponse
 from refdesk.extractor.fetch.traffic import Traffic
 from refdesk.extractor.fetch.transport import GuardedTransport
 from refdesk.extractor.media import says_html
+from refdesk.extractor.obstacles import Obstacle
 from refdesk.extractor.pool.supervisor import Conversion, WorkerPool
 from refdesk.extractor.sites.github import direct_url
 
 _log = logging.getLogger(__name__)
 
 _MAX_WAITING = 1000
-_REASONS = {
+_Reason = Literal["challenge", "shell", "always"]
+_REASONS: dict[_Reason, str] = {
     "challenge": "The site answers with a bot check",
     "shell": "The page is empty until its scripts run",
     "always": "render: always asks for a browser",
@@ -47,7 +49,7 @@ _NEEDS_BYPARR = "Only Byparr can pass one: set BYPARR_URL, or use another source
 @dataclass(frozen=True)
 class _NeedsBrowser:
     url: str
-    reason: str
+    reason: _Reason
     freshness: Freshness = field(default_factory=Freshness)
 
 
@@ -70,8 +72,9 @@ class LocalExtractor:
         self._user_agent = settings.refdesk_user_agent
         self._traffic = Traffic(settings, _MAX_WAITING)
         self._reach = Reach(digest=guard.digest)
-        is_off = (settings.refdesk_browser or "").lower() == "none"
-        remedy = "unset REFDESK_BROWSER" if is_off else "install Chrome or Chromium"
+        remedy = (
+            "unset REFDESK_BROWSER" if settings.browser_is_off else "install Chrome or Chromium"
+        )
         self._no_browser = f"Set BYPARR_URL, or {remedy}"
         self._transport = transport
         self._browser = browser
@@ -165,7 +168,6 @@ class LocalExtractor:
             return outcome
         conversion = await self._convert(response, job)
         obstacle = conversion.obstacle.kind if conversion.obstacle else None
-        obstacle = "challenge" if response.challenged else obstacle
         if obstacle in ("challenge", "shell"):
             needs_byparr = obstacle == "challenge" and not browser.passes_bot_checks
             advice = _NEEDS_BYPARR if needs_byparr else "Use another source."
@@ -174,7 +176,7 @@ class LocalExtractor:
         response = replace(response, freshness=response.freshness.stricter(need.freshness))
         return self._finish(response, conversion, "browser")
 
-    def _browser_for(self, reason: str, request: PageRequest) -> Browser:
+    def _browser_for(self, reason: _Reason, request: PageRequest) -> Browser:
         why = _REASONS[reason]
         if request.render == "never":
             raise RefdeskError(Code.BLOCKED, f"{why}. Try again without render: never.")
@@ -194,9 +196,9 @@ class LocalExtractor:
         conversion = await self._workers.convert(
             response, job.request.style, job.waits, job.before_large
         )
-        if not response.challenged and (
-            not conversion.obstacle or conversion.obstacle.kind != "challenge"
-        ):
+        if response.challenged:
+            conversion.obstacle = Obstacle("challenge")
+        if conversion.obstacle != Obstacle("challenge"):
             response.raise_for_status()
         return conversion
 

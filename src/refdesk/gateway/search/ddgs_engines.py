@@ -42,7 +42,7 @@ BaseResult._normalizers = {
 
 
 @dataclass
-class _Outcome:
+class _EngineResult:
     engine: str
     hits: list[Hit] = field(default_factory=list)
     failure: str | None = None
@@ -117,7 +117,7 @@ def _choose(filters: SearchFilters, page: int) -> tuple[list[_Engine], list[str]
 
 def _ask_in_turn(
     engines: list[_Engine], text: str, filters: SearchFilters, page: int
-) -> list[_Outcome]:
+) -> list[_EngineResult]:
     outcomes = []
     for engine in engines:
         outcomes.append(_ask(engine, text, filters, page))
@@ -127,7 +127,7 @@ def _ask_in_turn(
     return outcomes
 
 
-def _ask(kind: _Engine, text: str, filters: SearchFilters, page: int) -> _Outcome:
+def _ask(kind: _Engine, text: str, filters: SearchFilters, page: int) -> _EngineResult:
     watched = None
     try:
         engine = kind(proxy=os.environ.get("DDGS_PROXY"), timeout=_TIMEOUT_SECONDS)
@@ -142,9 +142,9 @@ def _ask(kind: _Engine, text: str, filters: SearchFilters, page: int) -> _Outcom
         hits = [_to_hit(vars(result), kind) for result in (results or [])[:MAX_HITS_PER_PAGE]]
     # An engine's parser may raise anything on a page that it does not expect.
     except Exception as error:
-        return _Outcome(kind.name, failure=(watched and watched.refusal) or _reason(error))
+        return _EngineResult(kind.name, failure=(watched and watched.refusal) or _reason(error))
     found = [hit for hit in hits if hit]
-    return _Outcome(kind.name, found, None if found else watched.refusal)
+    return _EngineResult(kind.name, found, None if found else watched.refusal)
 
 
 def _reason(error: Exception) -> str:
@@ -168,7 +168,7 @@ def _to_hit(result: Mapping[str, Any], engine: _Engine) -> Hit | None:
     )
 
 
-def _merged(outcomes: list[_Outcome]) -> list[Hit]:
+def _merged(outcomes: list[_EngineResult]) -> list[Hit]:
     """Pages that more engines found come first, and then each engine's best in turn."""
     in_order = sorted(outcomes, key=lambda one: (one.engine in _ENCYCLOPEDIAS, one.engine))
     by_url: dict[str, list[Hit]] = {}

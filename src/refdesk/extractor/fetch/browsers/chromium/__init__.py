@@ -27,7 +27,7 @@ async def open_chromium(
     settings: Settings, transport: GuardedTransport
 ) -> AsyncIterator[Chromium | None]:
     """Starts nothing until a page needs it. None if no browser is installed, or wanted."""
-    program = _find(settings.refdesk_browser)
+    program = None if settings.browser_is_off else _find(settings.refdesk_browser)
     if program is None:
         yield None
         return
@@ -39,7 +39,5 @@ def _find(setting: str | None) -> str | None:
     if setting is None:
         found = (shutil.which(os.path.expandvars(place)) for place in _USUAL_PLACES)
         return next(filter(None, found), None)
-    if setting.lower() == "none":
-        return None
     path = os.path.expanduser(setting.strip("\"'"))  # noqa: PTH111 - Path's raises for a bad user.
     return str(Path(shutil.which(path) or path).absolute())
