@@ -26,6 +26,7 @@ lint: .venv/installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry src
 	unformatted=$$(gofmt -l $(GO_SOURCE)) && printf %s "$$unformatted" && test -z "$$unformatted"
 	cd $(GO_SOURCE) && go vet ./...
 
