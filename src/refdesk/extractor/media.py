@@ -23,6 +23,7 @@ _NEVER_TEXT = re.compile(
 )
 SNIFFED_BYTES = 2048
 _LONGEST_TYPE_CHARS = 255
+_LONGEST_HEADER_CHARS = 1000
 
 
 class Format(Enum):
@@ -53,7 +54,8 @@ class Media:
 
     def __init__(self, body: bytes, content_type: str) -> None:
         header = Message()
-        header["Content-Type"] = content_type
+        # Parsing takes quadratic time, and a site may send 100 KB here.
+        header["Content-Type"] = content_type[:_LONGEST_HEADER_CHARS]
         self.body = body
         self.type = content_type.partition(";")[0].strip().lower()[:_LONGEST_TYPE_CHARS]
         self._start = body[:SNIFFED_BYTES].removeprefix(codecs.BOM_UTF8).lstrip()

@@ -59,6 +59,12 @@ async def test_what_is_not_text_is_refused_before_its_end(client, origin, conten
     assert (await fail(client, TOOL, url=url))["code"] == "unsupported_content"
 
 
+async def test_an_endless_content_type_costs_no_more_than_a_short_one(client, origin):
+    reply = Reply("word " * 1000, content_type='text/plain; note="' + ";" * 90_000)
+    page = await succeed(client, TOOL, url=origin.serve("/", reply), timeout_seconds=5)
+    assert page["text"].startswith("word word")
+
+
 async def test_stacked_encodings_are_refused(client, origin):
     url = origin.serve("/", Reply(b"x", headers={"content-encoding": "gzip, gzip"}))
     assert (await fail(client, TOOL, url=url))["code"] == "unsupported_content"
