@@ -13,7 +13,7 @@ def imported(profile):
 def test_stdio_loads_no_terminal_command_and_no_service_before_it_is_used():
     modules = imported(run_refdesk(PYTHONPROFILEIMPORTTIME=1).stderr)
     ours = {name for name in modules if name.startswith("refdesk.cli.")}
-    assert ours == {"refdesk.cli.main", "refdesk.cli.stdio", "refdesk.cli.wiring"}
+    assert ours == {"refdesk.cli.main", "refdesk.cli.stdio"}
     assert not modules & {"refdesk.extractor", "refdesk.godoc", "ddgs", "redis", "fastapi"}
 
 

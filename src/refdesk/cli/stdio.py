@@ -3,12 +3,11 @@
 import asyncio
 import signal
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from pathlib import Path
 
 import anyio
 
-from refdesk.cli.wiring import open_backends
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
 from refdesk.gateway.mcp.server import create_server
@@ -26,10 +25,14 @@ async def _serve(settings: Settings) -> None:
     """The agent waits for `tools/list`, so the services start right after it, or on first use."""
     opening: asyncio.Task[Backends] | None = None
 
+    def load_services() -> AbstractAsyncContextManager[Backends]:
+        from refdesk.cli.wiring import open_backends
+
+        return open_backends(settings, Path.cwd())
+
     async def open_services() -> Backends:
         # In a thread, so that the reply to `tools/list` gets out meanwhile.
-        loaded = await asyncio.to_thread(open_backends, settings, Path.cwd())
-        return await stack.enter_async_context(loaded)
+        return await stack.enter_async_context(await asyncio.to_thread(load_services))
 
     def start_opening() -> asyncio.Task[Backends]:
         nonlocal opening
