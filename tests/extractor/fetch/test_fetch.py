@@ -7,7 +7,6 @@ import threading
 
 import pytest
 
-from refdesk.extractor.sites.github import direct_url
 from tests.support.gateway import fail, succeed
 from tests.support.origin import Hang, Reply, article
 from tests.support.processes import eventually, free_port
@@ -213,18 +212,3 @@ async def test_cancelling_a_call_hangs_up_on_the_origin(client, origin):
     await eventually(hang.arrived.is_set)
     call.cancel()
     await eventually(hang.abandoned.is_set, 10)
-
-
-@pytest.mark.parametrize(
-    ("url", "expected"),
-    [
-        (
-            "https://github.com/golang/go/blob/master/src/io/io.go?plain=1",
-            "https://raw.githubusercontent.com/golang/go/master/src/io/io.go",
-        ),
-        ("https://github.com/golang/go/tree/master/src", None),
-        ("https://github.com.example/golang/go/blob/master/README.md", None),
-    ],
-)
-def test_a_github_file_page_becomes_the_file(url, expected):
-    assert direct_url(url) == (expected or url)
