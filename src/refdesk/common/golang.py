@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from refdesk.common.health import Health
 
 Severity = Literal["error", "warning", "style"]
+# The surest first: of two findings that say the same, the earlier source's is kept.
 FindingSource = Literal["compiler", "vet", "staticcheck", "modernize", "gofmt", "model"]
 
 

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import get_args
 
-from refdesk.common.golang import Finding
+from refdesk.common.golang import Finding, FindingSource
 from refdesk.godoc.packages.api import Package
 
 _SEVERITIES = ("error", "warning", "style")
-_SOURCES = ("compiler", "vet", "staticcheck", "modernize", "gofmt", "model")
+_SOURCES = get_args(FindingSource)
 # Checks that are one check under two names.
 _TWINS = {
     "SA5009": "printf",
