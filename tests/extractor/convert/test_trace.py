@@ -43,3 +43,12 @@ def test_the_command_prints_a_pages_text_as_text(tmp_path):
     command = [sys.executable, "-m", "refdesk.extractor.convert.trace", tmp_path / "page.html"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert re.search(r"remove_hidden: .+\n  'Not yet \\x1b\[2J public'\n +in .*p\.draft", printed)
+
+
+@pytest.mark.parametrize(("content", "cause"), [(b"%PDF-1.4\n", "PDF"), (bytes(99), "binary")])
+def test_the_command_refuses_a_file_that_is_not_html(tmp_path, content, cause):
+    (tmp_path / "saved").write_bytes(content)
+    command = [sys.executable, "-m", "refdesk.extractor.convert.trace", tmp_path / "saved"]
+    ran = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert ran.returncode == 2
+    assert cause in ran.stderr

@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 from turbohtml import Element, Text
 
 from refdesk.common.document import Style
+from refdesk.common.errors import RefdeskError
 from refdesk.extractor.convert.content.choice import Choice
 from refdesk.extractor.convert.content.cues import BIT
 from refdesk.extractor.convert.content.layout import Layout
 from refdesk.extractor.convert.page import convert_page, parse_page
-from refdesk.extractor.media import Media
+from refdesk.extractor.media import Format, Media
 
 _NEVER_SHOWN = ("script", "style")
 
@@ -110,9 +111,13 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("url", nargs="?", default="", help="its address, which can sway the choice")
     arguments = parser.parse_args()
-    if not arguments.file.is_file():
-        parser.error(f"{arguments.file} is not a file")
-    found = removals(arguments.file.read_bytes(), arguments.url)
+    try:
+        html = arguments.file.read_bytes()
+        if (kind := Media(html, "text/html").format()) is not Format.HTML:
+            parser.error(f"only HTML can be traced, and this is a {kind.name} file")
+    except (OSError, RefdeskError) as error:
+        parser.error(str(error))
+    found = removals(html, arguments.url)
     for (step, rule), group in groupby(found, lambda removal: removal[:2]):
         print(f"{step}: {rule}")
         for removal in group:
