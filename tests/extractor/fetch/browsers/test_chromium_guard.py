@@ -74,6 +74,11 @@ async def test_no_kind_of_request_reaches_a_private_address(client, site, forbid
     names = f"const hosts = {json.dumps(hosts)}, forbidden = {json.dumps(forbidden)};"
     page = await succeed(client, TOOL, url=site.serve("/", shell(names + TRY_EVERY_WAY + wait)))
     assert "Scripted dig" in page["text"]
+
+
+async def test_the_warning_about_a_refused_request_names_the_setting(client, site, forbidden):
+    script = f"fetch('http://{forbidden}/data').catch(() => {SHOW})"
+    page = await succeed(client, TOOL, url=site.serve("/refused", shell(script)))
     assert "REFDESK_PRIVATE_HOSTS" in page["warnings"][0]
 
 
