@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from refdesk.common.health import Health
 
+# Findings are ranked by these orders: the gravest severity, and the surest source, come first.
 Severity = Literal["error", "warning", "style"]
-# The surest first: of two findings that say the same, the earlier source's is kept.
 FindingSource = Literal["compiler", "vet", "staticcheck", "modernize", "gofmt", "model"]
 
 

@@ -10,6 +10,7 @@ from refdesk.extractor.convert.trace import removals
 from tests.extractor.convert.pages import SENTENCES, URL, paragraphs, site
 from tests.extractor.convert.test_generated_pages import GENERATED
 
+COMMAND = [sys.executable, "-m", "refdesk.extractor.convert.trace"]
 PAGE = site(
     f"<nav>Skip ahead</nav><article><h1>Harbour</h1>{paragraphs()}"
     '<p class="draft" hidden>Not yet \x1b[2J public</p>'
@@ -40,7 +41,7 @@ def test_every_word_of_a_page_is_either_kept_or_accounted_for(file):
 
 def test_the_command_prints_a_pages_text_as_text(tmp_path):
     (tmp_path / "page.html").write_text(PAGE)
-    command = [sys.executable, "-m", "refdesk.extractor.convert.trace", tmp_path / "page.html"]
+    command = [*COMMAND, tmp_path / "page.html"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert re.search(r"remove_hidden: .+\n  'Not yet \\x1b\[2J public'\n +in .*p\.draft", printed)
 
@@ -48,7 +49,7 @@ def test_the_command_prints_a_pages_text_as_text(tmp_path):
 @pytest.mark.parametrize(("content", "cause"), [(b"%PDF-1.4\n", "PDF"), (bytes(99), "binary")])
 def test_the_command_refuses_a_file_that_is_not_html(tmp_path, content, cause):
     (tmp_path / "saved").write_bytes(content)
-    command = [sys.executable, "-m", "refdesk.extractor.convert.trace", tmp_path / "saved"]
+    command = [*COMMAND, tmp_path / "saved"]
     ran = subprocess.run(command, capture_output=True, text=True, check=False)
     assert ran.returncode == 2
     assert cause in ran.stderr

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import get_args
 
-from refdesk.common.golang import Finding, FindingSource
+from refdesk.common.golang import Finding, FindingSource, Severity
 from refdesk.godoc.packages.api import Package
 
-_SEVERITIES = ("error", "warning", "style")
+_SEVERITIES = get_args(Severity)
 _SOURCES = get_args(FindingSource)
 # Checks that are one check under two names.
 _TWINS = {
