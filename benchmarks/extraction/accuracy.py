@@ -11,7 +11,8 @@ from refdesk import extract
 from refdesk.common.document import Style
 from refdesk.extractor.convert.content.choice import Choice, choose
 from refdesk.extractor.convert.content.fallback import add_readability_blocks, is_unsure
-from refdesk.extractor.convert.page import convert_page, parse_html
+from refdesk.extractor.convert.page import convert_page
+from refdesk.extractor.convert.parsing import parse_html
 
 _F1_LIMITS = (0.0, 0.4, 0.5, 0.6, 0.7)
 _CHAR_LIMITS = (0, 200, 400, 800)

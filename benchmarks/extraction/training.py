@@ -15,7 +15,7 @@ from refdesk.extractor.convert.content.page_features import PageFeatures
 from refdesk.extractor.convert.metadata.declarations import Declarations
 from refdesk.extractor.convert.metadata.title import find_title
 from refdesk.extractor.convert.normalise import normalise
-from refdesk.extractor.convert.page import parse_html
+from refdesk.extractor.convert.parsing import parse_html
 
 FOLDS = 5
 _SEED = 1

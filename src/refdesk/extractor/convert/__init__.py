@@ -3,7 +3,8 @@
 from refdesk.common.document import Document, Style
 from refdesk.extractor.convert.feed import convert_feed
 from refdesk.extractor.convert.limits import within_limits
-from refdesk.extractor.convert.page import convert_page, parse_page
+from refdesk.extractor.convert.page import convert_page
+from refdesk.extractor.convert.parsing import parse_page
 from refdesk.extractor.convert.pdf import convert_pdf
 from refdesk.extractor.convert.source_text import convert_source_text
 from refdesk.extractor.media import Format, Media

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from refdesk.common.document import Metadata, Style
 from refdesk.extractor.convert.limits import bounded_metadata
-from refdesk.extractor.convert.page import convert_page, parse_html, parse_page
+from refdesk.extractor.convert.page import convert_page
+from refdesk.extractor.convert.parsing import parse_html, parse_page
 from refdesk.extractor.media import Media
 
 

@@ -1,5 +1,7 @@
 """Write an RSS or Atom feed as one section an entry."""
 
+from dataclasses import replace
+
 import turbohtml
 from turbohtml import Element, Entry, Text
 from turbohtml.extract import feed as parse_feed
@@ -21,9 +23,9 @@ def convert_feed(xml: str, url: str, style: Style) -> Document | None:
     root = Element("div", None, [Element("h1", None, [Text(title)]), _body(feed.description)])
     for entry in feed.entries:
         root.extend(_entry(entry))
-    text, headings = to_markdown(root, url, style.links)
+    document = to_markdown(root, url, style.links)
     metadata = Metadata(title, date=parse_date(feed.updated or ""), url=feed.link or "")
-    return Document(text, metadata, headings, xml if style.raw_html else None)
+    return replace(document, metadata=metadata, raw_html=xml if style.raw_html else None)
 
 
 def _entry(entry: Entry) -> list[Element]:

@@ -1,7 +1,7 @@
 """Convert an HTML page: read its metadata, normalise it, choose its content and write it."""
 
-import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import turbohtml
 
@@ -12,22 +12,7 @@ from refdesk.extractor.convert.markdown import to_markdown
 from refdesk.extractor.convert.metadata import read_metadata
 from refdesk.extractor.convert.metadata.declarations import Declarations
 from refdesk.extractor.convert.normalise import normalise
-from refdesk.extractor.media import Media
-
-_SELF_CLOSED = re.compile(r"<(a|div|span|script|style|title|iframe|textarea)(\s[^<>]*)?/>")
-
-
-def parse_page(media: Media) -> turbohtml.Document:
-    if media.type.endswith("xml"):
-        # In HTML `<script/>` would swallow the rest of the page.
-        return parse_html(_SELF_CLOSED.sub(r"<\1\2></\1>", media.text()))
-    return turbohtml.parse(
-        media.body, encoding=media.charset, detect_encoding=True, positions=False
-    )
-
-
-def parse_html(html: str) -> turbohtml.Document:
-    return turbohtml.parse(html.removeprefix("\ufeff"), positions=False)
+from refdesk.extractor.convert.reference import shape_entries
 
 
 def convert_page(
@@ -46,8 +31,10 @@ def convert_page(
     declared = Declarations(page, url)
     body = normalise(page, after_step)
     metadata = read_metadata(declared, body)
+    shape_entries(body, after_step)
+    warnings: tuple[str, ...] = ()
     if style.main_content_only:
-        keep_main_content(body, declared, metadata.title, model, after_step)
+        warnings += keep_main_content(body, declared, metadata.title, model, after_step)
         raw_html = body.inner_html.strip() if style.raw_html else None
-    text, headings = to_markdown(body, base_url, style.links)
-    return Document(text, metadata, headings, raw_html)
+    document = to_markdown(body, base_url, style.links)
+    return replace(document, metadata=metadata, raw_html=raw_html, warnings=warnings)

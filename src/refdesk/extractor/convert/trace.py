@@ -16,7 +16,8 @@ from refdesk.common.errors import RefdeskError
 from refdesk.extractor.convert.content.choice import Choice
 from refdesk.extractor.convert.content.cues import BIT
 from refdesk.extractor.convert.content.layout import Layout
-from refdesk.extractor.convert.page import convert_page, parse_page
+from refdesk.extractor.convert.page import convert_page
+from refdesk.extractor.convert.parsing import parse_page
 from refdesk.extractor.media import Format, Media
 
 _NEVER_SHOWN = ("script", "style")

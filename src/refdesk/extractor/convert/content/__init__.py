@@ -37,14 +37,16 @@ def keep_main_content(
     title: str,
     model: Model | None,
     after_step: Callable[..., None],
-) -> None:
+) -> tuple[str, ...]:
+    """Returns warnings about what was left out."""
     page = PageFeatures.of(body, declared, title)
     after_step(remove_landmarks, body)
     if page is None:
-        return
+        return ()
     choice = choose(page, (model or shipped_model()).probabilities(page.columns))
     after_step(choose, choice)
     for step in STEPS:
         step(choice)
         after_step(step, choice)
     prune(choice)
+    return ()

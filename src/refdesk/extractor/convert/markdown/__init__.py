@@ -2,14 +2,15 @@
 
 from turbohtml import Element
 
-from refdesk.common.document import Heading
+from refdesk.common.document import Document
 from refdesk.extractor.convert.markdown.writer import Writer
 
 
-def to_markdown(root: Element, base_url: str, links: bool) -> tuple[str, tuple[Heading, ...]]:
+def to_markdown(root: Element, base_url: str, links: bool) -> Document:
     """The text and its headings. Writing rearranges the tree, so serialise it first."""
     writer = Writer(base_url, links)
     blocks = writer.blocks_of(root)
     if blocks[-1:] == ["---"]:
         blocks.pop()
-    return writer.outline.resolve("\n\n".join(blocks))
+    text, headings = writer.outline.resolve("\n\n".join(blocks))
+    return Document(text, headings=headings)
