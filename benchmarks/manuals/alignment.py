@@ -1,0 +1,90 @@
+"""Find each entry in a page's whole Markdown, without the help of anchors or headings.
+
+A name or a signature often occurs many times: in a summary, in prose, in another implementation.
+The right occurrences are those that put most landmarks (names, signatures, and the starts and
+ends of descriptions) in the order that the HTML has them.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from benchmarks.manuals.expected import Entry
+from benchmarks.manuals.text import MarkdownText
+
+
+class Place(NamedTuple):
+    """Positions in the Markdown's text, each None when that part was not found in order."""
+
+    name: int | None
+    signature: int | None
+    description: int | None
+
+    @property
+    def head(self) -> int | None:
+        return self.signature if self.name is None else self.name
+
+
+class _Chain(NamedTuple):
+    weight: int
+    position: int
+    landmark: int
+    previous: "_Chain | None"
+
+
+def places_of(entries: list[Entry], markdown: MarkdownText) -> list[Place]:
+    landmarks = []
+    for entry, following in zip(entries, [*entries[1:], None], strict=False):
+        # The description of an entry that holds others is made of their text.
+        holds_others = following is not None and following.span.start < entry.span.stop
+        start, end = (*entry.description, "", "")[:2]
+        if holds_others and following:
+            end = ""
+            start = "" if (following.name or following.signature).startswith(start) else start
+        landmarks += [entry.name, entry.signature, start, end]
+    found = _in_order(landmarks, markdown)
+    return [Place(*map(found.get, range(n, n + 3))) for n in range(0, len(landmarks), 4)]
+
+
+def _in_order(landmarks: list[str], markdown: MarkdownText) -> dict[int, int]:
+    """The heaviest increasing chain. Of equals it takes the last, since summaries come first."""
+
+    @cache
+    def candidates(landmark: str) -> list[tuple[int, int]]:
+        return [
+            (start, 4 + sum(markdown.line_start(x) == x for x in (start, start + len(landmark))))
+            for start in _occurrences(landmark, markdown.text)
+        ]
+
+    # A Fenwick tree of the best chain that ends at or before each position.
+    tree: dict[int, _Chain] = {}
+    size = len(markdown.text) + 1
+
+    def best_before(position: int) -> _Chain:
+        best = _Chain(0, -1, -1, None)
+        while position:
+            if position in tree and tree[position][:3] > best[:3]:
+                best = tree[position]
+            position &= position - 1
+        return best
+
+    for number, landmark in enumerate(landmarks):
+        ends = [(start, weight, best_before(start)) for start, weight in candidates(landmark)]
+        for start, weight, previous in ends:
+            link = _Chain(previous.weight + weight, start, number, previous)
+            index = start + len(landmark)
+            while index <= size and (index not in tree or link[:3] > tree[index][:3]):
+                tree[index] = link
+                index += index & -index
+    found, chain = {}, best_before(size)
+    while chain.previous:
+        found[chain.landmark] = chain.position
+        chain = chain.previous
+    return found
+
+
+def _occurrences(landmark: str, text: str) -> Iterator[int]:
+    position = text.find(landmark) if landmark else -1
+    while position >= 0:
+        yield position
+        position = text.find(landmark, position + 1)
