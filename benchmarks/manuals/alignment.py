@@ -35,12 +35,10 @@ class _Chain(NamedTuple):
 def places_of(entries: list[Entry], markdown: MarkdownText) -> list[Place]:
     landmarks = []
     for entry, following in zip(entries, [*entries[1:], None], strict=False):
-        # The description of an entry that holds others is made of their text.
-        holds_others = following is not None and following.span.start < entry.span.stop
         start, end = (*entry.description, "", "")[:2]
-        if holds_others and following:
-            end = ""
-            start = "" if (following.name or following.signature).startswith(start) else start
+        # An entry that holds others has only what comes before them to itself.
+        if following and following.span.start < entry.span.stop:
+            start, end = start if entry.description_start < following.span.start else "", ""
         landmarks += [entry.name, entry.signature, start, end]
     found = _in_order(landmarks, markdown)
     return [Place(*map(found.get, range(n, n + 3))) for n in range(0, len(landmarks), 4)]

@@ -36,6 +36,7 @@ class Entry:
     signature: str
     # The start and the end of its description.
     description: tuple[str, ...]
+    description_start: int
     anchors: tuple[str, ...]
     # How much text may come before its name: a label, or the terms that share its description.
     lead_chars: int
@@ -84,25 +85,25 @@ def read_page(html: str, generator: Generator) -> Expected:
     text = HtmlText(root, {*controls, *kinds, *select(root, generator.lines)})
     noted = {element: text.span(_with_value(element)) for element in kinds}
     in_notes = {position for span in noted.values() for position in span}
-    read = [
-        found
+    entries = [
+        entry
         for markup in (*markups, *_other_headings(bodies, markups))
-        if (found := _entry(markup, text, in_notes))
+        if (entry := _entry(markup, text, in_notes))
     ]
-    read.sort(key=lambda found: found[0].span.start)
-    starts = [entry.span.start for entry, _ in read]
+    entries.sort(key=lambda entry: entry.span.start)
+    starts = [entry.span.start for entry in entries]
     notes = []
     for element, span in noted.items():
         number = bisect_right(starts, span.start) - 1
         if pieces := tuple(map(text.of, text.pieces(span))):
-            is_early = number >= 0 and span.stop <= read[number][1]
+            is_early = number >= 0 and span.stop <= entries[number].description_start
             shown = _shown(_with_value(element))
             notes.append(Note(kinds[element], pieces, number, is_early, shown))
     signatures = {element for markup in markups for element in markup.signature}
     prose = " ".join(part for body in bodies for part in body.itertext())
     blocks = _outermost([block for body in bodies for block in select(body, generator.code)])
     code = [found for block in blocks if block not in signatures and (found := _code(block))]
-    return Expected([entry for entry, _ in read], notes, code, text.text, prose)
+    return Expected(entries, notes, code, text.text, prose)
 
 
 def _outermost(elements: list[HtmlElement]) -> list[HtmlElement]:
@@ -128,14 +129,15 @@ def _other_headings(bodies: list[HtmlElement], markups: list[Markup]) -> Iterato
                 yield Markup([heading, heading if first_block is None else first_block], [heading])
 
 
-def _entry(markup: Markup, text: HtmlText, in_notes: set[int]) -> tuple[Entry, int] | None:
-    """The entry, and where its description starts."""
+def _entry(markup: Markup, text: HtmlText, in_notes: set[int]) -> Entry | None:
     span = text.span([*markup.parts])
     names = text.pieces(text.span([*markup.name])) if markup.name else []
     heads = [*names[:1], *(text.spans[element] for element in markup.signature)]
     if not any(heads):
         return None
     after_head = max(text.spans[element].stop for element in (*markup.name, *markup.signature))
+    if markup.first_term is not None:
+        after_head = max(after_head, text.spans[markup.parts[-1]].start)
     pieces = [
         piece
         for piece in text.pieces(range(after_head, span.stop))
@@ -146,16 +148,17 @@ def _entry(markup: Markup, text: HtmlText, in_notes: set[int]) -> tuple[Entry, i
     if len(pieces) == 1 and len(pieces[0]) > _LANDMARK_CHARS:
         description.append(text.of(pieces[0])[_LANDMARK_CHARS:][-_LANDMARK_CHARS:])
     first = span if markup.first_term is None else text.spans[markup.first_term]
-    entry = Entry(
+    return Entry(
         span,
         name=text.of(names[0])[:_LANDMARK_CHARS] if names else "",
         signature="".join(text.of(text.spans[element]) for element in markup.signature),
         description=tuple(description),
-        anchors=tuple(markup.anchors),
+        description_start=pieces[0].start if pieces else 0,
+        # An id that a page repeats leads to its first use.
+        anchors=tuple(x for x in dict.fromkeys(markup.anchors) if text.targets[x] >= first.start),
         lead_chars=heads[0].start - first.start,
         shown=_shown([*(markup.signature or markup.name)]),
     )
-    return entry, pieces[0].start if pieces else 0
 
 
 def _code(block: HtmlElement) -> Code | None:

@@ -69,6 +69,7 @@ def _definition(term: HtmlElement, anchors: Sequence[str], is_signature: bool) -
 
 
 def _rustdoc(body: HtmlElement) -> Iterator[Markup]:
+    attached = {"item-info", "docblock", "impl-items", "sub-variant"}
     if declaration := select(body, ".item-decl pre, pre.item-decl"):
         yield Markup([body], select(body, "h1")[:1], declaration[:1])
     for head in select(body, ".code-header, .variant[id] > code, .structfield[id] > code"):
@@ -76,8 +77,7 @@ def _rustdoc(body: HtmlElement) -> Iterator[Markup]:
         if header.getparent().tag == "summary":
             parts = [header.getparent().getparent()]
         else:
-            attached = {"item-info", "docblock", "impl-items", "sub-variant"}
-            parts = _following(header, lambda sibling: bool(attached & set(sibling.classes)))
+            parts = _following(header, lambda sibling: not attached.isdisjoint(sibling.classes))
         yield Markup(parts, (), [head], _ids([header]))
 
 
@@ -116,7 +116,13 @@ def _cppreference(body: HtmlElement) -> Iterator[Markup]:
     for row in select(body, "tr.t-dsc, tr.t-rev"):
         yield Markup([row], [row[0]])
     for title in select(body, ".mw-headline"):
-        yield Markup(_section(title.getparent()), [title], (), _ids([title]))
+        heading = title.getparent()
+        parts = _section(heading)
+        # Where headings stand in a table's rows, it is unclear how far each section reaches.
+        is_clear = heading.getparent() is body and not any(
+            select(x, heading.tag) for x in parts[1:]
+        )
+        yield Markup(parts, [title], (), _ids([title]) if is_clear else ())
 
 
 def _sphinx(body: HtmlElement) -> Iterator[Markup]:
@@ -221,7 +227,7 @@ SPHINX = Generator(
     "Sphinx",
     "div.body, #yui-main .yui-g",
     _sphinx,
-    controls=".headerlink, .viewcode-link, .linenos",
+    controls=".headerlink, .viewcode-link, .linenos, .footnote-reference",
     deprecations="div.deprecated, div.deprecated-removed",
     versions="div.versionadded, div.versionchanged",
 )
@@ -241,7 +247,7 @@ HADDOCK = Generator(
     deprecations="div.warning",
     versions="em:contains('Since:')",
 )
-DOCBOOK = Generator("DocBook", "body > div:not([class^=nav])", _docbook)
+DOCBOOK = Generator("DocBook", "body > div:not([class^=nav])", _docbook, controls="a.footnote")
 ASCIIDOC = Generator("AsciiDoc", "#content", _asciidoc)
 NODE = Generator(
     "Node.js",

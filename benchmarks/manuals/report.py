@@ -50,12 +50,8 @@ async def report(manuals: Sequence[Manual], directory: Path, show_failures: bool
 async def check_page(expected: Expected, document: Document) -> list[Result]:
     comparison = Comparison(expected, document.text)
     results = [*comparison.signatures(), *comparison.notes(), *comparison.code()]
-    # An id that a page repeats leads to its first use.
-    entry_of: dict[str, int] = {}
-    for number, entry in enumerate(expected.entries):
-        for anchor in entry.anchors:
-            entry_of.setdefault(anchor, number)
-    for anchor, number in evenly(list(entry_of.items()), _MOST_ANCHORS_OF_A_PAGE):
+    anchors = [(name, n) for n, entry in enumerate(expected.entries) for name in entry.anchors]
+    for anchor, number in evenly(anchors, _MOST_ANCHORS_OF_A_PAGE):
         section = await section_at_fragment(document, quote(anchor, safe="%/:(),"))
         fault = "not found"
         if section.heading is not None:

@@ -16,9 +16,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 # White space, invisible characters, and the symbols of permalinks and tooltips.
-_LAYOUT = re.compile(r"[\s\u200b-\u200d\u00ad\u2060\ufeff¶§◆ⓘ]+")
-_PHRASING = frozenset(
-    "a abbr acronym b big cite code dfn em font i kbd samp small span strong tt u var wbr".split()
+_LAYOUT = re.compile(r"[\s\u200b-\u200d\u00ad\u2060\ufeff\ufffd¶§◆ⓘ]+")
+_PHRASING = re.compile(
+    "a|abbr|acronym|b|big|cite|code|dfn|em|font|i|kbd|samp|small|span|strong|tt|u|var|wbr"
 )
 _MARKDOWN = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
 
@@ -34,7 +34,7 @@ def trimmed(code: str) -> str:
 
 
 class HtmlText:
-    """A page's squeezed text, and the span that each element takes in it.
+    """A page's squeezed text, the span that each element takes in it, and where each id is.
 
     The text is cut into pieces wherever Markdown may add a mark of its own: at the edges of
     blocks, cells, images, subscripts and the like, and of the elements in `apart`.
@@ -42,11 +42,14 @@ class HtmlText:
 
     def __init__(self, root: HtmlElement, apart: Collection[HtmlElement]) -> None:
         self.spans: dict[HtmlElement, range] = {}
+        self.targets: dict[str, int] = {}
         parts, cuts, size = [], {0}, 0
         for event, element in etree.iterwalk(root, events=("start", "end")):
             start = size if event == "start" else self.spans[element].start
             self.spans[element] = range(start, size)
-            if element.tag not in _PHRASING or element in apart:
+            for name in filter(None, map(element.get, ("id", "name"))):
+                self.targets.setdefault(name, start)
+            if not _PHRASING.fullmatch(element.tag) or element in apart:
                 cuts.add(size)
             parts.append(squeezed((element.text if event == "start" else element.tail) or ""))
             size += len(parts[-1])
@@ -70,6 +73,7 @@ class MarkdownText:
     def __init__(self, markdown: str) -> None:
         self.fenced: Counter[str] = Counter()
         self.code_in_cells: Counter[str] = Counter()
+        self._source = markdown
         source = markdown.split("\n")
         self._lines = [""] * len(source)
         in_cell = False
@@ -102,4 +106,8 @@ class MarkdownText:
     def span(self, start: int, end: int) -> range:
         """The text of the lines that the Markdown has between two offsets."""
         first = bisect_right(self._source_starts, start) - 1
-        return range(self._starts[first], self._starts[bisect_left(self._source_starts, end)])
+        last = bisect_right(self._source_starts, end) - 1
+        # A cut just after a list's marker takes none of the item's text.
+        if self._source[self._source_starts[last] : end].strip(" >-*+.0123456789"):
+            last += 1
+        return range(self._starts[first], self._starts[last])
