@@ -138,3 +138,47 @@ def test_a_feed_has_a_section_for_each_entry(body):
         "# News\n\n## [Café](https://example.org/1)\n\n2024-03-05\n\n### Fixes\n\nMany."
     )
     assert [heading.text for heading in document.headings] == ["News", "Café", "Fixes"]
+
+
+RFC = """Network Working Group                                        A. Writer
+Request for Comments: 9999
+
+Table of Contents
+
+1.  Introduction . . . . . . . . . . . . . . . . 2
+
+1.  Introduction
+
+   1.  An indented item is no title.
+
+A. Writer                                                     [Page 1]
+\f
+2.  Frames
+
+64 octets make a frame.
+
+2.1.  A Title That Is Too Long for One Line and So Runs On into the
+      Next
+
+Appendix A.  Grammar
+
+A.1.  Tokens
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_rfc_has_its_numbered_sections(line_end):
+    source = RFC.replace("\n", line_end)
+    document = read(source.encode(), "text/plain", "rfc9999.txt")
+    assert document.text == source
+    assert [(h.text.split()[-1], h.level, h.offset, *h.anchors) for h in document.headings] == [
+        ("Introduction", 1, source.rindex("1.  Intro"), "section-1"),
+        ("Frames", 1, source.index("2.  Frames"), "section-2"),
+        ("Next", 2, source.index("2.1."), "section-2.1"),
+        ("Grammar", 1, source.index("Appendix"), "appendix-A"),
+        ("Tokens", 2, source.index("A.1."), "appendix-A.1"),
+    ]
+
+
+def test_numbered_steps_in_other_text_are_no_sections():
+    assert read(b"1. Unpack\n\n2. Build\n\n3. Install\n", "text/plain", "INSTALL").headings == ()

@@ -1,12 +1,13 @@
-"""Pass text through unchanged, and find the headings of Markdown and reStructuredText."""
+"""Pass text through unchanged, and find the headings of Markdown, reStructuredText and RFCs."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import PurePosixPath
 
 from refdesk.common.document import MOST_HEADINGS, Document, Heading, Metadata
+from refdesk.extractor.convert.numbered_sections import numbered_titles, section_anchor
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 _PROSE_SUFFIXES = ("", ".txt", ".text", ".rst", ".rest")
@@ -21,6 +22,10 @@ _NOT_A_TITLE = re.compile(r"\s*(?:[-*+>|<]|\d+\. )|    ")
 _EXPLICIT_ID = re.compile(r"\{ ?#([\w.:-]+) ?\}$")
 _LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _MARKS = re.compile(r"(?<!`)`++([^`]++)`+|</?[a-z][^<>]*>|\*+|(?<!\w)_+|(?<!_)_++(?!\w)|\\(?=\W)")
+_RFC_HEADER = re.compile(
+    r"^(?:Request for Comments:|RFC: |Internet[- ]Draft(?:  |:|\r?$))", re.I | re.M
+)
+_HEADER_CHARS = 2000
 _LONGEST_TITLE_CHARS = 500
 
 # Offset, level and source text.
@@ -33,6 +38,8 @@ def convert_source_text(text: str, media_type: str, url: str) -> Document:
     if "markdown" in media_type or file.suffix in _MARKDOWN_SUFFIXES:
         titles = _markdown_titles(text)
     elif media_type in _PROSE_TYPES and file.suffix in _PROSE_SUFFIXES:
+        if _RFC_HEADER.search(text[:_HEADER_CHARS]) and (sections := _rfc_sections(text)):
+            return Document(text, headings=sections)
         is_rst = file.suffix.startswith(".r") or ".rst" in file.suffixes or "\n.. " in text
         if is_rst or "rst" in media_type:
             titles = _rst_titles(text)
@@ -41,6 +48,13 @@ def convert_source_text(text: str, media_type: str, url: str) -> Document:
     headings = _with_anchors(titles)
     has_title = headings and headings[0].level == 1
     return Document(text, Metadata(title=headings[0].text if has_title else ""), headings)
+
+
+def _rfc_sections(text: str) -> tuple[Heading, ...]:
+    titles = islice(numbered_titles(text), MOST_HEADINGS + 1)
+    return tuple(
+        Heading(title, level, offset, (section_anchor(title),)) for offset, level, title in titles
+    )
 
 
 def _lines(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
