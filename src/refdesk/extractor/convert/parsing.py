@@ -13,10 +13,19 @@ def parse_page(media: Media) -> turbohtml.Document:
     if media.type.endswith("xml"):
         # In HTML `<script/>` would swallow the rest of the page.
         return parse_html(_SELF_CLOSED.sub(r"<\1\2></\1>", media.text()))
-    return turbohtml.parse(
-        media.body, encoding=media.charset, detect_encoding=True, positions=False
-    )
+    return _parse(media.body, media.charset)
 
 
 def parse_html(html: str) -> turbohtml.Document:
-    return turbohtml.parse(html.removeprefix("\ufeff"), positions=False)
+    return _parse(html.removeprefix("\ufeff"))
+
+
+def _parse(html: str | bytes, charset: str | None = None) -> turbohtml.Document:
+    # Shadow trees stay templates, because a closed one could not be read once it was attached.
+    return turbohtml.parse(
+        html,
+        encoding=charset,
+        detect_encoding=True,
+        positions=False,
+        allow_declarative_shadow_roots=False,
+    )

@@ -1,6 +1,9 @@
 """What the kinds of HTML element mean to every step of conversion."""
 
-from turbohtml import Element, Text
+import re
+from functools import lru_cache
+
+from turbohtml import Element, Node, Text
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
@@ -22,6 +25,8 @@ BLOCKS = HEADINGS | {
 }
 
 _BREAKS = ("br", "div", "p", "li")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LONGEST_CLASS_CHARS = 500
 
 
 def plain_text(element: Element) -> str:
@@ -38,3 +43,28 @@ def plain_text(element: Element) -> str:
 
 def classes(element: Element) -> list[str]:
     return (element.attr("class") or "").lower().split()
+
+
+def child_elements(parent: Element) -> list[Element]:
+    return [child for child in parent if isinstance(child, Element)]
+
+
+def has_text(node: Node) -> bool:
+    return next(node.stripped_strings, None) is not None
+
+
+def class_words(element: Element) -> frozenset[str]:
+    """The words in the class names, in lower case: `codeBlock_title` has three."""
+    return _words_of((element.attr("class") or "")[:_LONGEST_CLASS_CHARS])
+
+
+@lru_cache(maxsize=2048)
+def _words_of(names: str) -> frozenset[str]:
+    # A utility class such as `hover:block` or `[&_.add]:flex` holds only at times, or for others.
+    plain = [name for name in names.split() if ":" not in name]
+    return frozenset(map(str.lower, _WORD.findall(" ".join(plain))))
+
+
+def identity(element: Element) -> dict[str, str]:
+    """The attributes that an element passes on to its replacement."""
+    return {name: value for name in ("id", "class") if (value := element.attr(name))}

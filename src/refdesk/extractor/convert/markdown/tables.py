@@ -1,6 +1,7 @@
 """Tell data tables from layout, and lay their cells out on a grid."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from turbohtml import Element
 
@@ -60,6 +61,7 @@ def pipe_table(rows: Rows, write_cell: Callable[[Element], str]) -> str | None:
     most_cells = 8 * sum(map(len, rows)) + 200
     grid: list[dict[int, str]] = [{} for _ in rows]
     filled = 0
+    group_ends = _group_ends(rows)
     for top, row in enumerate(rows):
         left = 0
         for cell in row:
@@ -67,7 +69,8 @@ def pipe_table(rows: Rows, write_cell: Callable[[Element], str]) -> str | None:
                 left += 1
             text = write_cell(cell).replace("|", "\\|")
             width = _span(cell, "colspan")
-            for below, line in enumerate(grid[top : top + _span(cell, "rowspan")]):
+            bottom = min(top + _span(cell, "rowspan"), group_ends[top])
+            for below, line in enumerate(grid[top:bottom]):
                 line.update(dict.fromkeys(range(left, left + width), ""))
                 # A row should make sense alone, so a value that spans rows is repeated.
                 line[left] = "" if below and len(text) > _LONGEST_REPEATED_CHARS else text
@@ -81,6 +84,15 @@ def pipe_table(rows: Rows, write_cell: Callable[[Element], str]) -> str | None:
     header = lines.pop(0) if has_header(rows) else [""] * len(columns)
     lines = [header, ["---"] * len(columns), *filter(any, lines)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) if columns else ""
+
+
+def _group_ends(rows: Rows) -> list[int]:
+    """For each row, where its <thead> or <tbody> ends. No cell spans past that."""
+    ends: list[int] = []
+    for _, group in groupby(rows, lambda row: row[0].parent and row[0].parent.parent):
+        count = len(list(group))
+        ends += [len(ends) + count] * count
+    return ends
 
 
 def _span(cell: Element, attribute: str) -> int:

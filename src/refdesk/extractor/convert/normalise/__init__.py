@@ -4,11 +4,14 @@ from collections.abc import Callable
 
 from turbohtml import Document, Element
 
+from refdesk.extractor.convert.normalise.assembly import assemble
+from refdesk.extractor.convert.normalise.body import Body
 from refdesk.extractor.convert.normalise.code_blocks import normalise_code_blocks
 from refdesk.extractor.convert.normalise.footnotes import mark_footnotes
+from refdesk.extractor.convert.normalise.grids import convert_grids
 from refdesk.extractor.convert.normalise.maths import convert_maths
+from refdesk.extractor.convert.normalise.popups import remove_link_popups
 from refdesk.extractor.convert.normalise.visibility import (
-    inline_deferred_content,
     remove_hidden,
     remove_non_text,
 )
@@ -20,11 +23,13 @@ from refdesk.extractor.convert.normalise.widgets import (
 )
 
 STEPS = (
-    inline_deferred_content,
+    assemble,
     convert_maths,
     remove_non_text,
     label_tabs,
+    convert_grids,
     normalise_code_blocks,
+    remove_link_popups,
     remove_hidden,
     remove_controls,
     mark_footnotes,
@@ -35,8 +40,8 @@ STEPS = (
 
 def normalise(page: Document, after_step: Callable[..., None] = lambda *_: None) -> Element:
     """Rewrite `page` in place to hold only what a reader would read, and return its body."""
-    body = page.select_one("body") or Element("body")
+    body = Body(page)
     for step in STEPS:
         step(body)
-        after_step(step, body)
-    return body
+        after_step(step, body.element)
+    return body.element

@@ -8,7 +8,7 @@ from turbohtml import Element
 from refdesk.extractor.convert.tags import classes
 
 _PREFIXED = re.compile(
-    r"(?:^|\s)(?:language-|lang[-:]|highlight-(?:source-|text-)?|brush:\s*|src-|sp-(?=\w+$))"
+    r"(?:^|\s)(?:language-|lang[-:]|highlight-(?:source-|text-)?|brush:\s*|src-|source-|sp-(?=\w+$))"
     r"([\w+#.-]+)",
     re.I,
 )
@@ -17,13 +17,14 @@ _NO_LANGUAGE = frozenset(
     {"default", "none", "plain", "plaintext", "text", "txt", "undefined", "auto", "nohighlight"}
     | {"rouge", "wrapper", "wrap", "container", "block", "code", "line", "lines", "override"}
 )
+DIAGRAM_LANGUAGES = ("mermaid", "plantuml", "graphviz", "nomnoml", "wavedrom")
 # Pandoc, highlight.js and hand-written pages give the language as a bare class.
 _BARE_NAMES = frozenset(
     {"bash", "c", "clojure", "cpp", "csharp", "css", "dart", "diff", "dockerfile", "elixir"}
     | {"erlang", "go", "golang", "haskell", "html", "ini", "java", "javascript", "js", "json"}
     | {"jsx", "julia", "kotlin", "lua", "makefile", "nginx", "ocaml", "perl", "php", "powershell"}
     | {"py", "python", "r", "ruby", "rust", "scala", "sh", "shell", "sql", "swift", "toml", "ts"}
-    | {"tsx", "typescript", "xml", "yaml", "yml", "zig", "zsh"}
+    | {"tsx", "typescript", "xml", "yaml", "yml", "zig", "zsh", *DIAGRAM_LANGUAGES}
 )
 _ATTRIBUTES = ("data-lang", "data-language", "data-code-lang", "data-tagsearch-lang", "language")
 
@@ -44,4 +45,6 @@ def code_language(block: Element) -> str:
         for name in names:
             if _NAME.fullmatch(name) and name.lower() not in _NO_LANGUAGE:
                 return name.lower()
+        if element.has_class("doctest"):
+            return "pycon"
     return ""

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from turbohtml import Element
 
+from refdesk.extractor.convert.normalise.body import Body
 from refdesk.extractor.convert.tags import NOTE, NOTE_LABEL, NOTE_REFERENCE
 
 _REFERENCES = (
@@ -15,11 +16,12 @@ _BACKLINKS = (
     "[role=doc-backlink], [data-footnote-backref], .footnote-backref, .footnote-back, "
     ".reversefootnote, .mw-cite-backlink, .backrefs, span.label"
 )
+_ARROW = re.compile(r"[↩↑⤴^][\ufe0e\ufe0f]?\d*")
 _NOTE_TAGS = ("li", "aside", "div", "p")
 _LABEL = re.compile(r"[\[(]?(\w{1,4}|[*†‡])[\])]?")
 
 
-def mark_footnotes(body: Element) -> None:
+def mark_footnotes(body: Body) -> None:
     """Give each note its reference's label, in place of its own label and its link back."""
     references = body.select(_REFERENCES)
     if not references:
@@ -41,3 +43,6 @@ def mark_footnotes(body: Element) -> None:
     for note in notes.values():
         note.tag = NOTE
         note.remove(_BACKLINKS)
+        for link in note.select("a[href^='#']"):
+            if _ARROW.fullmatch(link.text.strip()):
+                link.extract()

@@ -4,6 +4,7 @@ import re
 
 from turbohtml import Element, Text
 
+from refdesk.extractor.convert.normalise.body import Body
 from refdesk.extractor.convert.tags import TEX, classes
 
 _FORMULAS = (
@@ -26,7 +27,7 @@ _PATTERNS = {
 _DEEPEST_FORMULA = 40
 
 
-def convert_maths(body: Element) -> None:
+def convert_maths(body: Body) -> None:
     """Replace each formula, and its laid-out copies, with its TeX."""
     formulas = body.select(_FORMULAS)
     if any(formula.tag == "script" for formula in formulas):

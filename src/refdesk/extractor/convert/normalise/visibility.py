@@ -1,12 +1,13 @@
 """Decide which parts of a page a reader can get to see."""
 
 import re
-from itertools import islice
 
-from turbohtml import Comment, Element
+from turbohtml import Element
+
+from refdesk.extractor.convert.normalise.body import Body
 
 _NON_TEXT = (
-    "script, style, template, svg, iframe, object, embed, canvas, audio, video, select, textarea, "
+    "script, style, template, svg, iframe, object, embed, canvas, audio, video, select, "
     "datalist, map, link, meta, title, noembed, noframes, rp, rt, source, input:not(li input)"
 )
 _MAYBE_HIDDEN = (
@@ -23,58 +24,14 @@ _OPENS_ON_CLICK = re.compile(
 )
 # Shorter <noscript> text asks for scripts to be turned on; longer text is the page itself.
 _NOSCRIPT_NOTICE_CHARS = 400
-_MOST_PLACEHOLDER_NODES = 200
 
 
-def inline_deferred_content(body: Element) -> None:
-    """Put streamed React segments and declarative shadow trees where a browser shows them."""
-    for host in [element for element in body.iter_elements() if element.shadow_root]:
-        _flatten_shadow_tree(host)
-    segments = body.select('[hidden][id*="S:"]')
-    slots = {slot.attr("id"): slot for slot in body.iter_elements("template")} if segments else {}
-    for segment in segments:
-        del segment.attrs["hidden"]
-        name = segment.attr("id") or ""
-        boundary = slots.pop(name.replace("S:", "B:"), None)
-        slot = boundary or slots.pop(name.replace("S:", "P:"), None)
-        if slot is None or slot.parent is None or segment in slot.ancestors:
-            continue
-        if boundary:
-            _remove_placeholder(boundary)
-        slot.replace_with(*segment.children)
-
-
-def _flatten_shadow_tree(host: Element) -> None:
-    shadow = host.shadow_root
-    assert shadow is not None
-    filled = [(slot, slot.assigned_nodes()) for slot in shadow.iter_elements("slot")]
-    for slot, nodes in filled:
-        if nodes:
-            slot.replace_with(*nodes)
-    host.extend(list(shadow.children))
-
-
-def _remove_placeholder(boundary: Element) -> None:
-    """React shows the nodes up to the comment `/$` until the segment arrives."""
-    placeholder = []
-    for node in islice(boundary.next_siblings, _MOST_PLACEHOLDER_NODES):
-        if isinstance(node, Comment) and node.data == "/$":
-            break
-        if isinstance(node, Element) and node.tag == "template":
-            return
-        placeholder.append(node)
-    else:
-        return
-    for node in placeholder:
-        node.extract()
-
-
-def remove_non_text(body: Element) -> None:
+def remove_non_text(body: Body) -> None:
     """Remove scripts, media, templates and form fields."""
-    body.remove(_NON_TEXT)
+    body.element.remove(_NON_TEXT)
 
 
-def remove_hidden(body: Element) -> None:
+def remove_hidden(body: Body) -> None:
     """Remove what no click reveals. Closed tabs and accordions are content, and stay."""
     hidden = [element for element in body.select(_MAYBE_HIDDEN) if _is_hidden(element)]
     if not hidden:
@@ -87,7 +44,7 @@ def remove_hidden(body: Element) -> None:
             continue
         chars = _visible_chars(element)
         if chars > _NOSCRIPT_NOTICE_CHARS:
-            page_chars = page_chars or _visible_chars(body)
+            page_chars = page_chars or _visible_chars(body.element)
             # Some sites hide the whole page until their scripts have run.
             if element.tag == "noscript" or chars > page_chars * (
                 0.2 if element.find("h1") else 0.7

@@ -7,13 +7,14 @@ from itertools import islice
 
 from turbohtml import Element, Text
 
-from refdesk.extractor.convert.tags import ADMONITION, plain_text
+from refdesk.extractor.convert.normalise.body import Body
+from refdesk.extractor.convert.tags import ADMONITION, child_elements, plain_text
 
 TAB_LABEL_CLASS = "tab-label"
 
 _PANELS = "[role=tabpanel], .tabbed-block, .tab-pane"
 _FURNITURE = (
-    "button, clipboard-copy, .copybutton, .copy-button, .copy-btn, .mw-editsection, "
+    "button, textarea, clipboard-copy, .copybutton, .copy-button, .copy-btn, .mw-editsection, "
     ".viewcode-link, a.srclink"
 )
 _ADMONITION_CLASSES = frozenset(
@@ -32,12 +33,12 @@ _LONGEST_BUTTON_CHARS = 30
 _MOST_NODES_A_PANEL = 20
 
 
-def label_tabs(body: Element) -> None:
+def label_tabs(body: Body) -> None:
     """Move each tab's label to the top of its panel, so that the panels read in sequence."""
     # Many lists may stand before the same large element.
     first_panel = cache(_first_panel)
     for tab_list in body.select("[role=tablist], .tabbed-labels, .nav-tabs"):
-        tabs = tab_list.select("[role=tab]") or _child_elements(tab_list)
+        tabs = tab_list.select("[role=tab]") or child_elements(tab_list)
         panels = _panels_after(tab_list, len(tabs), first_panel)
         if not tabs or len(panels) > len(tabs):
             continue
@@ -82,12 +83,8 @@ def _run_of_panels(first: Element, most: int) -> list[Element]:
     return panels
 
 
-def _child_elements(parent: Element) -> list[Element]:
-    return [child for child in parent if isinstance(child, Element)]
-
-
-def mark_admonitions(body: Element) -> None:
-    for box in body.iter_elements(("div", "aside")):
+def mark_admonitions(body: Body) -> None:
+    for box in body.element.iter_elements(("div", "aside")):
         if (names := box.attr("class")) and not _ADMONITION_CLASSES.isdisjoint(names.split()):
             box.tag = ADMONITION
             title = box.select_one(_ADMONITION_TITLES)
@@ -95,7 +92,7 @@ def mark_admonitions(body: Element) -> None:
                 title.tag = "legend"
 
 
-def remove_controls(body: Element) -> None:
+def remove_controls(body: Body) -> None:
     """Remove buttons, and links to edit or to view the source."""
     for control in body.select(_FURNITURE):
         if control.tag != "button" or not _is_worded_content(control):
@@ -117,7 +114,7 @@ def _is_worded_content(button: Element) -> bool:
     )
 
 
-def remove_permalinks(body: Element) -> None:
+def remove_permalinks(body: Body) -> None:
     """Empty the `¶` links. They stay in the tree, because they name their heading's anchor."""
     for link in body.select(_PERMALINKS):
         if _PERMALINK_TEXT.fullmatch(link.text.strip()):

@@ -1,0 +1,158 @@
+"""Find what a page shows as a block of code, whichever element holds it."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from turbohtml import Element
+
+from refdesk.extractor.convert.normalise.body import Body
+from refdesk.extractor.convert.normalise.code_language import DIAGRAM_LANGUAGES
+from refdesk.extractor.convert.normalise.code_source import LINE_CLASSES
+from refdesk.extractor.convert.tags import child_elements, classes, has_text
+
+# Editors, viewers and generators that lay code out without one enclosing <pre>.
+_VIEWERS = (
+    ".CodeMirror-code, .cm-content, .view-lines, .react-code-lines, .crayon-pre, .w3-code, "
+    "table.rouge-line-table, table.js-file-line-container, table.diff-table:has(td.blob-code), "
+    "table.highlight:has(td.blob-code), td.code > div.container, div.fragment:has(> div.line)"
+)
+_BY_TAG = ("pre", "xmp", "listing")
+_BY_STYLE = ("white-space", "mono", "courier", "consolas")
+_CANDIDATES = ", ".join(
+    [*_BY_TAG, _VIEWERS, "textarea, code, tt", *(f"div.{name}" for name in DIAGRAM_LANGUAGES)]
+)
+_STYLED = ":is(div, p)[style]:is({})".format(", ".join(f"[style*={x} i]" for x in _BY_STYLE))
+
+_BLOCK_NAME = re.compile(
+    r"(?:[\w-]*[-_])?(?:code[-_]?(?:block|snippet|sample|example|listing|box)|source-?code"
+    r"|programlisting|lstlisting|verbatim|preformatted)(?:_[\w-]+)?"
+)
+_LOOSE_NAMES = frozenset(
+    {"code", "listing", "screen", "terminal", "console", "highlight", "syntax", "hljs", "shiki"}
+    | {"prettyprint", "literallayout", "snippet"}
+)
+_MONOSPACE_NAMES = frozenset({"font-mono", "font-monospace", "text-monospace", "monospace", "mono"})
+_MONOSPACE = re.compile(r"font(?:-family)?\s*:[^;{}]{0,200}?(?:mono(?![a-rt-z])|courier|consolas)")
+_KEEPS_LINES = re.compile(r"white-space\s*:\s*pre(?![\w-])")
+_KEEPS_SPACES = re.compile(r"white-space\s*:\s*(?:pre(?!-line)|break-spaces)")
+_NEVER_IN_CODE = "pre, textarea, h1, h2, h3, h4, h5, h6, ul, dl, table, img, blockquote, p ~ p a"
+_ONE_LINE = "a, th, td, dt, summary, h1, h2, h3, h4, h5, h6"
+_MOST_STYLED_NAMES = 30
+
+
+def find_code_blocks(body: Body) -> list[Element]:
+    """The outermost blocks, in the page's order."""
+    style = _Style(body)
+    names = sorted(x for x in style.telling_names if re.fullmatch(r"[a-z_][a-z\d_-]*", x))
+    by_name = [f":is(div, p)[class~={name} i]" for name in names[:_MOST_STYLED_NAMES]]
+    blocks: list[Element] = []
+    nested: set[Element] = set()
+    candidates = body.select(f"{_CANDIDATES}, {_STYLED}", by_name)
+    viewers = set(body.select(_VIEWERS))
+    for element in candidates:
+        if element not in nested and (element in viewers or _is_code_block(element, style)):
+            blocks.append(element)
+            nested.update(element.iter_elements(("pre", "code", "tt", "div", "p", "textarea")))
+    return blocks
+
+
+def is_diagram_source(element: Element) -> bool:
+    """Once a script has drawn the diagram, the element holds a picture instead."""
+    is_named = any(name in DIAGRAM_LANGUAGES for name in classes(element))
+    return is_named and element.select_one("svg, img, object, pre, div, p") is None
+
+
+class _Style:
+    """The class names on this page that say how their text is set."""
+
+    def __init__(self, body: Body) -> None:
+        sheet, present = body.stylesheet, body.class_names
+        self.keep_spaces = present & (
+            sheet.classes_with(_KEEPS_SPACES) | {"whitespace-pre", "whitespace-pre-wrap"}
+        )
+        self.keep_lines = self.keep_spaces and present & (
+            sheet.classes_with(_KEEPS_LINES) | {"whitespace-pre"}
+        )
+        self.monospace = present & _MONOSPACE_NAMES
+        if self.keep_spaces:
+            self.monospace |= present & sheet.classes_with(_MONOSPACE)
+        self.blocks = set(filter(_names_a_block, present))
+        self.telling_names = self.keep_lines | self.monospace | self.blocks | present & _LOOSE_NAMES
+
+
+@lru_cache(maxsize=4096)
+def _names_a_block(name: str) -> bool:
+    return _BLOCK_NAME.fullmatch(name) is not None
+
+
+def _is_code_block(element: Element, style: _Style) -> bool:
+    if element.tag in _BY_TAG:
+        return True
+    if element.tag == "textarea":
+        return _shows_text(element)
+    if element.tag in ("code", "tt"):
+        return _is_block_of_inline_code(element, style)
+    if not has_text(element) or element.select_one(_NEVER_IN_CODE):
+        return False
+    if is_diagram_source(element):
+        return True
+    names, own = set(classes(element)), (element.attr("style") or "").lower()
+    is_monospace = bool(names & style.monospace or _MONOSPACE.search(own))
+    keeps_spaces = bool(names & style.keep_spaces or _KEEPS_SPACES.search(own))
+    if is_monospace and keeps_spaces:
+        return True
+    if not _holds_only_lines(element):
+        return False
+    if names & style.blocks:
+        return True
+    has_newlines = "\n" in element.text.strip()
+    if names & style.keep_lines or _KEEPS_LINES.search(own):
+        return has_newlines
+    if is_monospace:
+        return _has_breaks(element) or len(element.select(":scope > div")) > 1
+    is_wrapped_prose = element.tag == "p" or "highlight" in names
+    return bool(names & _LOOSE_NAMES) and (
+        any(not LINE_CLASSES.isdisjoint(classes(line)) for line in child_elements(element))
+        or (not is_wrapped_prose and _has_breaks(element))
+        or (has_newlines and (keeps_spaces or "code" in names) and element.find("div") is None)
+    )
+
+
+def _holds_only_lines(element: Element) -> bool:
+    """A wrapper holds a title or a toolbar too, and those are unlike each other."""
+    lines = [child for child in child_elements(element) if child.tag in ("div", "p")]
+    if len({tuple(classes(line)[:1]) for line in lines}) > 1:
+        return all(not LINE_CLASSES.isdisjoint(classes(line)) for line in lines)
+    if len(lines) == 1 and lines[0].find("div"):
+        return _holds_only_lines(lines[0])
+    return True
+
+
+def _has_breaks(element: Element) -> bool:
+    return element.find("br") is not None and len(list(islice(element.stripped_strings, 2))) == 2
+
+
+def _is_block_of_inline_code(code: Element, style: _Style) -> bool:
+    has_newlines = "\n" in code.text.strip()
+    if not has_newlines and code.select_one("br, div, .line") is None:
+        return False
+    parent = code.parent
+    if not isinstance(parent, Element) or code.find("pre") or parent.matches(_ONE_LINE):
+        return False
+    if _has_breaks(code) or len(code.select(":scope > :is(div, .line)")) > 1:
+        return parent.closest(_ONE_LINE.replace(" td,", "")) is None
+    own = code.attr("style") or ""
+    if style.keep_spaces.intersection(classes(code)) or _KEEPS_SPACES.search(own):
+        return has_newlines and code.text.count("\n") > ("pre-wrap" in own)
+    neighbours = [*islice(code.previous_siblings, 3), *islice(code.next_siblings, 3)]
+    is_alone = len(neighbours) < 3 and not any(map(has_text, neighbours))
+    return has_newlines and is_alone and parent.tag not in ("p", "li", "span", "dd")
+
+
+def _shows_text(area: Element) -> bool:
+    """A box to write in is empty, or holds a prompt of one line."""
+    if area.matches("[hidden], [aria-hidden=true], [style*=none], .hidden") or not has_text(area):
+        return False
+    is_for_code = "code" in f"{area.attr('class')} {area.attr('id')} {area.attr('name')}".lower()
+    return is_for_code or area.matches("[readonly], [disabled]") or "\n" in area.text.strip()
