@@ -12,6 +12,10 @@ from typing import NamedTuple
 from benchmarks.manuals.expected import Entry
 from benchmarks.manuals.text import MarkdownText
 
+# Room for what the Markdown may put before a name, such as a version label.
+SLACK_CHARS = 20
+_LANDMARKS_OF_AN_ENTRY = 4
+
 
 class Place(NamedTuple):
     """Positions in the Markdown's text, each None when that part was not found in order."""
@@ -41,17 +45,20 @@ def places_of(entries: list[Entry], markdown: MarkdownText) -> list[Place]:
             start, end = start if entry.description_start < following.span.start else "", ""
         landmarks += [entry.name, entry.signature, start, end]
     found = _in_order(landmarks, markdown)
-    return [Place(*map(found.get, range(n, n + 3))) for n in range(0, len(landmarks), 4)]
+    names = range(0, len(landmarks), _LANDMARKS_OF_AN_ENTRY)
+    return [Place(found.get(n), found.get(n + 1), found.get(n + 2)) for n in names]
 
 
 def _in_order(landmarks: list[str], markdown: MarkdownText) -> dict[int, int]:
     """The heaviest increasing chain. Of equals it takes the last, since summaries come first."""
 
     @cache
-    def candidates(landmark: str) -> list[tuple[int, int]]:
+    def candidates(landmark: str, is_name: bool) -> list[tuple[int, int]]:
+        """Each occurrence with its weight, which is a little higher at the edges of a line."""
         return [
-            (start, 4 + sum(markdown.line_start(x) == x for x in (start, start + len(landmark))))
+            (start, 100 + sum(markdown.line_start(x) == x for x in (start, start + len(landmark))))
             for start in _occurrences(landmark, markdown.text)
+            if not is_name or start - markdown.line_start(start) <= SLACK_CHARS
         ]
 
     # A Fenwick tree of the best chain that ends at or before each position.
@@ -67,7 +74,8 @@ def _in_order(landmarks: list[str], markdown: MarkdownText) -> dict[int, int]:
         return best
 
     for number, landmark in enumerate(landmarks):
-        ends = [(start, weight, best_before(start)) for start, weight in candidates(landmark)]
+        occurrences = candidates(landmark, number % _LANDMARKS_OF_AN_ENTRY == 0)
+        ends = [(start, weight, best_before(start)) for start, weight in occurrences]
         for start, weight, previous in ends:
             link = _Chain(previous.weight + weight, start, number, previous)
             index = start + len(landmark)

@@ -4,12 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchmarks.manuals.alignment import places_of
+from benchmarks.manuals.alignment import SLACK_CHARS, places_of
 from benchmarks.manuals.expected import Expected, Kind
 from benchmarks.manuals.text import MarkdownText
-
-# Room for a word that the Markdown puts before a name, such as "since".
-_SLACK_CHARS = 12
 
 
 class Result(NamedTuple):
@@ -66,17 +63,21 @@ class Comparison:
         text = self._markdown.text[span.start : span.stop]
         if place.head is None or place.head not in span:
             return "lacks the name"
-        if self._start_of(number) - span.start > entry.lead_chars + _SLACK_CHARS:
+        if self._start_of(number) - span.start > entry.lead_chars + SLACK_CHARS:
             return "starts too early"
         if entry.signature not in text:
             return "lacks the signature"
-        if not _holds(text, entry.description):
+        # Counted, because the description's last words may also occur earlier in it.
+        own = self._expected.text[entry.span.start : entry.span.stop]
+        if any(text.count(part) < own.count(part) for part in entry.description):
             return "lacks part of the description"
         last = max(n for n, other in enumerate(entries) if other.span.start < entry.span.stop)
         if span.stop > self._start_after(last):
             return "runs into the next entry"
-        own = self._expected.text[entry.span.start - entry.lead_chars : entry.span.stop]
+        own = self._expected.text[max(entry.span.start - entry.lead_chars, 0) : entry.span.stop]
         for note in self._expected.notes:
+            if note.entry == number and note.is_inside and not _holds(text, note.pieces):
+                return "lacks a note"
             label = max(note.pieces, key=len)
             if note.entry in (number - 1, last + 1) and text.count(label) > own.count(label):
                 return "holds a neighbour's note"

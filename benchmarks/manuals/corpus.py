@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from benchmarks.manuals import generators
-from benchmarks.manuals.generators import Generator
+from benchmarks.manuals.markup import Generator
 
 _Item = TypeVar("_Item")
 _LARGEST_PAGE_BYTES = 1_000_000
@@ -49,7 +49,7 @@ DEBUGGING = (
         100,
     ),
     Manual(
-        "octave", generators.TEXINFO, "octave-doc", ("doc/octave/octave.html/[A-Z]*.html",), 200
+        "octave", generators.TEXINFO, "octave-doc", ("doc/octave/octave.html/[A-W]*.html",), 200
     ),
     Manual(
         "cppreference",
@@ -82,6 +82,17 @@ DEBUGGING = (
         "postgresql-doc-15",
         ("doc/postgresql-doc-15/html/*.html",),
         150,
+    ),
+    Manual(
+        "json-glib", generators.GI_DOCGEN, "libjson-glib-doc", ("doc/json-glib-1.0/*.html",), 100
+    ),
+    Manual("yard", generators.YARD, "yard-doc", ("doc/yard/doc/YARD/**/*.html",), 50),
+    Manual(
+        "erlang-stdlib",
+        generators.ERLANG,
+        "erlang-doc",
+        ("doc/erlang-doc/lib/stdlib-*/doc/html/*.html",),
+        25,
     ),
     Manual("git", generators.ASCIIDOC, "git-doc", ("doc/git-doc/**/*.html",), 40),
     Manual("node", generators.NODE, "nodejs-doc", ("doc/nodejs/api/*.html",), 16),

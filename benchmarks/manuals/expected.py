@@ -10,7 +10,7 @@ from typing import NamedTuple
 import lxml.html
 from lxml.html import HtmlElement
 
-from benchmarks.manuals.generators import HEADINGS, Generator, Markup, select
+from benchmarks.manuals.markup import HEADINGS, Generator, Markup, select
 from benchmarks.manuals.text import HtmlText, trimmed
 
 _LANDMARK_CHARS = 60
@@ -49,6 +49,7 @@ class Note(NamedTuple):
     kind: Kind
     pieces: tuple[str, ...]
     entry: int
+    is_inside: bool
     precedes_description: bool
     shown: str
 
@@ -80,7 +81,7 @@ def read_page(html: str, generator: Generator) -> Expected:
             (Kind.DEPRECATION, generator.deprecations),
         )
         for body in bodies
-        for element in select(body, selector)
+        for element in _outermost(select(body, selector))
     }
     text = HtmlText(root, {*controls, *kinds, *select(root, generator.lines)})
     noted = {element: text.span(_with_value(element)) for element in kinds}
@@ -96,9 +97,10 @@ def read_page(html: str, generator: Generator) -> Expected:
     for element, span in noted.items():
         number = bisect_right(starts, span.start) - 1
         if pieces := tuple(map(text.of, text.pieces(span))):
-            is_early = number >= 0 and span.stop <= entries[number].description_start
+            is_inside = number >= 0 and span.start in entries[number].span
+            is_early = is_inside and span.stop <= entries[number].description_start
             shown = _shown(_with_value(element))
-            notes.append(Note(kinds[element], pieces, number, is_early, shown))
+            notes.append(Note(kinds[element], pieces, number, is_inside, is_early, shown))
     signatures = {element for markup in markups for element in markup.signature}
     prose = " ".join(part for body in bodies for part in body.itertext())
     blocks = _outermost([block for body in bodies for block in select(body, generator.code)])
@@ -135,13 +137,11 @@ def _entry(markup: Markup, text: HtmlText, in_notes: set[int]) -> Entry | None:
     heads = [*names[:1], *(text.spans[element] for element in markup.signature)]
     if not any(heads):
         return None
-    after_head = max(text.spans[element].stop for element in (*markup.name, *markup.signature))
-    if markup.first_term is not None:
-        after_head = max(after_head, text.spans[markup.parts[-1]].start)
+    after_head = heads[-1].stop if markup.last_term is None else text.spans[markup.last_term].stop
     pieces = [
         piece
         for piece in text.pieces(range(after_head, span.stop))
-        if piece.start not in in_notes and sum(map(str.isalpha, text.of(piece)[:30])) > 3
+        if piece.start not in in_notes and _is_landmark(text.of(piece))
     ]
     description = [text.of(piece)[:_LANDMARK_CHARS] for piece in pieces[:1]]
     description += [text.of(piece)[-_LANDMARK_CHARS:] for piece in pieces[1:][-1:]]
@@ -155,10 +155,15 @@ def _entry(markup: Markup, text: HtmlText, in_notes: set[int]) -> Entry | None:
         description=tuple(description),
         description_start=pieces[0].start if pieces else 0,
         # An id that a page repeats leads to its first use.
-        anchors=tuple(x for x in dict.fromkeys(markup.anchors) if text.targets[x] >= first.start),
+        anchors=tuple(x for x in dict.fromkeys(markup.anchors) if text.targets[x] >= span.start),
         lead_chars=heads[0].start - first.start,
         shown=_shown([*(markup.signature or markup.name)]),
     )
+
+
+def _is_landmark(piece: str) -> bool:
+    """Words will do, but not TeX, whose delimiters Markdown may write differently."""
+    return sum(map(str.isalpha, piece[:30])) > 3 and "\\" not in piece
 
 
 def _code(block: HtmlElement) -> Code | None:

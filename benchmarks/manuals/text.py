@@ -20,6 +20,7 @@ _LAYOUT = re.compile(r"[\s\u200b-\u200d\u00ad\u2060\ufeff\ufffd¶§◆ⓘ]+")
 _PHRASING = re.compile(
     "a|abbr|acronym|b|big|cite|code|dfn|em|font|i|kbd|samp|small|span|strong|tt|u|var|wbr"
 )
+_MARKERS = re.compile(r"(?:[ >]|[-*+] |\d+[.)] )*")
 _MARKDOWN = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
 
 
@@ -108,6 +109,6 @@ class MarkdownText:
         first = bisect_right(self._source_starts, start) - 1
         last = bisect_right(self._source_starts, end) - 1
         # A cut just after a list's marker takes none of the item's text.
-        if self._source[self._source_starts[last] : end].strip(" >-*+.0123456789"):
+        if not _MARKERS.fullmatch(self._source, self._source_starts[last], end):
             last += 1
         return range(self._starts[first], self._starts[last])
