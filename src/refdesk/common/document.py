@@ -49,3 +49,5 @@ class Document:
     headings: tuple[Heading, ...] = ()
     raw_html: str | None = None
     warnings: tuple[str, ...] = ()
+    # The start and end of what each anchor marks, unless that is just a heading's section.
+    places: dict[str, tuple[int, int]] = field(default_factory=dict)

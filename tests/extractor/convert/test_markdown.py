@@ -127,7 +127,7 @@ def test_an_api_entry_ends_with_its_definition():
     )
     _, outer, inner = document.headings
     assert (outer.text, outer.level, outer.anchors) == ("class C(*args)", 3, ("m.C",))
-    assert document.text[inner.offset : inner.end] == "`f()`\n\nA method."
+    assert document.text[inner.offset : inner.end] == "#### `f()`\n\nA method."
     assert document.text[outer.offset : outer.end] == (
-        "`class C(*args)`\n\nA class.\n\n`f()`\n\nA method.\n\nMore."
+        "### `class C(*args)`\n\nA class.\n\n#### `f()`\n\nA method.\n\nMore."
     )

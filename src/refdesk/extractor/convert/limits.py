@@ -1,6 +1,7 @@
 """Keep what a page makes the gateway hold, and what reaches a reply, in proportion."""
 
 from dataclasses import replace
+from itertools import islice
 
 from refdesk.common.document import MOST_HEADINGS, Document, Heading, Metadata
 from refdesk.common.errors import Code, RefdeskError
@@ -11,6 +12,7 @@ _LONGEST_TEXT_CHARS = 30_000_000
 _LONGEST_NAME_CHARS = 500
 _LONGEST_LANGUAGE_CHARS = 35
 _MOST_ANCHORS = 32
+_MOST_PLACES = 20_000
 _REST_OF_PAGE = "Rest of the page"
 
 
@@ -35,7 +37,9 @@ def within_limits(document: Document) -> Document:
             f'"{_REST_OF_PAGE}".',
         )
     metadata = bounded_metadata(document.metadata)
-    return replace(document, metadata=metadata, headings=headings, warnings=warnings)
+    named = (x for x in document.places.items() if len(x[0]) <= _LONGEST_NAME_CHARS)
+    places = dict(islice(named, _MOST_PLACES))
+    return replace(document, metadata=metadata, headings=headings, warnings=warnings, places=places)
 
 
 def bounded_metadata(metadata: Metadata) -> Metadata:

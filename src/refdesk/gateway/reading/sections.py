@@ -1,4 +1,4 @@
-"""Finds the part of a page that a heading or a URL's fragment names."""
+"""Finds the part of a page that a heading, an anchor or a signature names."""
 
 import re
 import unicodedata
@@ -14,14 +14,17 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.gateway.reading.accents import unaccented
 from refdesk.gateway.reading.outline import ELLIPSIS, shortened
 from refdesk.gateway.reading.pace import Pace
+from refdesk.gateway.reading.signatures import anchored_path, declared_path, split_path
 
 PATH_SEPARATOR = " > "
 _SUGGESTIONS = 5
+_BELOW_ALL = 7
+_DEEPEST_OWNER = 8
+_IDENTIFIER = re.compile(r"[\w$]+")
 _LONGEST_NAME_CHARS = 300
 _NUMBERING = re.compile(r"^\W*+(?:[A-Z]\.|\d++[.)]?)(?:\d++\.?)*+\s+")
 _VERSION_MARK = re.compile(r"\bv(?=\d+\.\d)")
-# The name in a signature: `mkdir` in `os.mkdir(path)` and in `func (f *File) mkdir(path)`.
-_CALLED_NAME = re.compile(r"(?<![\w$])(?<![\w$]\.)(?<![\w$]::)([\w$]++(?:(?:\.|::)[\w$]++)*+)\(")
+_Test = Callable[[Heading], bool]
 
 
 class Section(NamedTuple):
@@ -45,28 +48,43 @@ def encloses(outer: Heading, inner: Heading) -> bool:
 
 
 async def section_at_fragment(document: Document, fragment: str) -> Section:
-    """The whole page, unless `fragment` is a heading's anchor or spells its text."""
+    """The whole page, unless `fragment` is an anchor or spells a heading's text."""
     anchor = unquote(fragment).partition(":~:")[0]
     folded = _folded(anchor)
     # Single-page sites keep their route in the fragment.
     if not folded or anchor.startswith(("/", "!")):
         return whole_page(document)
-    tests: list[Callable[[Heading], bool]] = [
+    if place := _place(document, [anchor, fragment, f"user-content-{anchor}"]):
+        return place
+    tests: list[_Test] = [
         lambda heading: anchor in heading.anchors or fragment in heading.anchors,
+        lambda heading: anchor in map(unquote, heading.anchors),
         lambda heading: any(
             _folded(name.removeprefix("user-content-")) == folded for name in heading.anchors
         ),
         *_text_tests(anchor),
     ]
     numbers = await _first_to_match(document.headings, range(len(document.headings)), tests)
-    return _section(document, numbers[:1]) if numbers else whole_page(document)
+    if numbers:
+        return _section(document, numbers[:1])
+    return _place_in_any_case(document, anchor) or whole_page(document)
 
 
 async def section_named(document: Document, name: str) -> Section:
     """`name` may be a path, as in "Options > timeout". Raises `not_found` with near names."""
     headings = document.headings
     everywhere = range(len(headings))
-    numbers = await _first_to_match(headings, everywhere, _tests_for(name))
+    anchor = name.removeprefix("#")
+    numbers = await _first_to_match(headings, everywhere, _exact_tests(name))
+    # A plain word is more often meant for a heading than for an id that happens to spell it.
+    place = None if numbers else _place(document, [anchor]) or _place_in_any_case(document, anchor)
+    if place and not name.isalpha():
+        return place
+    numbers = numbers or await _first_to_match(headings, everywhere, _name_tests(name))
+    numbers = numbers or await _members_named(document, name)
+    if place and not numbers:
+        return place
+    numbers = numbers or await _first_to_match(headings, everywhere, _opening_tests(name))
     if not numbers and PATH_SEPARATOR in name:
         numbers = await _follow_path(document, name.split(PATH_SEPARATOR))
     if not numbers:
@@ -74,12 +92,54 @@ async def section_named(document: Document, name: str) -> Section:
     return _section(document, numbers)
 
 
+def _place(document: Document, anchors: list[str]) -> Section | None:
+    for anchor in anchors:
+        if anchor in document.places:
+            start, end = document.places[anchor]
+            return Section(Heading(anchor, _BELOW_ALL, start, (anchor,), end), start, end)
+    return None
+
+
+def _place_in_any_case(document: Document, anchor: str) -> Section | None:
+    """None if a heading has the anchor just as it is spelled, as `Map` may beside `map`."""
+    lower = anchor.casefold()
+    names = [name for name in document.places if name.casefold() == lower]
+    if names and any(anchor in heading.anchors for heading in document.headings):
+        return None
+    return _place(document, names)
+
+
+async def _members_named(document: Document, name: str) -> list[int]:
+    """For `Kettle.boil` where the signature says only `boil`, and a heading above it `Kettle`."""
+    path = split_path(name)
+    if len(path) < 2:
+        return []
+    owner, member = _folded(path[-2]), path[-1].casefold()
+    numbers: list[int] = []
+    above: list[Heading] = []
+    pace = Pace()
+    for number, heading in enumerate(document.headings):
+        while above and not encloses(above[-1], heading):
+            above.pop()
+        if [part.casefold() for part in declared_path(heading.text)] == [member]:
+            # An entry within another belongs to that one, whatever the page's title says.
+            outer = above[-1:] if above and above[-1].end else above
+            titles = [each.text for each in outer] or [document.metadata.title]
+            if any(owner in map(_folded, _IDENTIFIER.findall(title)) for title in titles):
+                numbers.append(number)
+        above = [*above[-_DEEPEST_OWNER:], heading]
+        if pace.is_due():
+            await pace.pause()
+    return numbers
+
+
 async def _follow_path(document: Document, names: list[str]) -> list[int]:
     headings = document.headings
     candidates: Sequence[int] = range(len(headings))
     numbers: list[int] = []
     for name in names:
-        numbers = await _first_to_match(headings, candidates, _tests_for(name))
+        tests = _exact_tests(name) + _name_tests(name) + _opening_tests(name)
+        numbers = await _first_to_match(headings, candidates, tests)
         if not numbers:
             break
         candidates = [
@@ -88,30 +148,47 @@ async def _follow_path(document: Document, names: list[str]) -> list[int]:
     return numbers
 
 
-def _tests_for(name: str) -> list[Callable[[Heading], bool]]:
+def _exact_tests(name: str) -> list[_Test]:
+    lower = name.casefold()
+    return [lambda heading: heading.text == name, lambda heading: heading.text.casefold() == lower]
+
+
+def _name_tests(name: str) -> list[_Test]:
     """From the strictest to the most forgiving."""
-    lower, folded = name.casefold(), _folded(name)
-    tests: list[Callable[[Heading], bool]] = [
-        lambda heading: heading.text == name,
-        lambda heading: heading.text.casefold() == lower,
-        lambda heading: name.removeprefix("#") in heading.anchors and not folded.isalpha(),
+    folded, path = _folded(name), split_path(name)
+    tests: list[_Test] = [
+        lambda heading: name.removeprefix("#") in heading.anchors and not folded.isalpha()
     ]
     if not folded:
         return tests
-    words = _words(name)
+
+    def ends_with_path(other: list[str]) -> bool:
+        return bool(path) and _folded(".".join(other[-len(path) :])) == folded
+
     return [
         *tests,
         *_text_tests(name),
-        lambda heading: folded in map(_folded, _called_names(heading.text)[:1]),
+        lambda heading: bool(path) and declared_path(heading.text) == path,
+        lambda heading: _folded(".".join(declared_path(heading.text))) == folded,
         lambda heading: folded in map(_folded, heading.anchors),
-        lambda heading: folded in map(_folded, _called_names(heading.text)[1:]),
+        lambda heading: bool(path) and declared_path(heading.text)[-len(path) :] == path,
+        lambda heading: ends_with_path(declared_path(heading.text)),
+        lambda heading: any(ends_with_path(anchored_path(x)) for x in heading.anchors),
+    ]
+
+
+def _opening_tests(name: str) -> list[_Test]:
+    words, folded = _words(name), _folded(name)
+    if not folded:
+        return []
+    return [
         lambda heading: name.endswith(ELLIPSIS) and _folded(heading.text).startswith(folded),
         lambda heading: _words(heading.text)[: len(words)] == words,
         lambda heading: _words(_NUMBERING.sub("", heading.text))[: len(words)] == words,
     ]
 
 
-def _text_tests(name: str) -> list[Callable[[Heading], bool]]:
+def _text_tests(name: str) -> list[_Test]:
     """Words come before bare letters, by which "Version 12" would be "Version 1.2"."""
     words, folded = _words(name), _folded(name)
     return [
@@ -122,7 +199,7 @@ def _text_tests(name: str) -> list[Callable[[Heading], bool]]:
 
 
 async def _first_to_match(
-    headings: Sequence[Heading], numbers: Sequence[int], tests: list[Callable[[Heading], bool]]
+    headings: Sequence[Heading], numbers: Sequence[int], tests: list[_Test]
 ) -> list[int]:
     """The headings that pass the first test that any passes."""
     pace = Pace()
@@ -162,7 +239,8 @@ async def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
     likeness: dict[str, float] = {}
     for heading in headings:
         words = " ".join(_words(heading.text))
-        called = [fuzz.ratio(wanted, " ".join(_words(x))) for x in _called_names(heading.text)]
+        path = declared_path(heading.text)
+        called = [fuzz.ratio(wanted, " ".join(_words(".".join(x)))) for x in (path, path[-1:])]
         whole = max([fuzz.ratio(wanted, words), *called])
         likeness[shortened(heading.text)] = whole + fuzz.partial_ratio(wanted, words) / 2
         if pace.is_due():
@@ -175,12 +253,6 @@ async def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
     if len(headings) > MOST_HEADINGS:
         message += f" Only the page's first {MOST_HEADINGS:,} headings can be named."
     return RefdeskError(Code.NOT_FOUND, message, {"suggestions": nearest})
-
-
-def _called_names(text: str) -> list[str]:
-    """The full name in a signature, and its last part."""
-    called = _CALLED_NAME.search(text[:_LONGEST_NAME_CHARS])
-    return [called[1], re.split(r"\.|::", called[1])[-1]] if called else []
 
 
 def _words(text: str) -> list[str]:

@@ -18,6 +18,14 @@ _LINE_START = re.compile(
 )
 _BACKTICKS = re.compile(r"`+")
 _UNSAFE_IN_URL = re.compile(r"[\s<>()\\`]")
+# Hints for breaking lines, and tag characters outside a flag. Joiners and direction marks stay.
+_INVISIBLE = re.compile(
+    "(🏴[\U000e0061-\U000e007f]{1,7})|[\xad\u200b\u2060\ufeff\U000e0000-\U000e007f]"
+)
+
+
+def visible(text: str) -> str:
+    return text if text.isascii() or text.isprintable() else _INVISIBLE.sub(r"\1", text)
 
 
 def escape_inline(text: str) -> str:

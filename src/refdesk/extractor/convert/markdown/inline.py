@@ -12,6 +12,7 @@ from refdesk.extractor.convert.markdown.escaping import (
     escape_label,
     escape_line_start,
     escape_url,
+    visible,
 )
 from refdesk.extractor.convert.markdown.line import Line
 from refdesk.extractor.convert.markdown.outline import Outline
@@ -23,7 +24,9 @@ _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 _ORIGIN = re.compile(r"https?://[^/?#]+")
 _NEEDS_RESOLVING = re.compile(r"^//|/\.|[\x00-\x1f]")
 _IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
-_EXPONENT = re.compile(r"(?!st$|nd$|rd$|th$|TM$)[-−+]?\w[\w +*/−.-]*")
+_SCRIPT_SIGNS = {"sup": "^", "sub": "_"}
+_SCRIPT = re.compile(r"(?!st$|nd$|rd$|th$|TM$)[-−+(]?\w[\w +*/−.,=()-]{0,40}")
+_LOW_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # Past this depth structure is written as plain paragraphs, which bounds recursion and indentation.
 _DEEPEST_STRUCTURE = 48
 
@@ -31,10 +34,10 @@ _DEEPEST_STRUCTURE = 48
 class InlineWriter:
     """Walks a tree and gathers finished paragraphs in `blocks`."""
 
-    def __init__(self, base_url: str, links: bool) -> None:
+    def __init__(self, outline: Outline, base_url: str, links: bool) -> None:
         self.blocks: list[str] = []
         self.line = Line()
-        self.outline = Outline()
+        self.outline = outline
         self.open_marks: set[str] = set()
         self.handlers: dict[str, Callable[[Element], None]] = {
             **dict.fromkeys(_EMPHASIS, self._emphasis),
@@ -44,7 +47,7 @@ class InlineWriter:
             "img": self._image,
             "input": self._checkbox,
             "q": self._quotation,
-            "sup": self._superscript,
+            **dict.fromkeys(_SCRIPT_SIGNS, self._script),
             NOTE_REFERENCE: self._note_reference,
             TEX: self._maths,
         }
@@ -56,7 +59,8 @@ class InlineWriter:
 
     def write_children(self, parent: Node) -> None:
         """Plain wrappers nest hundreds deep on real pages, so they cost no recursion."""
-        text, parts, anchors = self.line.text, self.line.parts, self.outline.pending_anchors
+        text, parts = self.line.text, self.line.parts
+        watched, pending = self.outline.watched, self.outline.pending
         self._depth += 1
         stack: list[tuple[Iterator[Node], bool]] = [(iter(parent), False)]
         while stack:
@@ -64,16 +68,16 @@ class InlineWriter:
                 if type(node) is Text:
                     if not (data := node.data).isspace():
                         text.append(data)
-                        if anchors:
-                            anchors.clear()
+                        if pending:
+                            self.outline.text_follows()
                     elif text or parts or self.open_marks:
                         text.append(data)
                 elif type(node) is Element:
                     tag = node.tag
                     if (is_block := tag in BLOCKS) and (text or parts):
                         self.end_paragraph()
-                    if name := node.attr("id") or (tag == "a" and node.attr("name")):
-                        anchors.append(name)
+                    if node in watched:
+                        pending.append(node)
                     handler = self.handlers.get(tag)
                     if handler and (self._depth < _DEEPEST_STRUCTURE or tag in ("pre", "br")):
                         handler(node)
@@ -91,10 +95,11 @@ class InlineWriter:
             return
         if self._card_target and not content.startswith("!["):
             content = self._with_card_link(" ".join(content.split()))
+        mark = self.outline.block_mark()
         if "\n" not in content:
-            self.blocks.append(escape_line_start(content))
+            self.blocks.append(mark + escape_line_start(content))
             return
-        lines = "\n".join(escape_line_start(line.strip()) for line in content.split("\n"))
+        lines = mark + "\n".join(escape_line_start(line.strip()) for line in content.split("\n"))
         self.blocks += [part.replace("\n", "  \n") for part in re.split(r"\n\n+", lines)]
 
     def _with_card_link(self, content: str) -> str:
@@ -109,9 +114,13 @@ class InlineWriter:
                 return
             for gap in element.select("br, div, p"):
                 gap.insert_before(Text(" "))
-        raw = element.text
-        code = " ".join(raw.split())
-        self.outline.pending_anchors.clear()
+            for inner in list(element.iter_elements()):
+                self.outline.meet(inner)
+                if inner.tag in _SCRIPT_SIGNS and not inner.find(True):
+                    inner.set_text(_raised_or_lowered(inner))
+        raw = visible(element.text)
+        if code := " ".join(raw.split()):
+            self.outline.text_follows()
         self.line.text.append(" " * raw[:1].isspace())
         if "`" in code:
             self.line.add(code_span(code))
@@ -141,12 +150,10 @@ class InlineWriter:
     def _quotation(self, element: Element) -> None:
         self._marked(element, "“", "”")
 
-    def _superscript(self, element: Element) -> None:
-        text = element.text.strip()
-        if element.find("a") or element.find(NOTE_REFERENCE) or not _EXPONENT.fullmatch(text):
-            self.write_children(element)
-        else:
-            self._marked(element, *(("^", "") if text.isalnum() else ("^(", ")")))
+    def _script(self, element: Element) -> None:
+        if not (element.find("a") or element.find(NOTE_REFERENCE)):
+            element.set_text(_raised_or_lowered(element))
+        self.write_children(element)
 
     def _link(self, element: Element) -> None:
         address = element.attr("href") or ""
@@ -207,6 +214,21 @@ class InlineWriter:
             if _SCHEME.match(address) and not address.lower().startswith(_LINK_SCHEMES):
                 return ""
         return escape_url(address)
+
+
+def _raised_or_lowered(element: Element) -> str:
+    """`2^8`, `x_i`, `log₂`, and brackets wherever the end would be unclear."""
+    text = element.text.strip()
+    if not _SCRIPT.fullmatch(text):
+        return element.text
+    if element.tag == "sub" and text.isascii() and text.isdecimal():
+        written = text.translate(_LOW_DIGITS)
+    else:
+        after = element.next_sibling
+        runs_on = isinstance(after, Text | Element) and after.text[:1].isalnum()
+        is_clear = (text.isalnum() and not runs_on) or (text[0], text[-1]) == ("(", ")")
+        written = _SCRIPT_SIGNS[element.tag] + (text if is_clear else f"({text})")
+    return element.text.replace(text, written)
 
 
 def _holds_blocks(element: Element) -> bool:

@@ -1,6 +1,8 @@
 """Gather the text and inline markup of one paragraph."""
 
-from refdesk.extractor.convert.markdown.escaping import escape_inline
+from refdesk.extractor.convert.markdown.escaping import escape_inline, visible
+
+_STOPS = ".,:;?"
 
 
 class Line:
@@ -14,7 +16,7 @@ class Line:
         """A place to which `take` can return."""
         parts = self.parts
         if self.text:
-            raw = "".join(self.text)
+            raw = visible("".join(self.text))
             self.text.clear()
             words = " ".join(raw.split())
             if raw[:1].isspace() and not (parts and parts[-1][-1] == " "):
@@ -22,6 +24,7 @@ class Line:
             if words:
                 if words[0] == "(" and self._ends_with("]"):
                     parts.append("\\")
+                self._mend_closer(words)
                 parts.append(escape_inline(words))
                 if raw[-1].isspace():
                     parts.append(" ")
@@ -57,6 +60,14 @@ class Line:
         self._append(closer)
         if content[-1].isspace():
             self._append(content[len(content.rstrip()) :])
+
+    def _mend_closer(self, following: str) -> None:
+        """Emphasis cannot end between a stop and a letter, so `*a.*b` becomes `*a*.b`."""
+        parts = self.parts
+        if len(parts) > 1 and parts[-1] in ("*", "**") and following[0].isalnum():
+            inside = parts[-2].rstrip(_STOPS)
+            if inside[-1:].isalnum() and inside != parts[-2]:
+                parts[-2:] = inside, parts[-1] + parts[-2][len(inside) :]
 
     def _ends_with(self, ending: str) -> bool:
         return bool(self.parts) and self.parts[-1].endswith(ending)

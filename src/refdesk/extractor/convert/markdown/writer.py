@@ -1,12 +1,15 @@
 """Write the blocks of a page: headings, code, lists, quotations and tables."""
 
 import re
+from itertools import islice
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Text
 
 from refdesk.extractor.convert.markdown import tables
-from refdesk.extractor.convert.markdown.escaping import code_span, fenced
+from refdesk.extractor.convert.markdown.escaping import code_span, fenced, visible
 from refdesk.extractor.convert.markdown.inline import InlineWriter
+from refdesk.extractor.convert.markdown.outline import MARK, Outline
+from refdesk.extractor.convert.markdown.places import ANCHORS
 from refdesk.extractor.convert.tags import (
     ADMONITION,
     CODE_LANGUAGE,
@@ -16,14 +19,14 @@ from refdesk.extractor.convert.tags import (
     plain_text,
 )
 
-_ESCAPED_NUMBER = re.compile(r"^(\d+)\\(?=[.)])")
+_ESCAPED_NUMBER = re.compile(rf"(?:^|(?<={MARK}))(\d+)\\(?=[.)])")
 _LIST_START = re.compile(r"(?:-|1\.) ")
 _LEADING_BLANK_LINES = re.compile(r"\A[ \t\n]*\n")
 
 
 class Writer(InlineWriter):
-    def __init__(self, base_url: str, links: bool) -> None:
-        super().__init__(base_url, links)
+    def __init__(self, outline: Outline, base_url: str, links: bool) -> None:
+        super().__init__(outline, base_url, links)
         self._in_one_line = False
         self.handlers |= {
             **dict.fromkeys(HEADINGS, self._heading),
@@ -38,8 +41,9 @@ class Writer(InlineWriter):
             "table": self._table,
         }
 
-    def blocks_of(self, element: Node) -> list[str]:
+    def blocks_of(self, element: Element) -> list[str]:
         outer, self.blocks = self.blocks, []
+        self.outline.meet(element)
         self.write_children(element)
         self.end_paragraph()
         inner, self.blocks = self.blocks, outer
@@ -60,7 +64,7 @@ class Writer(InlineWriter):
         if self._in_one_line or not element.text.strip() or element.select_one("pre, table"):
             self._as_paragraphs(element)
             return
-        level = int(element.tag[1])
+        level = self.outline.level = int(element.tag[1])
         mark = self.outline.start_mark(self.outline.add(element, level))
         content = self._one_line(element, " ", "#", "**")
         content = _ESCAPED_NUMBER.sub(r"\1", content)
@@ -79,12 +83,15 @@ class Writer(InlineWriter):
             self.blocks.append("---")
 
     def _code_block(self, element: Element) -> None:
-        self.outline.pending_anchors.clear()
         code = _LEADING_BLANK_LINES.sub("", element.text).rstrip()
         if code and self._in_one_line:
-            self.blocks += [code_span(line) for line in code.split("\n") if line.strip()]
+            self._add_block("\n".join(code_span(x) for x in code.split("\n") if x.strip()))
         elif code:
-            self.blocks.append(fenced(code, element.attr(CODE_LANGUAGE) or ""))
+            self._add_block(fenced(code, element.attr(CODE_LANGUAGE) or ""))
+
+    def _add_block(self, block: str) -> None:
+        self.outline.text_follows()
+        self.blocks.append(self.outline.block_mark() + block)
 
     def _quote(self, element: Element) -> None:
         if self._in_one_line:
@@ -117,8 +124,9 @@ class Writer(InlineWriter):
         for child in list(element):
             if type(child) is not Element and not (type(child) is Text and child.data.strip()):
                 continue
-            is_item = type(child) is Element and child.tag == "li"
-            blocks = self.blocks_of(child if is_item else child.wrap(Element("div")))
+            item = child if type(child) is Element and child.tag == "li" else None
+            is_item = item is not None
+            blocks = self.blocks_of(item or child.wrap(Element("div")))
             if blocks and is_item:
                 marker = f"{number}. " if element.tag == "ol" else "- "
                 items.append(_hang(marker, _join_item(blocks), len(marker)))
@@ -131,7 +139,8 @@ class Writer(InlineWriter):
     def _definitions(self, element: Element) -> None:
         """Definitions are not indented: in a manual they hold most of the page."""
         for group in element.select(":scope > div"):
-            group.unwrap()
+            # Emptied and not removed, since an anchor may point to it.
+            group.insert_after(*group.children)
         entries: list[int] = []
         is_defined = False
         for child in list(element):
@@ -139,21 +148,29 @@ class Writer(InlineWriter):
                 if is_defined:
                     self._end_entries(entries)
                 is_defined = False
-                entries += self._term(child)
+                entries += self._term(child, is_first=not entries)
             elif isinstance(child, Element) or (isinstance(child, Text) and child.data.strip()):
-                is_defined = True
+                is_defined |= getattr(child, "tag", "") == "dd" or bool(child.text.strip())
+                level = self.outline.level
+                self.outline.level += bool(entries)
                 self._as_paragraphs(child.wrap(Element("div")))
+                self.outline.level = level
         self._end_entries(entries)
 
-    def _term(self, term: Element) -> list[int]:
+    def _term(self, term: Element, is_first: bool) -> list[int]:
         """Write a term, and return its number in the outline if it is an API entry."""
-        text = plain_text(term)
-        is_entry = text and not self._in_one_line and (term.attr("id") or term.select_one("[id]"))
-        entry = [self.outline.add(term, None)] if is_entry else []
+        text = visible(plain_text(term))
+        is_signature = text and (term.has_class("sig") or term.select_one(".sig-name, .descname"))
+        is_named = term.attr("id") or term.select_one(ANCHORS) or (is_signature and is_first)
+        level = self.outline.level + 1
+        is_entry = text and is_named and not self._in_one_line
+        entry = [self.outline.add(term, level)] if is_entry else []
         first = len(self.blocks)
-        if text and (term.has_class("sig") or term.select_one(".sig-name, .descname")):
-            self.outline.pending_anchors.clear()
-            self.blocks.append(code_span(text))
+        if is_signature:
+            self.outline.meet(term)
+            # Several signatures may share a description, and so one heading.
+            opening = f"{'#' * min(level, 6)} " if is_entry and is_first else ""
+            self._add_block(opening + code_span(text))
         else:
             self._label(term)
         if not entry or first == len(self.blocks):
@@ -174,7 +191,7 @@ class Writer(InlineWriter):
         if tables.holds_code_block(element):
             self._records(element, rows)
             return
-        table = tables.pipe_table(rows, lambda cell: self._one_line(cell, "<br>"))
+        table = tables.pipe_table(rows, self._cell)
         if table is None:
             self._as_paragraphs(element)
             return
@@ -182,6 +199,12 @@ class Writer(InlineWriter):
             self._label(caption)
         if table:
             self.blocks.append(table)
+
+    def _cell(self, cell: Element) -> str:
+        for outer in islice(cell.ancestors, 2):
+            if isinstance(outer, Element):
+                self.outline.meet(outer)
+        return self._one_line(cell, "<br>")
 
     def _records(self, table: Element, rows: tables.Rows) -> None:
         """Write each cell under its column's name."""
