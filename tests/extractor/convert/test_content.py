@@ -113,9 +113,10 @@ def test_readability_supplies_the_content_when_the_classifier_is_lost(monkeypatc
     monkeypatch.setattr(
         "refdesk.extractor.convert.content.model.Model.probabilities", favour_the_first_block
     )
-    assert SENTENCES[2] in main(site(ARTICLE)).text
+    untitled = site(f"<article>{paragraphs()}</article>")
+    assert SENTENCES[2] in main(untitled).text
     monkeypatch.setattr(fallback, "ALMOST_NOTHING_CHARS", 0)
-    assert SENTENCES[2] not in main(site(ARTICLE)).text
+    assert SENTENCES[2] not in main(untitled).text
 
 
 def test_raw_html_is_the_chosen_content_or_the_whole_page():

@@ -10,8 +10,10 @@ from refdesk.extractor.convert.content.fallback import fall_back_if_unsure
 from refdesk.extractor.convert.content.landmarks import remove_landmarks
 from refdesk.extractor.convert.content.manuals import keep_manual_whole
 from refdesk.extractor.convert.content.model import Model, shipped_model
+from refdesk.extractor.convert.content.omissions import warn_of_omissions
 from refdesk.extractor.convert.content.page_features import PageFeatures
 from refdesk.extractor.convert.content.pruning import prune
+from refdesk.extractor.convert.content.repeats import settle_repeats
 from refdesk.extractor.convert.content.threads import settle_replies
 from refdesk.extractor.convert.metadata.declarations import Declarations
 
@@ -19,7 +21,9 @@ from refdesk.extractor.convert.metadata.declarations import Declarations
 STEPS = (
     fall_back_if_unsure,
     repairs.keep_short_page_whole,
-    repairs.drop_repeated_layouts,
+    repairs.keep_titled_article,
+    repairs.drop_consent_notices,
+    settle_repeats,
     settle_replies,
     repairs.drop_related_boxes,
     repairs.drop_credits,
@@ -49,4 +53,4 @@ def keep_main_content(
         step(choice)
         after_step(step, choice)
     prune(choice)
-    return ()
+    return warn_of_omissions(choice)

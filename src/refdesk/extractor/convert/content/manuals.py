@@ -1,10 +1,12 @@
-"""Keep documentation whole: a missing signature or section costs more than a stray line."""
+"""Keep documentation whole: a missing signature or note costs more than a stray line."""
 
 import numpy as np
 
 from refdesk.extractor.convert.content.choice import Choice
+from refdesk.extractor.convert.content.cues import BIT
 from refdesk.extractor.convert.content.features import TAG_CODES
 from refdesk.extractor.convert.content.geometry import Array
+from refdesk.extractor.convert.reference import IS_REFERENCE
 
 # Where documentation generators put a page's own text.
 _MANUAL_BODIES = (
@@ -13,34 +15,55 @@ _MANUAL_BODIES = (
     "#apicontent, .rustdoc #main-content, #mdbook-content main, #content.content > main, "
     "article.doc, .td-content, article.markdown-body, .Documentation-content, "
     "body > :is(.book, .part, .chapter, .appendix, .preface, .refentry, .sect1, .reference), "
-    "#docContent, body:is(.article, .book, .manpage) > #content, #doc-content .contents"
+    "#docContent, body:is(.article, .book, .manpage) > #content, #doc-content .contents, "
+    "#body-wrapper > #main, body > div:is(.section, .subsection, [class$=-level-extent])"
+)
+# The same for a page that is known to describe an API, where these names are not too common.
+_REFERENCE_BODIES = (
+    "main, [role=main], #main-content, .headertitle, body > .header:has(.title), .contents, "
+    ".contentContainer, .col-content, #firstHeading, #mw-content-text, body > #content"
 )
 _LEAST_CODE_SHARE = 0.15
+_FURNITURE_CUES = ("nav", "footer", "share", "signup", "promo", "trail", "actions", "overlay")
 
 
 def keep_manual_whole(choice: Choice) -> None:
     """Keep all of a manual's body but its furniture, and nothing outside a known generator's."""
-    page, layout = choice.geometry, choice.layout
+    page = choice.geometry
     kept_prose = page.prose[choice.keep].sum()
-    # The selector is slow, and a manual's body is never a small box.
-    is_body = page.per_box(page.prose) > 0.1 * kept_prose
-    is_body[is_body] = [
-        layout.boxes[number].element.matches(_MANUAL_BODIES) for number in np.flatnonzero(is_body)
-    ]
-    inside = choice.blocks_of(is_body)
+    is_reference = choice.layout.boxes[0].element.attr(IS_REFERENCE) is not None
+    inside = _known_body(choice, is_reference)
     if page.prose[inside].sum() > 0.5 * kept_prose:
         choice.keep[:] = inside & (choice.keep | ~_is_furniture(choice))
+    elif is_reference:
+        choice.keep[~_is_furniture(choice) & ~_is_readers_comment(choice)] = True
     elif _reads_like_a_manual(choice):
-        choice.keep[_between_ends(choice) & ~_is_furniture(choice)] = True
+        is_foreign = _is_furniture(choice) | _is_readers_comment(choice)
+        choice.keep[_between_ends(choice) & ~is_foreign] = True
+
+
+def _known_body(choice: Choice, is_reference: bool) -> Array:
+    page, boxes = choice.geometry, choice.layout.boxes
+    if is_reference:
+        bodies = set(boxes[0].element.select(f"{_MANUAL_BODIES}, {_REFERENCE_BODIES}"))
+        return choice.blocks_of(np.array([box.element in bodies for box in boxes]))
+    # The selector is slow, and a manual's body is never a small box.
+    is_body = page.per_box(page.prose) > 0.1 * page.prose[choice.keep].sum()
+    is_body[is_body] = [boxes[n].element.matches(_MANUAL_BODIES) for n in np.flatnonzero(is_body)]
+    return choice.blocks_of(is_body)
+
+
+def _has_code(choice: Choice) -> Array:
+    has_code: Array = (choice.columns["code"] > 0) | (choice.columns["tag"] == TAG_CODES["pre"])
+    return has_code
 
 
 def _reads_like_a_manual(choice: Choice) -> bool:
-    genre, columns = choice.genre, choice.columns
+    genre = choice.genre
     if genre.thread or genre.product:
         return False
-    has_code = (columns["code"] > 0) | (columns["tag"] == TAG_CODES["pre"])
     least = _LEAST_CODE_SHARE / 5 if genre.manual else _LEAST_CODE_SHARE
-    return bool(has_code[choice.keep].mean() >= least) if choice.keep.any() else False
+    return bool(_has_code(choice)[choice.keep].mean() >= least) if choice.keep.any() else False
 
 
 def _between_ends(choice: Choice) -> Array:
@@ -52,14 +75,31 @@ def _between_ends(choice: Choice) -> Array:
     root = np.flatnonzero((kept >= 0.9 * kept[0]) & holds_headline)[-1]
     in_root = (page.start[root] <= page.index) & (page.index < page.end[root])
     is_alike = page.per_path(page.size * choice.keep) > 0.3 * page.per_path(page.size)
-    has_code = (choice.columns["code"] > 0) & (page.link_density < 0.5)
+    has_code = _has_code(choice) & (page.link_density < 0.5)
     places = np.flatnonzero(in_root & (choice.keep | is_alike | has_code & (page.index > headline)))
     span: Array = (places[0] <= page.index) & (page.index <= places[-1])
-    return span & ~choice.within("comment")
+    return span
 
 
 def _is_furniture(choice: Choice) -> Array:
-    is_plain = (choice.columns["code"] == 0) & (choice.columns["tag"] != TAG_CODES["pre"])
-    cues = ("nav", "footer", "share", "signup", "promo", "trail", "actions", "overlay")
-    furniture: Array = choice.within(*cues, share=0.1) & is_plain & (choice.probability < 0.25)
+    """A name is not enough, since the entry for a method `next` or `subscribe` has that id."""
+    page = choice.geometry
+    is_named = page.cues & sum(BIT[cue] for cue in _FURNITURE_CUES) > 0
+    size = page.per_box(page.size)
+    is_small = page.per_box(page.prose) < 0.1 * page.prose.sum()
+    is_links = (page.per_box(page.unlinked) < 0.5 * size) & (size < 0.5 * size[0])
+    is_links &= page.per_box(_has_code(choice) & (page.link_density < 0.5)) == 0
+    is_plain = page.per_box(_has_code(choice) | (choice.probability > 0.25)) == 0
+    in_furniture = choice.blocks_of(is_named & (is_links | is_small & is_plain))
+    furniture: Array = in_furniture & (choice.probability < 0.25)
     return furniture
+
+
+def _is_readers_comment(choice: Choice) -> Array:
+    """Tools also call an entry's description a comment, but give it no author or date."""
+    page, columns = choice.geometry, choice.columns
+    is_byline = choice.within("author", "profile", "date") | columns["inline_author"]
+    is_signed = page.per_box(is_byline | columns["inline_date"]) > 0
+    is_named = (page.cues & BIT["comment"] > 0) & (page.start > choice.headline())
+    is_last = page.per_box(choice.keep)[0] == np.append(0, np.cumsum(choice.keep))[page.start]
+    return choice.blocks_of(is_named & (is_signed | is_last & (page.end - page.start > 3)))

@@ -12,7 +12,13 @@ from refdesk.extractor.convert.normalise.widgets import TAB_LABEL_CLASS
 from refdesk.extractor.convert.tags import ADMONITION, HEADINGS, NOTE_LABEL, NOTE_REFERENCE
 
 _SHORT_PAGE_CHARS = 1200
-_SHORTEST_REPEATED_LAYOUT_CHARS = 400
+_SHORTEST_ARTICLE_CHARS = 300
+_LONGEST_NOTICE_CHARS = 1000
+_NOTICES = ", ".join(
+    f":is([id*={subject} i], [class*={subject} i]):is([id*={form} i], [class*={form} i])"
+    for subject in ("cookie", "consent", "gdpr")
+    for form in ("banner", "bar", "notice", "popup")
+)
 _LONGEST_CREDIT_CHARS = 150
 _CREDIT = re.compile(
     r"©|^\W*(?:photo|foto|image|picture|illustration|credit)\w*(?: credit)?(?::| by | courtesy)",
@@ -34,14 +40,32 @@ def keep_short_page_whole(choice: Choice) -> None:
         choice.keep[~is_furniture & ~is_menu] = True
 
 
-def drop_repeated_layouts(choice: Choice) -> None:
-    """Responsive pages hold their text once for each screen size."""
+def keep_titled_article(choice: Choice) -> None:
+    """The text under the page's own title is its content, even in a pop-up over other stories."""
+    page, headline = choice.geometry, choice.headline()
+    if choice.columns["tag"][headline] != TAG_CODES["h1"]:
+        return
+    prose = page.per_box(page.prose * (page.index > headline))
+    around = (page.start <= headline) & (headline < page.end) & (prose > _SHORTEST_ARTICLE_CHARS)
+    if not around.any() or choice.columns["title_share"][headline] < 0.5:
+        return
+    box = np.flatnonzero(around)[-1]
+    inside = (page.start[box] <= page.index) & (page.index < page.end[box])
+    is_pop_up = choice.within("overlay", share=0.9)[headline]
+    if is_pop_up or (not choice.keep[inside & (page.index > headline)].any()):
+        choice.keep[:] = inside & (page.link_density < 0.5) | choice.keep & (inside | ~is_pop_up)
+
+
+def drop_consent_notices(choice: Choice) -> None:
+    """A page about cookies has such class names too, but around its title or after it."""
     page = choice.geometry
-    distance = choice.columns["since_first_copy"]
-    is_repeat = (distance > 0) & choice.keep[page.index - distance]
     size = page.per_box(page.size)
-    is_copy = (page.per_box(page.size * is_repeat) == size) & (page.end - page.start > 2)
-    choice.keep[choice.blocks_of(is_copy & (size > _SHORTEST_REPEATED_LAYOUT_CHARS))] = False
+    is_notice = (page.cues & BIT["consent"] > 0) & (size < _LONGEST_NOTICE_CHARS)
+    is_notice &= (page.end <= choice.headline()) | (page.end == page.count) & (page.start > 0)
+    for number in np.flatnonzero(is_notice & (page.per_box(choice.keep) > 0)):
+        box = choice.layout.boxes[number]
+        if box.element.matches(_NOTICES):
+            choice.keep[box.start : box.end] = False
 
 
 def drop_related_boxes(choice: Choice) -> None:

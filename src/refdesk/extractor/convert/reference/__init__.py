@@ -1,13 +1,45 @@
-"""Give the entries of a reference page one shape, whichever tool wrote them."""
+"""Give the entries of a reference page one shape, whichever tool wrote them.
+
+That shape is a heading, the signature as code, its labels, and then the description.
+"""
 
 from collections.abc import Callable
 
 from turbohtml import Element
 
-STEPS: tuple[Callable[[Element], None], ...] = ()
+from refdesk.extractor.convert.reference import cppreference, doxygen, entries, rustdoc
+from refdesk.extractor.convert.reference.preformatted import split_numbered_sections
+from refdesk.extractor.convert.reference.signatures import write_signatures
+
+# Set on the body of a page that a tool made from an API.
+IS_REFERENCE = "data-is-reference"
+# Looking for these spares every other page the steps below, and their common class names.
+_SIGNS = (
+    ".code-header, .item-decl, .rustdoc-breadcrumbs, .fqn, .headertitle, .memitem, "
+    ".member-signature, .type-signature, .summary-table, .blockList, .tsd-panel, .t-navbar, "
+    ".t-dcl, #module-header, .def-line, dl.def, .method-detail, .method_details, "
+    ".multi-line-signature"
+)
+
+STEPS = (entries.move_labels_below_headings, split_numbered_sections)
+REFERENCE_STEPS = (
+    entries.remove_controls,
+    rustdoc.name_versions,
+    rustdoc.qualify_title,
+    doxygen.mark_headings,
+    doxygen.list_members,
+    cppreference.pair_with_standards,
+    write_signatures,
+    entries.split_tables_at_headings,
+    entries.unwrap_layout_lists,
+    entries.rank_inner_headings,
+)
 
 
 def shape_entries(body: Element, after_step: Callable[..., None] = lambda *_: None) -> None:
-    for step in STEPS:
+    is_reference = body.select_one(_SIGNS) is not None
+    for step in REFERENCE_STEPS + STEPS if is_reference else STEPS:
         step(body)
         after_step(step, body)
+    if is_reference:
+        body.attrs[IS_REFERENCE] = ""

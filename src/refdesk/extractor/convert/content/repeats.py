@@ -1,0 +1,42 @@
+"""Tell text that a layout repeats from text that is said again of something else."""
+
+import numpy as np
+
+from refdesk.extractor.convert.content.choice import Choice
+from refdesk.extractor.convert.content.features import TAG_CODES
+from refdesk.extractor.convert.content.geometry import Array
+from refdesk.extractor.convert.normalise.widgets import TAB_LABEL_CLASS
+
+_SHORTEST_REPEATED_LAYOUT_CHARS = 400
+_TITLE_CODES = [TAG_CODES[tag] for tag in ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary")]
+
+
+def settle_repeats(choice: Choice) -> None:
+    """Drop a second layout for another screen size, and keep what another section says again."""
+    page = choice.geometry
+    first = page.index - choice.columns["since_first_copy"]
+    is_repeat = (first < page.index) & choice.keep[first]
+    if not is_repeat.any():
+        return
+    subject = _subjects(choice)
+    is_said_again = is_repeat & (subject > first) & (subject != subject[first])
+    is_parallel = page.path[page.box] == page.path[page.box[first]]
+    is_parallel &= page.path[page.box[subject]] == page.path[page.box[subject[first]]]
+    is_said_again &= is_parallel
+    size = page.per_box(page.size)
+    is_copy = page.per_box(page.size * (is_repeat & ~is_said_again)) == size
+    is_copy &= (page.end - page.start > 2) & (size > _SHORTEST_REPEATED_LAYOUT_CHARS)
+    choice.keep[choice.blocks_of(is_copy)] = False
+    # The cards of a listing repeat their small print too, but their titles lead elsewhere.
+    is_wanted = np.bincount(subject, choice.keep, page.count)[subject] > 0
+    is_wanted &= (page.link_density[subject] < 0.5) & (page.link_density < 0.5)
+    choice.keep[is_said_again & is_wanted] = True
+
+
+def _subjects(choice: Choice) -> Array:
+    """For each block, the last title before it that is not itself a common one, as "Errors" is."""
+    page = choice.geometry
+    is_tab = np.array([TAB_LABEL_CLASS in box.names for box in choice.layout.boxes])[page.box]
+    is_title = np.isin(choice.columns["tag"], _TITLE_CODES) & (choice.columns["copies"] == 1)
+    subject: Array = np.maximum.accumulate(np.where(is_title | is_tab, page.index, 0))
+    return subject
