@@ -21,6 +21,11 @@ async def at_once() -> None:
     """The `BeforeLarge` of a caller that sets no limit."""
 
 
+def names_a_page(route: str) -> bool:
+    """Other routes, such as Redoc's `tag/pets`, are mostly places in a page that is all there."""
+    return route.startswith(("/", "!"))
+
+
 class Validators(BaseModel, frozen=True):
     """What lets the origin of `url` say that a copy is still good."""
 

@@ -1,9 +1,9 @@
 """Fetches a URL directly, one request at a time."""
 
 import asyncio
+import re
 import ssl
-from contextlib import aclosing
-from urllib.parse import urljoin
+from contextlib import aclosing, suppress
 
 import httpx
 
@@ -11,24 +11,26 @@ from refdesk.common.document import Style
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.http_clients import describe
 from refdesk.common.pages import BeforeLarge, Freshness, Validators, at_once
-from refdesk.common.urls import normalize_url
 from refdesk.common.version import __version__
 from refdesk.extractor.fetch.body import read_body, read_start
 from refdesk.extractor.fetch.freshness import freshness_of, retry_after_seconds
 from refdesk.extractor.fetch.response import SiteResponse, is_challenge
 from refdesk.extractor.fetch.transport import is_about_tls
-from refdesk.extractor.media import says_html
 
-_MAX_REDIRECTS = 10
-# Bot checks come with these statuses too, so such a body is worth a look.
-_CHALLENGE_STATUSES = (403, 503)
-_CHALLENGE_BYTES = 256 * 1024
+# An error's body may be a bot check or an explanation, but the status is known without it.
+_ERROR_BODY_BYTES = 256 * 1024
+_ERROR_BODY_SECONDS = 1
+_READABLE_TYPE = re.compile(r"^text/|html|json|xml", re.IGNORECASE)
+_ACCEPT_HTML = "text/html, */*;q=0.8"
+# How sites fail when they are asked for a format that they do not have.
+_REFUSALS = (400, 406, 415, 500, 501)
+_VARY_ACCEPT = re.compile(r"accept(?!-)", re.IGNORECASE)
 _USER_AGENT = f"Mozilla/5.0 (compatible; refdesk/{__version__})"
 _NOT_YET = "The site answered HTTP 202, so this may only stand in for a page that is not ready."
 
 
 class Download:
-    """One URL's journey. Its cookies and its allowance of redirects are its own."""
+    """The direct requests of one fetch. Its cookies are its own."""
 
     def __init__(
         self,
@@ -40,7 +42,6 @@ class Download:
         self._transport = transport
         self._validators = validators
         self._cookies: httpx.Cookies | None = None
-        self._redirects = 0
         self._freshness = Freshness()
         # A site's own Markdown is passed on unchanged, so it cannot honour any other style.
         markdown = "text/markdown, " if style == Style() else ""
@@ -54,11 +55,21 @@ class Download:
         """The response, or None if it says that the copy with our validators is good."""
         # httpcore leaves its connection open for good if it is cancelled again while it cleans up,
         # as happens when the caller leaves just at the deadline. This task is cancelled only once.
-        getting = asyncio.create_task(self._get(url, before_large))
+        getting = asyncio.create_task(self._negotiate(url, before_large))
         try:
             return await asyncio.shield(getting)
         finally:
             getting.cancel()
+
+    async def _negotiate(self, url: str, before_large: BeforeLarge) -> SiteResponse | None:
+        freshness = self._freshness
+        first = await self._get(url, before_large)
+        if not (first and "markdown" in self._headers["accept"] and _may_refuse_markdown(first)):
+            return first
+        self._headers["accept"], self._freshness = _ACCEPT_HTML, freshness
+        second = await self._get(url, before_large)
+        # An error that was written for programs explains more than the same error as a page.
+        return first if second and second.status == first.status >= 400 else second
 
     async def _get(self, url: str, before_large: BeforeLarge) -> SiteResponse | None:
         try:
@@ -79,18 +90,6 @@ class Download:
             message = f"Could not read from {httpx.URL(url).host}: {describe(error)}. {advice}"
             raise RefdeskError(Code.UNREACHABLE, message) from error
 
-    def redirect(self, url: str, location: str) -> str:
-        """Where a redirect from `url` leads, if one more may be followed."""
-        self._redirects += 1
-        if self._redirects > _MAX_REDIRECTS:
-            message = f"The URL redirects more than the limit of {_MAX_REDIRECTS} times."
-            raise RefdeskError(Code.HTTP_ERROR, f"{message} Use another source.")
-        try:
-            return normalize_url(urljoin(url, location))
-        except ValueError as error:
-            message = f"The URL redirects to one that cannot be fetched: {error}."
-            raise RefdeskError(Code.ADDRESS_REFUSED, message) from error
-
     def _conditions(self, url: str) -> dict[str, str]:
         known = self._validators
         if not known or known.url != url:
@@ -110,6 +109,16 @@ class Download:
         return response
 
 
+def _may_refuse_markdown(response: SiteResponse) -> bool:
+    if response.challenged or response.retry_after_seconds is not None:
+        return False
+    if response.status in (403, 404):
+        # Some sites look for a Markdown file that only some of their pages have.
+        return response.varies_by_format or not re.search("html|json", response.content_type)
+    is_blank = response.status == 200 and not response.body
+    return response.status in _REFUSALS or (is_blank and "markdown" in response.content_type)
+
+
 async def _read(
     url: str, response: httpx.Response, freshness: Freshness, before_large: BeforeLarge
 ) -> SiteResponse:
@@ -118,8 +127,10 @@ async def _read(
     body = b""
     if response.is_success:
         body = await read_body(response, before_large)
-    elif response.status_code in _CHALLENGE_STATUSES and says_html(content_type):
-        body = await read_start(response, _CHALLENGE_BYTES)
+    elif response.is_error and _READABLE_TYPE.search(content_type):
+        with suppress(TimeoutError, httpx.RequestError, ssl.SSLError, RefdeskError):
+            async with asyncio.timeout(_ERROR_BODY_SECONDS):
+                body = await read_start(response, _ERROR_BODY_BYTES)
     etag, last_modified = headers.get("etag"), headers.get("last-modified")
     validators = Validators(url=url, etag=etag, last_modified=last_modified)
     return SiteResponse(
@@ -129,6 +140,7 @@ async def _read(
         body=body,
         challenged=is_challenge(headers),
         location=headers["location"] if response.has_redirect_location else "",
+        varies_by_format=bool(_VARY_ACCEPT.search(headers.get("vary", ""))),
         retry_after_seconds=retry_after_seconds(headers),
         validators=validators if etag or last_modified else None,
         freshness=freshness,

@@ -64,12 +64,15 @@ class WorkerPool:
         style: Style,
         waits: Waits,
         before_large: BeforeLarge = at_once,
+        route: str = "",
     ) -> Conversion:
         """Cancelling this kills the worker that is on the job."""
         job = {
             "size": len(response.body),
             "content_type": response.content_type,
             "url": response.url,
+            "route": route,
+            "rendered": response.rendered,
             "style": dataclasses.asdict(style),
         }
         async with waits.at(self._turn(), _QUEUE), waits.at(self._processes, _QUEUE):

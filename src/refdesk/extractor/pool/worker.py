@@ -16,6 +16,7 @@ from typing import Any
 from refdesk.common.document import Style
 from refdesk.common.errors import RefdeskError
 from refdesk.extractor.convert import convert
+from refdesk.extractor.media import Media
 from refdesk.extractor.obstacles import find_obstacle
 
 if sys.platform == "linux":
@@ -29,10 +30,11 @@ _WARM_UP_PAGE = b"<title>Title</title><h1>Title</h1><p>Text.</p><pre>code</pre>"
 def _run_job(job: dict[str, Any], body: bytes) -> dict[str, Any]:
     try:
         document = convert(body, job["content_type"], job["url"], Style(**job["style"]))
+        media = Media(body, job["content_type"])
         return {
             "document": document,
             "revision": hashlib.sha256(document.text.encode()).hexdigest()[:16],
-            "obstacle": find_obstacle(body, job["content_type"], document.text),
+            "obstacle": find_obstacle(media, job["url"], document, job["route"], job["rendered"]),
         }
     except RefdeskError as error:
         return {"error": error.to_json()}

@@ -117,7 +117,6 @@ async def test_a_page_that_never_goes_quiet_is_returned(desk, byparr, origin):
         (squid_page("ERR_CONNECT_FAIL"), "unreachable", "could not reach the site"),
         (squid_page("ERR_DNS_FAIL"), "unreachable", "does not resolve"),
         (squid_page("ERR_CACHE_ACCESS_DENIED"), "unavailable", "HTTPS_PROXY"),
-        (solved(SITE, '<body id="t" class="neterror">No</body>'), "unreachable", "cannot be"),
     ],
 )
 async def test_a_bad_site_is_named_and_leaves_byparr_healthy(renderer, byparr, reply, code, words):

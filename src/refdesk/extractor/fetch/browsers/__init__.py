@@ -1,5 +1,6 @@
 """The address checks in front of whichever browser there is."""
 
+import re
 from dataclasses import replace
 from typing import Protocol
 
@@ -11,6 +12,13 @@ from refdesk.common.pages import BrowserName
 from refdesk.common.urls import normalize_url, route_of
 from refdesk.extractor.fetch.response import SiteResponse
 from refdesk.extractor.fetch.transport import GuardedTransport
+
+# Chromium's and Firefox's. A browser reports no failure if it comes after the first page loaded.
+_ERROR_ADDRESSES = ("chrome-error:", "about:neterror", "about:certerror", "about:blocked")
+_ERROR_PAGE = re.compile(
+    rb'<body [^<>]{0,200}class="(?:[\w -]{0,60} )?(?:neterror|certerror)[ "]'
+    rb'|<div id="main-frame-error"|<script [^<>]{0,60}src="chrome://[\w/]{1,60}[nN]etError'
+)
 
 
 class Renderer(Protocol):
@@ -37,8 +45,17 @@ class Browser:
         response = await self.renderer.render(f"{target}#{route}" if route else target, deadline)
         if response is None:
             return None
+        if response.url.startswith(_ERROR_ADDRESSES) or _ERROR_PAGE.search(response.body):
+            if not response.is_success:
+                raise response.error("")
+            raise RefdeskError(
+                Code.UNREACHABLE,
+                f"The browser ({self.name}) could not load the page: it leads to an address that "
+                "cannot be reached. Try again later, or use another source.",
+            )
         final_url, final_route = await self._checked(response.url), route_of(response.url)
-        return replace(response, url=f"{final_url}#{final_route}" if final_route else final_url)
+        shown_url = f"{final_url}#{final_route}" if final_route else final_url
+        return replace(response, url=shown_url, rendered=True)
 
     async def _checked(self, url: str) -> str:
         try:

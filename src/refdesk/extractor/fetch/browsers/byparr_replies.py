@@ -22,7 +22,6 @@ _PROXY_IS_DOWN = {
 }
 # The status is always 200 and the headers are the first page's, so only the markup tells.
 _SQUID_PAGE = re.compile(r'<body id="?(ERR_[A-Z_]+)"?>\s*<div id="titles">')
-_BROWSER_ERROR_PAGE = re.compile(r'<body [^<>]{0,200}class="(neterror|certerror)[ "]')
 
 _REFUSED = (
     Code.ADDRESS_REFUSED,
@@ -114,8 +113,6 @@ def _response_of(url: str, solution: _Solution) -> SiteResponse:
     check_size(len(body), is_pdf)
     if squid := _SQUID_PAGE.search(solution.response):
         raise _page_error(squid[1], f"its proxy could not reach the site ({squid[1]})")
-    if _BROWSER_ERROR_PAGE.search(solution.response):
-        raise _page_error("", "it leads to an address that cannot be reached")
     content_type = "application/pdf" if is_pdf else "text/html; charset=utf-8"
     # 3.0.0 may report a redirect's status, and later versions always say 200.
     status = solution.status if solution.status >= 400 else 200

@@ -14,6 +14,7 @@ _MAY_BRING_TEXT = ("document", "script", "xhr", "fetch")
 # An address that has answered this often is being polled, so the page may never leave it alone.
 _POLLED_FROM = 3
 _MAX_NAMED = 3
+_REFUSED = "not public, and not in REFDESK_PRIVATE_HOSTS"
 _UNKNOWN_AUTHORITY = "net::ERR_CERT_AUTHORITY_INVALID"
 _TRUST = "It does not read SSL_CERT_FILE: import that authority in the browser's own settings."
 
@@ -43,7 +44,9 @@ class Requests:
         return any(miss.may_pass for miss in self._missed.values())
 
     def warnings(self) -> list[str]:
-        missed = [f"{url} ({miss.reason})" for url, miss in self._missed.items()]
+        # A refusal is the one failure that the caller can mend, so it is among those named.
+        misses = sorted(self._missed.items(), key=lambda item: item[1].reason != _REFUSED)
+        missed = [f"{url} ({miss.reason})" for url, miss in misses]
         missed += [f"{_short(request.url)} (still loading)" for request in self.pending]
         if not missed:
             return []
@@ -89,7 +92,7 @@ class Requests:
             advice = _TRUST if request.failure == _UNKNOWN_AUTHORITY else "Use another source."
             self.failure = cause or RefdeskError(Code.UNREACHABLE, f"{message} {advice}")
         elif cause and cause.code is Code.ADDRESS_REFUSED:
-            self._miss(request, "not public, and not in REFDESK_PRIVATE_HOSTS")
+            self._miss(request, _REFUSED)
         elif cause or self._is_own(request):
             self._miss(request, "unreachable")
 

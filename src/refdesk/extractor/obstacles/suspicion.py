@@ -1,0 +1,50 @@
+"""Quick tests that spare an ordinary page a second parse and a closer look."""
+
+import re
+
+from refdesk.common.document import Document
+from refdesk.extractor.obstacles import phrases
+
+# Prose is the text without its links, of which menus are made. A page with more than the second
+# amount is the real thing, whatever it mentions.
+_ALWAYS_SUSPECT_CHARS = 300
+_MAX_SUSPECT_CHARS = 1500
+_MAX_TEXT_CHARS = 10_000
+_MAX_PAID_CHARS = 5000
+_LONG_LINK_CHARS = 200
+_LEAST_SENTENCE_CHARS = 4
+
+_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)")
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
+_NOT_FREE = re.compile(rb"""["']\s*+(?::|content=)\s*+["']?[fF]alse""")
+_NAMES = (phrases.MISSING_NAME, phrases.MISSING, phrases.LOGIN_NAME)
+_SENTENCES = (phrases.MISSING, phrases.LOGIN, phrases.PAYWALL, phrases.ASKS_FOR_SCRIPTS)
+_WORDS = ("cookie", "loading", "redirect", "moved")
+
+
+def is_suspect(document: Document) -> bool:
+    text = document.text
+    if len(text) > min(_MAX_TEXT_CHARS, _MAX_SUSPECT_CHARS + _LONG_LINK_CHARS * text.count("](")):
+        return False
+    prose_chars = len(_LINK.sub("", _IMAGE.sub("", text)).replace("\n", "").replace("- ", ""))
+    if not _ALWAYS_SUSPECT_CHARS < prose_chars <= _MAX_SUSPECT_CHARS:
+        return prose_chars <= _ALWAYS_SUSPECT_CHARS
+    names = phrases.names_in(document.metadata.title, *(one.text for one in document.headings[:2]))
+    words = without_addresses(text).lower()
+    lines = [line for line in words.splitlines() if len(line) > _LEAST_SENTENCE_CHARS]
+    return (
+        any(word in words for word in _WORDS)
+        or any(pattern.search(names) for pattern in _NAMES)
+        or any(pattern.match(line) for line in lines for pattern in _SENTENCES)
+    )
+
+
+def declares_paywall(body: bytes, document: Document) -> bool:
+    """In schema.org's terms. The whole text is often there all the same."""
+    name = b"isAccessibleForFree"
+    start = body.find(name) if len(document.text) <= _MAX_PAID_CHARS else -1
+    return start >= 0 and _NOT_FREE.match(body, start + len(name)) is not None
+
+
+def without_addresses(markdown: str) -> str:
+    return _LINK.sub(r"\1", _IMAGE.sub("", markdown))
