@@ -102,7 +102,7 @@ def haddock(body: HtmlElement) -> Iterator[Markup]:
 
 
 def docbook(body: HtmlElement) -> Iterator[Markup]:
-    for term in select(body, "dl > dt"):
+    for term in select(body, "dl.variablelist > dt, .VARIABLELIST > dl > dt"):
         if anchors := ids_of([term, *select(term, "dt > a")]):
             yield definition(term, anchors, is_signature=False)
     for cell in select(body, "td.func_table_entry"):
@@ -159,5 +159,5 @@ def erlang(body: HtmlElement) -> Iterator[Markup]:
     for article in select(body, "article"):
         heads = select(article, "article > h4, .func-head > h4")
         for head in heads:
-            signature = select(head, ".title-name")
+            signature = select(head, ".title-name")[:1]
             yield Markup([head, article], (), signature, ids_of([head]), heads[0], heads[-1])

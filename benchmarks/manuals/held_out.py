@@ -1,7 +1,7 @@
 """Manuals for measuring only. Do not read their pages or their misses while changing refdesk.
 
 Each is another project's than those used for debugging, except where its name ends in "-rest":
-Debian has only one manual from that generator, and these are parts that the other set leaves out.
+those are parts of the same project's manual that the other set leaves out.
 """
 
 from benchmarks.manuals import generators
