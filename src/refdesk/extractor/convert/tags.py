@@ -50,6 +50,8 @@ def child_elements(parent: Element) -> list[Element]:
 
 
 def has_text(node: Node) -> bool:
+    if isinstance(node, Text):
+        return bool(node.data.strip())
     return next(node.stripped_strings, None) is not None
 
 

@@ -5,6 +5,7 @@ from itertools import islice
 from turbohtml import Comment, Element, Node
 
 from refdesk.extractor.convert.normalise.body import Body
+from refdesk.extractor.convert.tags import has_text
 
 _MOST_PLACEHOLDER_NODES = 200
 # No designer nests this many in a row, each at the end of the last.
@@ -19,7 +20,7 @@ def assemble(body: Body) -> None:
     for part in parts:
         if part.attr("hidden") is not None and "S:" in (part.attr("id") or ""):
             _place_segment(part, slots)
-        elif part.tag == "div":
+        elif part.tag == "div" and has_text(part):
             _close_run(part)
     for template in reversed(templates):
         if template.attr("shadowrootmode") in ("open", "closed"):

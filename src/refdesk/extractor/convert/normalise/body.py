@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import cast
 
 from turbohtml import Document, Element
 
@@ -12,7 +13,7 @@ _PARENTHESES = re.compile(r"\([^()]*\)")
 _ALTERNATIVE = re.compile(r"(?:\([^()]*\)|[^,])+")
 _CLASS = re.compile(r"\.([\w-]+)")
 _PART_OF_CLASS = re.compile(r"\[class\*=([\w-]+)")
-_LONGEST_NAME_CHARS = 100
+_LONGEST_CLASS_CHARS = 1000
 
 
 class Body:
@@ -20,10 +21,11 @@ class Body:
 
     def __init__(self, page: Document) -> None:
         self.element = page.select_one("body") or Element("body")
-        attributes = {each.attr("class") or "" for each in self.element.select("[class]")}
-        names = set(" ".join(attributes).lower().split())
-        self.class_names = frozenset(name for name in names if len(name) <= _LONGEST_NAME_CHARS)
-        self._joined_names = " ".join(names)
+        attributes = cast("list[str]", self.element.xpath(".//@class"))
+        if max(map(len, attributes), default=0) > _LONGEST_CLASS_CHARS:
+            _shorten_classes(self.element)
+        self._joined_names = " ".join(set(attributes)).lower()
+        self.class_names = frozenset(self._joined_names.split())
         self.stylesheet = Stylesheet(page)
 
     def select(self, selectors: str, more: Iterable[str] = ()) -> list[Element]:
@@ -42,6 +44,12 @@ class Body:
     def remove(self, selectors: str) -> None:
         for element in self.select(selectors):
             element.extract()
+
+
+def _shorten_classes(body: Element) -> None:
+    """An element's classes may be read once for each of its children."""
+    for element in body.select("[class]"):
+        element.attrs["class"] = (element.attr("class") or "")[:_LONGEST_CLASS_CHARS]
 
 
 @cache

@@ -1,7 +1,6 @@
 """Find what a page shows as a block of code, whichever element holds it."""
 
 import re
-from functools import lru_cache
 from itertools import islice
 
 from turbohtml import Element
@@ -24,20 +23,26 @@ _CANDIDATES = ", ".join(
 )
 _STYLED = ":is(div, p)[style]:is({})".format(", ".join(f"[style*={x} i]" for x in _BY_STYLE))
 
+_BLOCK_NAMES = frozenset({"programlisting", "lstlisting", "verbatim", "preformatted"})
 _BLOCK_NAME = re.compile(
-    r"(?:[\w-]*[-_])?(?:code[-_]?(?:block|snippet|sample|example|listing|box)|source-?code"
-    r"|programlisting|lstlisting|verbatim|preformatted)(?:_[\w-]+)?"
+    r"(?:[\w-]*[-_])?(?:code[-_]?(?:block|snippet|sample|example|listing|box)|source-?code)"
+    r"(?:_[\w-]+)?"
 )
+# To WordPress's plugins, a code block is any HTML that was pasted in, such as an advertisement.
+_PASTED_HTML = re.compile(r"ct-code-block|code-block-\d")
 _LOOSE_NAMES = frozenset(
     {"code", "listing", "screen", "terminal", "console", "highlight", "syntax", "hljs", "shiki"}
     | {"prettyprint", "literallayout", "snippet"}
 )
+_EXAMPLE_NAMES = _LOOSE_NAMES | _BLOCK_NAMES | {"example", "codeblock", "code-block"}
 _MONOSPACE_NAMES = frozenset({"font-mono", "font-monospace", "text-monospace", "monospace", "mono"})
 _MONOSPACE = re.compile(r"font(?:-family)?\s*:[^;{}]{0,200}?(?:mono(?![a-rt-z])|courier|consolas)")
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre(?![\w-])")
 _KEEPS_SPACES = re.compile(r"white-space\s*:\s*(?:pre(?!-line)|break-spaces)")
 _NEVER_IN_CODE = "pre, textarea, h1, h2, h3, h4, h5, h6, ul, dl, table, img, blockquote, p ~ p a"
 _ONE_LINE = "a, th, td, dt, summary, h1, h2, h3, h4, h5, h6"
+_HIDDEN_AREAS = "[hidden], [aria-hidden=true], [style*=none], .hidden, .hide"
+_LONGEST_SNIPPET_CHARS = 2000
 _MOST_STYLED_NAMES = 30
 
 
@@ -49,9 +54,8 @@ def find_code_blocks(body: Body) -> list[Element]:
     blocks: list[Element] = []
     nested: set[Element] = set()
     candidates = body.select(f"{_CANDIDATES}, {_STYLED}", by_name)
-    viewers = set(body.select(_VIEWERS))
     for element in candidates:
-        if element not in nested and (element in viewers or _is_code_block(element, style)):
+        if element not in nested and _is_code_block(element, style):
             blocks.append(element)
             nested.update(element.iter_elements(("pre", "code", "tt", "div", "p", "textarea")))
     return blocks
@@ -77,13 +81,10 @@ class _Style:
         self.monospace = present & _MONOSPACE_NAMES
         if self.keep_spaces:
             self.monospace |= present & sheet.classes_with(_MONOSPACE)
-        self.blocks = set(filter(_names_a_block, present))
+        self.blocks = present & _BLOCK_NAMES | {
+            name for name in present if "code" in name and _BLOCK_NAME.fullmatch(name[:100])
+        }
         self.telling_names = self.keep_lines | self.monospace | self.blocks | present & _LOOSE_NAMES
-
-
-@lru_cache(maxsize=4096)
-def _names_a_block(name: str) -> bool:
-    return _BLOCK_NAME.fullmatch(name) is not None
 
 
 def _is_code_block(element: Element, style: _Style) -> bool:
@@ -93,6 +94,8 @@ def _is_code_block(element: Element, style: _Style) -> bool:
         return _shows_text(element)
     if element.tag in ("code", "tt"):
         return _is_block_of_inline_code(element, style)
+    if element.matches(_VIEWERS):
+        return True
     if not has_text(element) or element.select_one(_NEVER_IN_CODE):
         return False
     if is_diagram_source(element):
@@ -105,7 +108,7 @@ def _is_code_block(element: Element, style: _Style) -> bool:
     if not _holds_only_lines(element):
         return False
     if names & style.blocks:
-        return True
+        return not _PASTED_HTML.search(element.attr("class") or "")
     has_newlines = "\n" in element.text.strip()
     if names & style.keep_lines or _KEEPS_LINES.search(own):
         return has_newlines
@@ -134,25 +137,37 @@ def _has_breaks(element: Element) -> bool:
 
 
 def _is_block_of_inline_code(code: Element, style: _Style) -> bool:
-    has_newlines = "\n" in code.text.strip()
-    if not has_newlines and code.select_one("br, div, .line") is None:
-        return False
     parent = code.parent
-    if not isinstance(parent, Element) or code.find("pre") or parent.matches(_ONE_LINE):
+    if not isinstance(parent, Element):
         return False
-    if _has_breaks(code) or len(code.select(":scope > :is(div, .line)")) > 1:
+    has_newlines = "\n" in code.text.strip()
+    has_elements = code.find(True) is not None
+    if not (has_newlines or has_elements or parent.tag == "div" or code.next_sibling is None):
+        return False
+    if code.find("pre") or parent.matches(_ONE_LINE):
+        return False
+    if has_elements and (_has_breaks(code) or len(code.select(":scope > :is(div, .line)")) > 1):
         return parent.closest(_ONE_LINE.replace(" td,", "")) is None
     own = code.attr("style") or ""
-    if style.keep_spaces.intersection(classes(code)) or _KEEPS_SPACES.search(own):
-        return has_newlines and code.text.count("\n") > ("pre-wrap" in own)
+    if has_newlines and (
+        style.keep_spaces.intersection(classes(code)) or _KEEPS_SPACES.search(own)
+    ):
+        return True
     neighbours = [*islice(code.previous_siblings, 3), *islice(code.next_siblings, 3)]
-    is_alone = len(neighbours) < 3 and not any(map(has_text, neighbours))
-    return has_newlines and is_alone and parent.tag not in ("p", "li", "span", "dd")
+    if len(neighbours) > 2 or any(map(has_text, neighbours)):
+        return False
+    box = parent.parent if parent.tag == "p" else parent
+    if isinstance(box, Element) and box.tag == "div" and _EXAMPLE_NAMES.intersection(classes(box)):
+        return True
+    return has_newlines and parent.tag not in ("p", "li", "span", "dd")
 
 
 def _shows_text(area: Element) -> bool:
     """A box to write in is empty, or holds a prompt of one line."""
-    if area.matches("[hidden], [aria-hidden=true], [style*=none], .hidden") or not has_text(area):
+    if area.matches(_HIDDEN_AREAS) or not has_text(area):
         return False
     is_for_code = "code" in f"{area.attr('class')} {area.attr('id')} {area.attr('name')}".lower()
+    # News sites offer the HTML of a whole article for republishing.
+    if area.text.lstrip().startswith("<") and len(area.text) > _LONGEST_SNIPPET_CHARS:
+        return is_for_code
     return is_for_code or area.matches("[readonly], [disabled]") or "\n" in area.text.strip()

@@ -24,7 +24,8 @@ _FURNITURE = (
 )
 _LINE_TAGS = BLOCKS - {"td", "th"}
 _DIGITS = re.compile(r"[\d\s.:|]*")
-_LEADING_NEWLINE = re.compile(r"\A[ \t]*\n(?:[ \t]+(?=\xa0))?")
+_LEADING_NEWLINE = re.compile(r"\A[ \t]*\n")
+_SPACES = re.compile(r"[ \t\n]+")
 _SPECIAL_TAGS = _LINE_TAGS | {"a", "br", "button", "del", "ins", "s", "strike"}
 # Highlighters name their tokens by class or colour them by style, and give them nothing else.
 _SPECIAL_NAMES = re.compile(
@@ -36,6 +37,8 @@ _SPECIAL_NAMES = re.compile(
 
 def source_pieces(block: Element) -> list[Piece]:
     """The block's text, without line numbers, buttons and tooltips. This consumes the block."""
+    if block.matches("p > :is(code, tt):not(:has(br), [class], [style])"):
+        _collapse_spaces(block)
     if _holds_only_tokens(block):
         return [Piece(block.text, "")]
     for element in block.select(_FURNITURE):
@@ -99,16 +102,31 @@ def counts_up(numbers: list[str]) -> bool:
 
 
 def _remove_markup_newlines(block: Element) -> None:
-    """Where elements make the lines, the newlines beside those elements only lay out the HTML."""
-    for line_break in block.iter_elements("br"):
-        if isinstance(after := line_break.next_sibling, Text):
-            after.data = _LEADING_NEWLINE.sub("", after.data)
-        if isinstance(before := line_break.previous_sibling, Text):
-            before.data = before.data.removesuffix("\n")
+    """Where elements make the lines, the newlines between those elements only lay out the HTML."""
     if block.select_one("div, p, tr, li"):
         for node in block.descendants:
             if isinstance(node, Text) and "\n" in node.data and not node.data.strip(" \t\n"):
                 node.data = ""
+    following = [line_break.next_sibling for line_break in block.iter_elements("br")]
+    starts = [x for x in following if isinstance(x, Text) and _LEADING_NEWLINE.match(x.data)]
+    for node in starts:
+        node.data = _LEADING_NEWLINE.sub("", node.data)
+    # Blogs keep the author's indentation, and then some line starts at the margin.
+    is_at_margin = any(node.data[:1] not in (" ", "\t") for node in starts if node.data)
+    if starts and (not is_at_margin or "\xa0" in block.text):
+        _collapse_spaces(block)
+
+
+def _collapse_spaces(block: Element) -> None:
+    """Leave the spaces that a browser shows in ordinary text."""
+    last: Text | None = None
+    for node in [*block.descendants, Element("br")]:
+        if isinstance(node, Text):
+            text = _SPACES.sub(" ", node.data)
+            node.data = text if last and not last.data.endswith(" ") else text.lstrip(" ")
+            last = node if node.data else last
+        elif isinstance(node, Element) and (node.tag == "br" or node.tag in _LINE_TAGS) and last:
+            last.data, last = last.data.rstrip(" "), None
 
 
 def _pieces(block: Element) -> Iterator[Piece]:

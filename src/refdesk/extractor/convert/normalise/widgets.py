@@ -1,6 +1,5 @@
-"""Turn interactive furniture into plain text, or remove it."""
+"""Put the label of each tab above its panel."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 from itertools import islice
@@ -8,49 +7,96 @@ from itertools import islice
 from turbohtml import Element, Text
 
 from refdesk.extractor.convert.normalise.body import Body
-from refdesk.extractor.convert.tags import ADMONITION, child_elements, plain_text
+from refdesk.extractor.convert.tags import child_elements, has_text, plain_text
 
 TAB_LABEL_CLASS = "tab-label"
 
-_PANELS = "[role=tabpanel], .tabbed-block, .tab-pane"
-_FURNITURE = (
-    "button, textarea, clipboard-copy, .copybutton, .copy-button, .copy-btn, .mw-editsection, "
-    ".viewcode-link, a.srclink"
+_TAB_LISTS = (
+    "[role=tablist], .tabbed-labels, .nav-tabs, .tabs, .tab, .tab-list, .tab-buttons, .tab-nav"
 )
-_ADMONITION_CLASSES = frozenset(
-    {"admonition", "theme-admonition", "admonitionblock", "markdown-alert", "callout", "notecard"}
-    | {"starlight-aside", "custom-block", "note", "tip", "warning", "caution", "important"}
-)
-_ADMONITION_TITLES = "[class*=title], [class*=Heading], .label"
-_COPY = re.compile(r"copy|clipboard", re.I)
-_PERMALINK_TEXT = re.compile(r"[\s#¶§🔗⚓∞\u200b\ufe0f\ue000-\uf8ff]*|permalink|anchor|link", re.I)
-_PERMALINKS = (
-    ":is(h1, h2, h3, h4, h5, h6, dt) a[href*='#'], "
-    "a:is(.headerlink, .anchor, .permalink, .pilcrow, .hash-link, .header-anchor)"
-)
-_LONGEST_BUTTON_CHARS = 30
+_SWITCHES = "input[type=radio] + label[for]"
+_PANELS = "[role=tabpanel], .tabbed-block, .tab-pane, .tab-panel, .tabcontent"
+_OWN_PANELS = "[class*=tab][class*=content], [class*=panel], :has(pre)"
 # Frameworks leave comments and space between panels.
 _MOST_NODES_A_PANEL = 20
+_LONGEST_LABEL_CHARS = 60
 
 
 def label_tabs(body: Body) -> None:
     """Move each tab's label to the top of its panel, so that the panels read in sequence."""
     # Many lists may stand before the same large element.
-    first_panel = cache(_first_panel)
-    for tab_list in body.select("[role=tablist], .tabbed-labels, .nav-tabs"):
-        tabs = tab_list.select("[role=tab]") or child_elements(tab_list)
-        panels = _panels_after(tab_list, len(tabs), first_panel)
-        if not tabs or len(panels) > len(tabs):
-            continue
-        if len(panels) < len(tabs):
-            tabs = [tab for tab in tabs if tab.attr("aria-selected") == "true"]
-        if not panels or len(panels) != len(tabs):
-            continue
-        for tab, panel in zip(tabs, panels, strict=True):
-            label = Element("strong", None, [Text(plain_text(tab))])
-            panel.insert(0, Element("p", {"class": TAB_LABEL_CLASS}, [label]))
-            panel.attrs["role"] = "tabpanel"
-        tab_list.extract()
+    first_panel, code_panels = cache(_first_panel), cache(_code_panels)
+    groups = set()
+    for found in body.select(f"{_TAB_LISTS}, {_SWITCHES}"):
+        if found.tag != "label":
+            tabs = found.select("[role=tab]") or _tabs_in(found)
+            panels = _panels_after(found, len(tabs), first_panel) if tabs else []
+            if len(panels) < len(tabs) and panels:
+                tabs = [tab for tab in tabs if tab.attr("aria-selected") == "true"]
+            if _label(tabs, panels or _code_after(found, tabs, code_panels)):
+                found.extract()
+        elif isinstance(group := found.parent, Element) and group not in groups:
+            groups.add(group)
+            _label_switched(group, code_panels)
+
+
+def _tabs_in(tab_list: Element) -> list[Element]:
+    """A class such as `tabs` is also given to the whole widget, whose children are no tabs."""
+    tabs = [child for child in child_elements(tab_list) if child.tag != "input"]
+    if tab_list.matches("[role=tablist], .tabbed-labels, .nav-tabs"):
+        return tabs
+    are_controls = all(tab.tag in ("button", "li", "a") for tab in tabs)
+    are_short = are_controls and all(len(tab.text.strip()) < _LONGEST_LABEL_CHARS for tab in tabs)
+    return tabs if are_short else []
+
+
+def _label_switched(group: Element, code_panels: Callable[[Element], list[Element]]) -> None:
+    """Tabs without scripts are the labels of radio buttons. The panels are beside or after them."""
+    children = [child for child in child_elements(group) if child.tag != "input"]
+    tabs = [child for child in children if child.tag == "label"]
+    panels = [child for child in children if child.tag != "label" and has_text(child)]
+    if not panels:
+        panels = _panels_after(group, len(tabs), _first_panel)
+        panels = panels or _code_after(group, tabs, code_panels)
+    elif len(panels) == 1 < len(tabs):
+        panels = child_elements(panels[0])
+    if all(panel.matches(f"{_PANELS}, pre, {_OWN_PANELS}") for panel in panels):
+        _label(tabs, panels)
+
+
+def _label(tabs: list[Element], panels: list[Element]) -> bool:
+    if not tabs or len(tabs) != len(panels):
+        return False
+    for tab, panel in zip(tabs, panels, strict=True):
+        if panel.tag == "pre":
+            panel = panel.wrap(Element("div"))
+        label = Element("strong", None, [Text(plain_text(tab))])
+        panel.insert(0, Element("p", {"class": TAB_LABEL_CLASS}, [label]))
+        panel.attrs["role"] = "tabpanel"
+        tab.extract()
+    return True
+
+
+def _code_after(
+    tab_list: Element, tabs: list[Element], code_panels: Callable[[Element], list[Element]]
+) -> list[Element]:
+    """Panels that nothing marks, if there is a block of code for each tab and no more."""
+    nodes = islice(tab_list.next_siblings, 3 * len(tabs) + 3)
+    following = [node for node in nodes if isinstance(node, Element)]
+    if len(tabs) < 2 or not following:
+        return []
+    if len(inside := code_panels(following[0])) > 1:
+        return inside
+    return following if len(following) == len(tabs) and all(map(_holds_code, following)) else []
+
+
+def _code_panels(wrapper: Element) -> list[Element]:
+    children = child_elements(wrapper)
+    return children if all(map(_holds_code, children)) else []
+
+
+def _holds_code(element: Element) -> bool:
+    return element.tag == "pre" or element.find("pre") is not None
 
 
 def _first_panel(element: Element) -> Element | None:
@@ -81,41 +127,3 @@ def _run_of_panels(first: Element, most: int) -> list[Element]:
                 break
             panels.append(sibling)
     return panels
-
-
-def mark_admonitions(body: Body) -> None:
-    for box in body.element.iter_elements(("div", "aside")):
-        if (names := box.attr("class")) and not _ADMONITION_CLASSES.isdisjoint(names.split()):
-            box.tag = ADMONITION
-            title = box.select_one(_ADMONITION_TITLES)
-            if title and title.tag in ("p", "div") and len(title.text.strip()) < 100:
-                title.tag = "legend"
-
-
-def remove_controls(body: Body) -> None:
-    """Remove buttons, and links to edit or to view the source."""
-    for control in body.select(_FURNITURE):
-        if control.tag != "button" or not _is_worded_content(control):
-            control.extract()
-
-
-def _is_worded_content(button: Element) -> bool:
-    """Buttons also hold the questions of an accordion and the terms of a glossary."""
-    text = plain_text(button)
-    if not text or _COPY.search(f"{button.attr('class')} {text[:4]}"):
-        return False
-    before = button.previous_sibling
-    return (
-        len(text) > _LONGEST_BUTTON_CHARS
-        or text.endswith(("?", "？"))
-        or (isinstance(before, Text) and bool(before.data.strip()))
-        or button.closest("h2, h3, h4, h5, h6, dt, th") is not None
-        or button.select_one("h2, h3, h4, h5, h6") is not None
-    )
-
-
-def remove_permalinks(body: Body) -> None:
-    """Empty the `¶` links. They stay in the tree, because they name their heading's anchor."""
-    for link in body.select(_PERMALINKS):
-        if _PERMALINK_TEXT.fullmatch(link.text.strip()):
-            link.clear()
