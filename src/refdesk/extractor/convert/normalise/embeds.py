@@ -74,4 +74,4 @@ def _replace(embed: Element, sign: Node) -> None:
     """As an admonition, the sign is kept just when it stands among the main content."""
     parent = embed.parent
     if isinstance(parent, Element) and parent.closest(_NO_PLACE) is None:
-        embed.replace_with(Element(ADMONITION, child_elements, identity(embed), [sign]))
+        embed.replace_with(Element(ADMONITION, identity(embed), [sign]))
