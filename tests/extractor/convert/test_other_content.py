@@ -182,3 +182,25 @@ def test_an_rfc_has_its_numbered_sections(line_end):
 
 def test_numbered_steps_in_other_text_are_no_sections():
     assert read(b"1. Unpack\n\n2. Build\n\n3. Install\n", "text/plain", "INSTALL").headings == ()
+
+
+@pytest.mark.parametrize(
+    ("element", "text"),
+    [
+        ('<content type="text">a &lt;b>Vec&lt;/b>\nnext</content>', "a \\<b>Vec\\</b>  \nnext"),
+        ("<summary><![CDATA[gives Box<Tea>]]></summary>", "gives Box\\<Tea>"),
+        ("<content>&lt;p>forgot &lt;b>its&lt;/b> type&lt;/p></content>", "forgot **its** type"),
+        ('<content type="html">&lt;i>marked</content>', "*marked*"),
+    ],
+)
+def test_the_plain_text_of_an_atom_feed_stays_text(element, text):
+    feed = (
+        f'<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>A</title>{element}</entry></feed>'
+    )
+    assert read(feed.encode(), "application/atom+xml").text == f"## A\n\n{text}"
+
+
+def test_an_rss_description_without_markup_stays_text():
+    item = "<item><title>A</title><description>gives Box&lt;Tea></description></item>"
+    feed = f'<rss version="2.0"><channel>{item}</channel></rss>'
+    assert read(feed.encode(), "application/rss+xml").text == "## A\n\ngives Box\\<Tea>"

@@ -1,6 +1,8 @@
 """Write an RSS or Atom feed as one section an entry."""
 
+import re
 from dataclasses import replace
+from html import escape, unescape
 
 import turbohtml
 from turbohtml import Element, Entry, Text
@@ -13,10 +15,20 @@ from refdesk.extractor.convert.metadata.dates import parse_date
 from refdesk.extractor.convert.normalise import normalise
 from refdesk.extractor.convert.tags import HEADINGS
 
+_CDATA = r"(?><!\[CDATA\[(.*?)(?:\]\]>|\Z))"
+# Any other CDATA section is matched too, so that nothing inside it is taken for an element.
+_TEXT_CONSTRUCT = re.compile(
+    rf"{_CDATA}|(?P<start><(?P<tag>(?:atom:)?(?:content|summary|subtitle)|description)"
+    rf"(?:\s[^<>]*)?(?<!/)>)(?P<text>(?:[^<]++|{_CDATA})*)(?=</(?P=tag)>)",
+    re.S,
+)
+_TYPE = re.compile(r"""\stype\s*=\s*["']([^"']*)""")
+_SIGN_OF_HTML = re.compile(r"</\w+>|<(?:p|br|hr|img|li)(?:\s[^<>]*)?/?>|&#?\w+;")
+
 
 def convert_feed(xml: str, url: str, style: Style) -> Document | None:
     """None if the XML is not a feed after all."""
-    feed = parse_feed(xml.lstrip())
+    feed = parse_feed(_TEXT_CONSTRUCT.sub(_as_html, xml.lstrip()))
     if feed is None or not (feed.title or feed.entries):
         return None
     title = " ".join((feed.title or "").split())
@@ -26,6 +38,22 @@ def convert_feed(xml: str, url: str, style: Style) -> Document | None:
     document = to_markdown(root, url, style.links)
     metadata = Metadata(title, date=parse_date(feed.updated or ""), url=feed.link or "")
     return replace(document, metadata=metadata, raw_html=xml if style.raw_html else None)
+
+
+def _as_html(element: re.Match[str]) -> str:
+    """Rewrite plain text as HTML, which is what the parser's results are taken for.
+
+    Text with no declared type may be either: RSS does not say, and many Atom feeds forget to.
+    """
+    if not element["tag"]:
+        return element[0]
+    pieces = re.split(_CDATA, element["text"], flags=re.S)
+    text = "".join(piece if n % 2 else unescape(piece) for n, piece in enumerate(pieces))
+    declared = _TYPE.search(element["start"])
+    is_plain = declared[1] in ("text", "text/plain") if declared else not _SIGN_OF_HTML.search(text)
+    if not is_plain:
+        return element[0]
+    return element["start"] + escape(escape(text.strip()).replace("\n", "<br>"))
 
 
 def _entry(entry: Entry) -> list[Element]:
