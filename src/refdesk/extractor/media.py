@@ -19,8 +19,18 @@ _UNDECLARED = ("", "application/octet-stream", "binary/octet-stream", "applicati
 # video/mp2t is left out because servers give that type to TypeScript.
 _NEVER_TEXT = re.compile(
     r"(image|audio|font)/|video/(?!mp2t)"
-    r"|application/(x-)?(zip|gzip|tar|bzip2|xz|zstd|7z-compressed|java-archive|wasm)\b"
+    r"|application/(x-)?(gzip|tar|bzip2|xz|zstd|7z-compressed|java-archive|wasm)\b"
 )
+_ZIP_TYPE = re.compile(r"application/(x-)?zip\b")
+# A zip file names its first member at byte 30. Every Office format may start with one of these.
+_OFFICE_ZIP = re.compile(
+    rb"PK\x03\x04.{26}(\[Content_Types\]|\[trash\]|_rels/|docProps/|customXml/|word/)", re.S
+)
+_OTHER_OFFICE = re.compile(
+    rb"\xd0\xcf\x11\xe0|PK\x03\x04.{26}(xl/|ppt/|mimetypeapplication/vnd\.oasis)", re.S
+)
+_OTHER_TYPE = re.compile("spreadsheet|presentation|opendocument")
+_NOTEBOOK_START = re.compile(rb'\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
 SNIFFED_BYTES = 2048
 _LONGEST_TYPE_CHARS = 255
 _LONGEST_HEADER_CHARS = 1000
@@ -30,6 +40,8 @@ class Format(Enum):
     HTML = auto()
     PDF = auto()
     FEED = auto()
+    NOTEBOOK = auto()
+    WORD = auto()
     TEXT = auto()
 
 
@@ -45,8 +57,17 @@ def refuse_if_never_text(content_type: str) -> None:
     if _NEVER_TEXT.match(kind := content_type.partition(";")[0].lower()[:100]):
         message = f"This is {kind}, which has no text to read."
         raise RefdeskError(
-            Code.UNSUPPORTED_CONTENT, f"{message} Only pages, text and PDFs can be fetched."
+            Code.UNSUPPORTED_CONTENT,
+            f"{message} Only pages, text, PDFs and Word files can be fetched.",
         )
+
+
+def other_office_file() -> RefdeskError:
+    return RefdeskError(
+        Code.UNSUPPORTED_CONTENT,
+        "This is a spreadsheet, a presentation, or an encrypted or older Office file. Of those "
+        "formats only Word's .docx can be read; look for a PDF, HTML or CSV version.",
+    )
 
 
 class Media:
@@ -63,10 +84,20 @@ class Media:
         self.charset = _known(header.get_content_charset() or (declared and declared[1].decode()))
 
     def format(self) -> Format:
-        """Raises `unsupported_content` for binary data."""
+        """Raises `unsupported_content` for binary data. A feed or notebook may prove to be text."""
         start = self._start
         if start.startswith(b"%PDF-") or (self.type == "application/pdf" and b"%PDF-" in start):
             return Format.PDF
+        if _OTHER_OFFICE.match(start) or (
+            start.startswith(b"PK") and _OTHER_TYPE.search(self.type)
+        ):
+            raise other_office_file()
+        if _OFFICE_ZIP.match(start) or (start.startswith(b"PK") and "wordprocessing" in self.type):
+            return Format.WORD
+        if _NOTEBOOK_START.match(start):
+            return Format.NOTEBOOK
+        if _ZIP_TYPE.match(self.type):
+            raise self._binary()
         is_wide = start[:2] in (codecs.BOM_LE, codecs.BOM_BE) or "utf-16" in (self.charset or "")
         if not is_wide and len(_CONTROL_BYTES.findall(start)) > 2 + len(start) // 50:
             raise self._binary()
@@ -93,7 +124,7 @@ class Media:
         return RefdeskError(
             Code.UNSUPPORTED_CONTENT,
             f"The response ({self.type or 'no content type'}) is binary data. Only HTML, PDF, "
-            "feeds and text can be read; look for a page that describes this file.",
+            "Word, feeds and text can be read; look for a page that describes this file.",
         )
 
 

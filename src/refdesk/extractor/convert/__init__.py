@@ -3,9 +3,9 @@
 from refdesk.common.document import Document, Style
 from refdesk.extractor.convert.feed import convert_feed
 from refdesk.extractor.convert.limits import within_limits
+from refdesk.extractor.convert.notebook import convert_notebook
 from refdesk.extractor.convert.page import convert_page
 from refdesk.extractor.convert.parsing import parse_page
-from refdesk.extractor.convert.pdf import convert_pdf
 from refdesk.extractor.convert.source_text import convert_source_text
 from refdesk.extractor.media import Format, Media
 
@@ -22,7 +22,16 @@ def _convert(media: Media, url: str, style: Style) -> Document:
         case Format.HTML:
             return convert_page(parse_page(media), url, style)
         case Format.PDF:
-            return convert_pdf(media.body)
+            # Most workers never meet a PDF or a Word file.
+            from refdesk.extractor.convert.pdf import convert_pdf  # noqa: PLC0415
+
+            return convert_pdf(media.body, url, style)
+        case Format.WORD:
+            from refdesk.extractor.convert.word import convert_word  # noqa: PLC0415
+
+            return convert_word(media.body, url, style)
+        case Format.NOTEBOOK if notebook := convert_notebook(media.text(), url, style):
+            return notebook
         case Format.FEED if feed := convert_feed(media.text(), url, style):
             return feed
         case _:

@@ -45,6 +45,22 @@ def convert_source_text(text: str, media_type: str, url: str) -> Document:
             titles = _rst_titles(text)
         elif file.name not in _SOURCE_NAMES and not text.startswith("#!"):
             titles = _markdown_titles(text)
+    return _document(text, titles)
+
+
+def convert_markdown(text: str) -> Document:
+    return _document(text, _markdown_titles(text))
+
+
+def with_fence_closed(markdown: str) -> str:
+    """So that a fence which was left open does not swallow what is added after it."""
+    fence = ""
+    for _, line in _lines(markdown):
+        fence = _fence_after(line, fence)
+    return f"{markdown}\n{fence}" if fence else markdown
+
+
+def _document(text: str, titles: Iterator[Title]) -> Document:
     headings = _with_anchors(titles)
     has_title = headings and headings[0].level == 1
     return Document(text, Metadata(title=headings[0].text if has_title else ""), headings)
@@ -67,10 +83,9 @@ def _markdown_titles(text: str) -> Iterator[Title]:
     paragraph: list[tuple[int, str]] = []
     for offset, line in _lines(text, front_matter.end() if front_matter else 0):
         bare = line.strip()
-        if fence:
-            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
-        elif opener := _FENCE.match(line[:_LONGEST_TITLE_CHARS]):
-            fence = opener[1]
+        was_fenced, fence = fence, _fence_after(line, fence)
+        if was_fenced or fence:
+            pass
         elif title := _ATX.match(line):
             unclosed = title[2].rstrip("#")
             yield offset, len(title[1]), unclosed if unclosed.endswith(" ") else title[2]
@@ -82,6 +97,14 @@ def _markdown_titles(text: str) -> Iterator[Title]:
             paragraph[1:] = [(offset, line)]
             continue
         paragraph.clear()
+
+
+def _fence_after(line: str, fence: str) -> str:
+    """The fence that is open after this line, given the one that was open before it."""
+    if fence:
+        bare = line.strip()
+        return "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
+    return opener[1] if (opener := _FENCE.match(line[:_LONGEST_TITLE_CHARS])) else ""
 
 
 def _rst_titles(text: str) -> Iterator[Title]:
