@@ -220,6 +220,9 @@ def _section(document: Document, numbers: list[int]) -> Section:
     heading = headings[numbers[0]]
     after = _numbers_under(headings, numbers[0]).stop
     end = headings[after].offset if after < len(headings) else len(document.text)
+    # Stacked signatures share one description, which the heading's own anchor reaches.
+    start, reach = document.places.get("".join(heading.anchors[:1]), (0, 0))
+    end = max(end, reach) if start == heading.offset else end
     namesakes = tuple(headings[number] for number in numbers[1:_SUGGESTIONS])
     return Section(heading, heading.offset, heading.end or end, namesakes)
 

@@ -1,5 +1,7 @@
 """Keep documentation whole: a missing signature or note costs more than a stray line."""
 
+import re
+
 import numpy as np
 
 from refdesk.extractor.convert.content.choice import Choice
@@ -7,6 +9,7 @@ from refdesk.extractor.convert.content.cues import BIT
 from refdesk.extractor.convert.content.features import TAG_CODES
 from refdesk.extractor.convert.content.geometry import Array
 from refdesk.extractor.convert.reference import IS_REFERENCE
+from refdesk.extractor.convert.tags import HEADINGS
 
 # Where documentation generators put a page's own text.
 _MANUAL_BODIES = (
@@ -24,6 +27,9 @@ _REFERENCE_BODIES = (
     ".contentContainer, .col-content, #firstHeading, #mw-content-text, body > #content"
 )
 _LEAST_CODE_SHARE = 0.15
+_TITLES = HEADINGS | {"dt"}
+_CALL = re.compile(r"\w\((?!s\))|\w \(\)|_\w+ \(|\w::\w")
+_FEWEST_ENTRIES = 3
 _FURNITURE_CUES = ("nav", "footer", "share", "signup", "promo", "trail", "actions", "overlay")
 
 
@@ -37,9 +43,9 @@ def keep_manual_whole(choice: Choice) -> None:
         choice.keep[:] = inside & (choice.keep | ~_is_furniture(choice))
     elif is_reference:
         choice.keep[~_is_furniture(choice) & ~_is_readers_comment(choice)] = True
-    elif _reads_like_a_manual(choice):
-        is_foreign = _is_furniture(choice) | _is_readers_comment(choice)
-        choice.keep[_between_ends(choice) & ~is_foreign] = True
+    elif len(entries := _entries(choice)) or _reads_like_a_manual(choice):
+        is_own = _between_ends(choice) | _around(choice, entries)
+        choice.keep[is_own & ~_is_furniture(choice) & ~_is_readers_comment(choice)] = True
 
 
 def _known_body(choice: Choice, is_reference: bool) -> Array:
@@ -66,9 +72,32 @@ def _reads_like_a_manual(choice: Choice) -> bool:
     return bool(_has_code(choice)[choice.keep].mean() >= least) if choice.keep.any() else False
 
 
+def _entries(choice: Choice) -> Array:
+    """The titles that are signatures, if there are enough of them to make a reference page."""
+    layout, columns = choice.layout, choice.columns
+    titles = [box.start for box in layout.boxes if box.tag in _TITLES and box.end > box.start]
+    starts = [n for n in titles if columns["code"][n] > 0.5 or _CALL.search(layout.blocks[n].text)]
+    is_reference = len(starts) >= _FEWEST_ENTRIES and not choice.genre.thread
+    return np.array(starts if is_reference else [], int)
+
+
+def _around(choice: Choice, entries: Array) -> Array:
+    """The smallest box that holds all of `entries`, from the headline on."""
+    page = choice.geometry
+    if not len(entries):
+        return np.zeros(page.count, bool)
+    root = np.flatnonzero((page.start <= entries[0]) & (entries[-1] < page.end))[-1]
+    first = min(max(choice.headline(), page.start[root]), entries[0])
+    span: Array = (first <= page.index) & (page.index < page.end[root])
+    span &= ~choice.within("aside", share=0.3)
+    return span
+
+
 def _between_ends(choice: Choice) -> Array:
     """From the first kept block to the last, and the sections that carry on in the same way."""
     page = choice.geometry
+    if not choice.keep.any():
+        return choice.keep
     kept = page.per_box(page.size * choice.keep)
     headline = choice.headline()
     holds_headline = (page.start <= headline) & (headline < page.end)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from turbohtml import Element, Node, Text
 
-from refdesk.extractor.convert.tags import ADMONITION, BLOCKS, NOTE
+from refdesk.extractor.convert.tags import ADMONITION, BLOCKS, HEADINGS, NOTE
 
 ANCHORS = "[id], a[name]"
 _NAMED_BY_THE_OUTLINE = "h1, h2, h3, h4, h5, h6, dt"
@@ -14,6 +14,7 @@ _NAMED_BY_THE_OUTLINE = "h1, h2, h3, h4, h5, h6, dt"
 _ITEMS = frozenset({"li", "tr", "dd", "figure", "blockquote", "details", ADMONITION, NOTE})
 _WHOLES = _ITEMS | {"table", "pre", "ul", "ol", "dl", "article", "aside"}
 _NEARBY_NODES = 8
+_MOST_STACKED_NODES = 64
 
 
 @dataclass(slots=True)
@@ -42,10 +43,13 @@ def find_extents(root: Element, anchors: list[Element]) -> list[Extent]:
     or else to the end of the box around it.
     """
     after = cache(lambda element: _after(element, root))
+    stack_in = cache(_stacked_headings)
     extents: list[Extent] = []
     unended: dict[tuple[Element, str, str, str | None], list[tuple[Extent, Element]]] = {}
     for anchor in anchors:
-        if anchor.closest(_NAMED_BY_THE_OUTLINE):
+        if title := anchor.closest(_NAMED_BY_THE_OUTLINE):
+            if title.tag != "dt" and title in stack_in(box := _parent(title, root))[:-1]:
+                extents.append(Extent(anchor, title, after(box), is_whole=True))
             continue
         if anchor.tag in _WHOLES or _holds_several_blocks(anchor):
             extents.append(Extent(anchor, anchor, after(anchor), is_whole=True))
@@ -66,6 +70,16 @@ def find_extents(root: Element, anchors: list[Element]) -> list[Extent]:
             run.clear()
         run.append((extent, line))
     return extents
+
+
+def _stacked_headings(box: Element) -> list[Element]:
+    """Signatures that open a box one after another, and share the description that fills it."""
+    if len(box) > _MOST_STACKED_NODES:
+        return []
+    parts = [part for part in box if isinstance(part, Element) and _has_text(part)]
+    stack = list(takewhile(lambda part: part.tag == parts[0].tag and part.tag in HEADINGS, parts))
+    rest = parts[len(stack) :]
+    return stack if rest and all(part.tag != parts[0].tag for part in rest) else []
 
 
 def _holds_several_blocks(element: Element) -> bool:

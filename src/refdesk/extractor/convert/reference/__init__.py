@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from turbohtml import Element
 
-from refdesk.extractor.convert.reference import cppreference, doxygen, entries, rustdoc
+from refdesk.extractor.convert.reference import cppreference, doxygen, entries, headings, rustdoc
 from refdesk.extractor.convert.reference.preformatted import split_numbered_sections
 from refdesk.extractor.convert.reference.signatures import write_signatures
 
@@ -21,7 +21,7 @@ _SIGNS = (
     ".multi-line-signature"
 )
 
-STEPS = (entries.move_labels_below_headings, split_numbered_sections)
+STEPS = (headings.lead_with_headings, split_numbered_sections)
 REFERENCE_STEPS = (
     entries.remove_controls,
     rustdoc.name_versions,

@@ -1,10 +1,11 @@
 """Make each entry of a reference page begin with its heading, and hold what is said of it."""
 
-from itertools import groupby, islice
+from itertools import groupby
 
-from turbohtml import Element, Text
+from turbohtml import Element
 
 from refdesk.extractor.convert.markdown.tables import rows_of
+from refdesk.extractor.convert.reference.headings import rank_below
 from refdesk.extractor.convert.tags import HEADINGS
 
 _CONTROLS = (
@@ -20,8 +21,6 @@ _DESCRIPTIONS = (
     ".memdoc, .textblock, .block, .docblock, .top .doc, .tsd-description, .tsd-comment, .docstring"
 )
 _ROW_HEADINGS = "td:only-child > :is(h2, h3, h4, h5, h6):only-child"
-_LONGEST_LABEL_CHARS = 80
-_MOST_LABEL_NODES = 8
 
 
 def remove_controls(body: Element) -> None:
@@ -51,28 +50,6 @@ def split_tables_at_headings(body: Element) -> None:
         table.replace_with(Element("div", {"id": table.attr("id") or ""}, parts))
 
 
-def move_labels_below_headings(body: Element) -> None:
-    """A label that is shown beside a heading may come first, and so end the entry before."""
-    for heading in list(body.iter_elements(HEADINGS)):
-        box = heading.parent
-        if not isinstance(box, Element) or not box.attr("id") or len(box) > _MOST_LABEL_NODES:
-            continue
-        before = [node for node in heading.previous_siblings if isinstance(node, Element | Text)]
-        after = (node for node in heading.next_siblings if isinstance(node, Element | Text))
-        if all(map(_is_label, before)) and not any(map(_first_words, after)):
-            for label in filter(_first_words, before):
-                heading.insert_after(label)
-
-
-def _is_label(node: Element | Text) -> bool:
-    is_small = len(_first_words(node)) <= _LONGEST_LABEL_CHARS
-    return is_small and (isinstance(node, Text) or node.tag not in HEADINGS)
-
-
-def _first_words(node: Element | Text) -> str:
-    return "".join(islice(node.stripped_strings, _LONGEST_LABEL_CHARS + 1))
-
-
 def rank_inner_headings(body: Element) -> None:
     """Authors pick any rank for a heading in a description, and a high one would end its entry."""
     outer = 0
@@ -81,7 +58,5 @@ def rank_inner_headings(body: Element) -> None:
         run = list(group)
         if description is None:
             outer = int(run[-1].tag[1])
-            continue
-        shift = max(outer + 1 - min(int(heading.tag[1]) for heading in run), 0)
-        for heading in run:
-            heading.tag = f"h{min(int(heading.tag[1]) + shift, 6)}"
+        else:
+            rank_below(outer, run)

@@ -24,7 +24,7 @@ _HEADS = {
 _TERMS = "dt.def-line, dl.def > dt"
 _SELECTOR = ", ".join([_SIGNATURES, *_HEADS, _TERMS, "span.mw-geshi"])
 
-_LABELS = ".mlabel, .fixity, .extras"
+_LABELS = ".mlabel, .fixity"
 _SPACE_IN_BRACKETS = re.compile(r"(?<=\() | (?=[),])")
 
 
