@@ -133,3 +133,12 @@ def test_a_short_page_loses_its_cookie_notice(name):
 )
 def test_small_marks_mean_what_they_show(html, markdown):
     assert whole(f"<p>{html}</p>").text == markdown
+
+
+def test_a_manual_with_only_anchors_keeps_a_note_that_it_repeats():
+    entries = "".join(
+        f'<a name="option_{n}"></a><p><b>OPTION {n}</b></p>{paragraphs(SENTENCES[n:] + (str(n),))}'
+        '<p style="color: red">Deprecated: see <a href="x">the list of changes</a></p>'
+        for n in range(5)
+    )
+    assert main(site(f"<div><h1>Options</h1>{entries}</div>")).text.count("Deprecated: see") == 5

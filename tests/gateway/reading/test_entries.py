@@ -86,3 +86,14 @@ async def test_a_member_is_never_taken_from_another_type(client, origin, entry):
     assert page["text"].endswith("Of Mole.")
     assert "Vole" not in page["text"]
     assert (await fail(client, TOOL, url=url, section="Rat.dig", **WHOLE))["code"] == "not_found"
+
+
+async def test_stacked_signatures_share_their_description_whatever_its_headings(client, origin):
+    entry = (
+        '<article><h4 id="{0}-1">{0}(A)</h4><h4 id="{0}-2">{0}(A, B)</h4>'
+        "<div><h3>Types</h3><p>It will {0}.</p></div></article>"
+    )
+    url = origin.serve("/", html_page(entry.format("dig") + entry.format("fill")))
+    expected = "#### dig(A)\n\n#### dig(A, B)\n\n##### Types\n\nIt will dig."
+    assert (await succeed(client, TOOL, url=f"{url}#dig-1", **WHOLE))["text"] == expected
+    assert (await succeed(client, TOOL, url=url, section="dig", **WHOLE))["text"] == expected

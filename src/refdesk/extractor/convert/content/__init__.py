@@ -29,6 +29,7 @@ STEPS = (
     repairs.drop_credits,
     keep_manual_whole,
     repairs.keep_structures_whole,
+    repairs.keep_enclosed_prose,
     repairs.keep_enclosed_code,
     repairs.keep_cited_notes,
     repairs.keep_headings,

@@ -29,6 +29,7 @@ _REFERENCE_BODIES = (
 _LEAST_CODE_SHARE = 0.15
 _TITLES = HEADINGS | {"dt"}
 _CALL = re.compile(r"\w\((?!s\))|\w \(\)|_\w+ \(|\w::\w")
+_CODE_NAME = re.compile(r"[A-Za-z][._:]+[A-Za-z(]|^[a-z]+_?[A-Z][a-z]")
 _FEWEST_ENTRIES = 3
 _FURNITURE_CUES = ("nav", "footer", "share", "signup", "promo", "trail", "actions", "overlay")
 
@@ -73,23 +74,28 @@ def _reads_like_a_manual(choice: Choice) -> bool:
 
 
 def _entries(choice: Choice) -> Array:
-    """The titles that are signatures, if there are enough of them to make a reference page."""
-    layout, columns = choice.layout, choice.columns
+    """The blocks that begin an entry, if there are enough of them to make a reference page."""
+    layout, has_code = choice.layout, choice.columns["code"] > 0.5
     titles = [box.start for box in layout.boxes if box.tag in _TITLES and box.end > box.start]
-    starts = [n for n in titles if columns["code"][n] > 0.5 or _CALL.search(layout.blocks[n].text)]
+    starts = {n for n in titles if has_code[n] or _CALL.search(layout.blocks[n].text)}
+    starts.update(
+        following
+        for filler, _, following in layout.fillers
+        if filler.tag == "a" and _CODE_NAME.search(filler.attr("name") or "")
+    )
     is_reference = len(starts) >= _FEWEST_ENTRIES and not choice.genre.thread
-    return np.array(starts if is_reference else [], int)
+    return np.array(sorted(starts) if is_reference else [], int).clip(max=len(has_code) - 1)
 
 
 def _around(choice: Choice, entries: Array) -> Array:
-    """The smallest box that holds all of `entries`, from the headline on."""
+    """The rest of the smallest box that holds the headline and all of `entries`."""
     page = choice.geometry
     if not len(entries):
         return np.zeros(page.count, bool)
-    root = np.flatnonzero((page.start <= entries[0]) & (entries[-1] < page.end))[-1]
-    first = min(max(choice.headline(), page.start[root]), entries[0])
+    first = min(choice.headline(), entries[0])
+    root = np.flatnonzero((page.start <= first) & (entries[-1] < page.end))[-1]
     span: Array = (first <= page.index) & (page.index < page.end[root])
-    span &= ~choice.within("aside", share=0.3)
+    span &= ~choice.within("aside", "contents", share=0.3)
     return span
 
 

@@ -41,19 +41,19 @@ def keep_short_page_whole(choice: Choice) -> None:
 
 
 def keep_titled_article(choice: Choice) -> None:
-    """The text under the page's own title is its content, even in a pop-up over other stories."""
-    page, headline = choice.geometry, choice.headline()
-    if choice.columns["tag"][headline] != TAG_CODES["h1"]:
+    """An article may be opened in a pop-up, over a longer stream of other stories."""
+    page, columns, headline = choice.geometry, choice.columns, choice.headline()
+    is_title = (
+        columns["tag"][headline] == TAG_CODES["h1"] and columns["title_share"][headline] > 0.5
+    )
+    if not is_title or columns["copies"][headline] > 1:
         return
-    prose = page.per_box(page.prose * (page.index > headline))
-    around = (page.start <= headline) & (headline < page.end) & (prose > _SHORTEST_ARTICLE_CHARS)
-    if not around.any() or choice.columns["title_share"][headline] < 0.5:
-        return
-    box = np.flatnonzero(around)[-1]
-    inside = (page.start[box] <= page.index) & (page.index < page.end[box])
-    is_pop_up = choice.within("overlay", share=0.9)[headline]
-    if is_pop_up or (not choice.keep[inside & (page.index > headline)].any()):
-        choice.keep[:] = inside & (page.link_density < 0.5) | choice.keep & (inside | ~is_pop_up)
+    is_pop_up = (page.cues & BIT["overlay"] > 0) & (page.start <= headline) & (headline < page.end)
+    is_pop_up &= page.per_box(page.prose) > _SHORTEST_ARTICLE_CHARS
+    is_pop_up &= page.per_box(page.size * choice.keep) < 0.5 * choice.kept_size()
+    if is_pop_up.any():
+        inside = choice.blocks_of(is_pop_up)
+        choice.keep[:] = inside & (choice.keep | (page.link_density < 0.5))
 
 
 def drop_consent_notices(choice: Choice) -> None:
@@ -124,6 +124,15 @@ def keep_enclosed_code(choice: Choice) -> None:
     share = page.per_box(page.size * keep * ~is_code) / (page.per_box(page.size * ~is_code) + 1)
     is_among_kept = (share[page.ancestors[0]] > 0.5) | (share[page.ancestors[1]] > 0.7)
     keep |= is_code & (is_among_kept | choice.between_kept(2)) & ~choice.within("comment", "aside")
+
+
+def keep_enclosed_prose(choice: Choice) -> None:
+    """A paragraph that is set just like the kept ones on both sides of it is one of them."""
+    page, keep = choice.geometry, choice.keep
+    is_alike = page.per_path(page.size * keep) > 0.8 * page.per_path(page.size)
+    is_prose = (page.link_density < 0.5) & (choice.columns["ending"] > 0)
+    is_doubted = choice.within("furniture", "comment", "promo", "caption", share=0.3)
+    keep |= is_alike & is_prose & ~is_doubted & choice.between_kept(1) & (choice.probability > 0.1)
 
 
 def keep_cited_notes(choice: Choice) -> None:
