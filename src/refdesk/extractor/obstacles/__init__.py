@@ -28,7 +28,7 @@ def find_obstacle(
     `route` is a fragment that may name another page than the one that the site has sent.
     """
     challenge = find_challenge(media.body, document)
-    is_paid, is_short = declares_paywall(media.body, document), is_suspect(document)
+    is_paid, is_short = declares_paywall(media.body, document), is_suspect(media.body, document)
     if not (challenge or is_short or is_paid or route) or media.format() is not Format.HTML:
         return None
     if challenge:

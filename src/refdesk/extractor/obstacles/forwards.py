@@ -19,9 +19,10 @@ _MAX_DELAY_SECONDS = 30
 _MAX_SCRIPT_CHARS = 2000
 _REFRESH_TAG = "meta[http-equiv=refresh i]"
 _REFRESH = re.compile(r"(\d{1,6})(?:\.\d*)?[\s;,]++(?:url\s*=\s*)?+['\"]?([^'\"]+)", re.I)
+# A bare `location` that is given a plain word is more likely a variable of the script's own.
 _LEAVES = (
-    r"(?<![\w$.-])(?<!var |let )(?<!const )(?:(?:window|document|top|self)\.){0,2}"
-    r"location(?:\.(?:replace|assign)\s*\(|(?:\.href)?\s*=(?!=))\s*+"
+    r"(?<![\w$.-])(?<!var |let )(?<!const )(?:(?:window|document|top|self)\.){0,2}location"
+    r"(?:\.(?:replace|assign)\s*\(|\.href\s*=|\s*=(?!\s*.[\w ]+['\"]))(?!=)\s*+"
 )
 _ANY_JUMP = re.compile(_LEAVES)
 # The address is a literal, to which at most the visitor's own query or fragment is added.

@@ -16,12 +16,13 @@ _SPINNERS = (
     "[aria-busy=true], [role=progressbar], [class*=spinner i], [class*=skeleton i], "
     ".loader, .loading"
 )
-_MEDIA = "img[alt]:not([alt='']), video, audio, iframe[src], embed, object"
-_CONTAINER_NAME = re.compile(r"app|root|mount|view|react|vue|content|main|docs|page|container")
+_MEDIA = "img[alt]:not([alt='']), video, audio, iframe[src], embed, object, [type=password]"
+_CONTAINER_NAME = re.compile(r"\b(?:app|root|mount|view|react|vue|content)\b")
 # A tagline is shorter than the first, and a page with something to say is longer than the other.
 _MAX_SHELL_CHARS = 80
 _MAX_POSSIBLE_SHELL_CHARS = 250
 
+_SHELL = Obstacle("shell")
 _POSSIBLE_SHELL = Obstacle(
     "possible shell", "The page has very little text, and its scripts may add the rest."
 )
@@ -33,26 +34,29 @@ def find_shell(survey: Survey, rendered: bool) -> Obstacle | None:
         return None
     notices = [line for line in survey.prose if _is_notice(line)]
     chars = survey.prose_chars - sum(map(len, notices))
+    is_marked = survey.own.tag != "body"
     # Where nothing marks the main content, links may be a menu.
-    listed_chars = survey.link_chars if survey.own.tag != "body" else 0
-    if chars + listed_chars > _MAX_POSSIBLE_SHELL_CHARS:
+    if chars + survey.link_chars * is_marked > _MAX_POSSIBLE_SHELL_CHARS:
         return None
     if not survey.has_active_scripts or survey.has_recovered_text:
         return None
     headings = [heading for heading in survey.headings if not _is_notice(heading)]
-    is_bare = not (chars or survey.link_chars or survey.select(_MEDIA))
-    is_blank = not survey.document.text.strip()
     waits = bool(notices) or len(headings) < len(survey.headings)
     is_unfilled = waits or any(map(_is_empty, survey.select(_MOUNT_POINTS)))
-    if is_bare and not headings and (is_unfilled or is_blank or survey.own.tag == "main"):
-        return Obstacle("shell")
+    if survey.chars_outside > _MAX_POSSIBLE_SHELL_CHARS:
+        # That text may be the page, or more of its surroundings.
+        return _POSSIBLE_SHELL if waits or (is_unfilled and not rendered) else None
+    is_bare = not (chars or survey.link_chars or survey.select(_MEDIA))
+    is_blank = not survey.document.text.strip()
+    if is_bare and not headings and (is_unfilled or is_blank or is_marked):
+        return _SHELL
     if rendered:
         return _POSSIBLE_SHELL if waits or (is_bare and is_unfilled) else None
     if is_unfilled:
         is_sure = chars <= _MAX_SHELL_CHARS and survey.link_chars <= _MAX_POSSIBLE_SHELL_CHARS
-        return Obstacle("shell") if is_sure else _POSSIBLE_SHELL
+        return _SHELL if is_sure else _POSSIBLE_SHELL
     if any(map(phrases.NEEDS_SCRIPTS.search, survey.noscripts)):
-        return Obstacle("shell") if is_bare else _POSSIBLE_SHELL
+        return _SHELL if is_bare else _POSSIBLE_SHELL
     if is_blank or (chars <= _MAX_SHELL_CHARS and _has_room_for_content(survey, is_bare)):
         return _POSSIBLE_SHELL
     return None
@@ -65,7 +69,7 @@ def _is_notice(line: str) -> bool:
 
 
 def _has_room_for_content(survey: Survey, is_bare: bool) -> bool:
-    if any(map(_is_empty, survey.select(_SPINNERS))):
+    if (is_bare or survey.own.tag != "body") and any(map(_is_empty, survey.select(_SPINNERS))):
         return True
     return survey.link_chars <= _MAX_POSSIBLE_SHELL_CHARS and any(
         _is_empty(element)

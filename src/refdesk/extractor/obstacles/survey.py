@@ -29,6 +29,7 @@ _SURROUNDINGS = (
     "[role=contentinfo], [role=search], #header, #footer, #sidebar, .footer, .site-footer, "
     ".navbar, .sidebar"
 )
+_MAIN = "main, [role=main]"
 _CONTROLS = "button, [role=button], input[type=submit], input[type=button]"
 _INLINE = "b, i, em, strong, code, kbd, q, span"
 _TRACKER = re.compile(
@@ -62,13 +63,19 @@ class Survey:
             one.text for one in page.select("noscript") if len(one.text) <= _MAX_NOTICE_CHARS
         ]
         page.remove(_UNSEEN)
-        body = page.select_one("body") or Element("body")
+        body = self._body = page.select_one("body") or Element("body")
         self.banner = _take(body, _BANNERS)
         _take(body, _HIDDEN)
         self._shown = [self.banner, *self.noscripts, *body.stripped_strings]
         body.remove(_SURROUNDINGS)
-        self.own = body.select_one("main, [role=main]") or body
+        self.own = body.select_one(_MAIN) or body
         self._read_own(self.own.html)
+
+    @cached_property
+    def chars_outside(self) -> int:
+        """Of prose that is neither in the marked main content nor in its known surroundings."""
+        rest = turbohtml.parse_fragment(self._body.html if self.own != self._body else "")
+        return sum(map(len, rest.remove(f"{_MAIN}, a[href], {_CONTROLS}").stripped_strings))
 
     @cached_property
     def has_active_scripts(self) -> bool:

@@ -10,7 +10,9 @@ from refdesk.extractor.obstacles import phrases
 _ALWAYS_SUSPECT_CHARS = 300
 _MAX_SUSPECT_CHARS = 1500
 _MAX_TEXT_CHARS = 10_000
-_MAX_PAID_CHARS = 5000
+# Even a search through the body costs too much to be made for every page.
+_MAX_SCANNED_CHARS = 5000
+_SMALL_MAIN_BYTES = 1000
 _LONG_LINK_CHARS = 200
 _LEAST_SENTENCE_CHARS = 4
 
@@ -22,7 +24,19 @@ _SENTENCES = (phrases.MISSING, phrases.LOGIN, phrases.PAYWALL, phrases.ASKS_FOR_
 _WORDS = ("cookie", "loading", "redirect", "moved")
 
 
-def is_suspect(document: Document) -> bool:
+def is_suspect(body: bytes, document: Document) -> bool:
+    return _says_little(document) or (
+        len(document.text) <= _MAX_SCANNED_CHARS and _has_small_main(body)
+    )
+
+
+def _has_small_main(body: bytes) -> bool:
+    """Conversion then makes up for it with text from the surroundings."""
+    start = body.find(b"<main")
+    return start >= 0 and body.find(b"</main>", start, start + _SMALL_MAIN_BYTES) >= 0
+
+
+def _says_little(document: Document) -> bool:
     text = document.text
     if len(text) > min(_MAX_TEXT_CHARS, _MAX_SUSPECT_CHARS + _LONG_LINK_CHARS * text.count("](")):
         return False
@@ -42,7 +56,7 @@ def is_suspect(document: Document) -> bool:
 def declares_paywall(body: bytes, document: Document) -> bool:
     """In schema.org's terms. The whole text is often there all the same."""
     name = b"isAccessibleForFree"
-    start = body.find(name) if len(document.text) <= _MAX_PAID_CHARS else -1
+    start = body.find(name) if len(document.text) <= _MAX_SCANNED_CHARS else -1
     return start >= 0 and _NOT_FREE.match(body, start + len(name)) is not None
 
 

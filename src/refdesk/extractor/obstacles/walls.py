@@ -50,17 +50,13 @@ def find_wall(survey: Survey) -> Obstacle | None:
     # A page with code explains such a notice, or shows how to build one.
     if survey.select("pre"):
         return None
-    obstacle = _find_wall(survey, phrases.names_in(survey.title, *survey.headings[:2]))
-    return None if obstacle and survey.has_recovered_text else obstacle
-
-
-def _find_wall(survey: Survey, name_lines: str) -> Obstacle | None:
-    if survey.prose_chars <= _MAX_NOTICE_CHARS:
-        if _is_missing(survey, name_lines):
-            return _MISSING
-        if _asks_to_sign_in(survey, name_lines):
-            return _LOGIN
-    return _CONSENT if _asks_for_consent(survey) else None
+    names = phrases.names_in(survey.title, *survey.headings[:2])
+    is_notice = survey.prose_chars <= _MAX_NOTICE_CHARS
+    if is_notice and _is_missing(survey, names):
+        return _MISSING
+    if is_notice and _asks_to_sign_in(survey, names) and not survey.has_recovered_text:
+        return _LOGIN
+    return _CONSENT if _asks_for_consent(survey) and not survey.has_recovered_text else None
 
 
 def _is_missing(survey: Survey, names: str) -> bool:
@@ -83,7 +79,9 @@ def _asks_to_sign_in(survey: Survey, names: str) -> bool:
 
 
 def _asks_for_consent(survey: Survey) -> bool:
-    if not survey.prose and not survey.headings and not survey.link_chars:
+    if not (survey.prose or survey.headings or survey.link_chars or survey.chars_outside):
         return bool(phrases.ACCEPT.search(survey.banner))
+    if not phrases.ABOUT_CONSENT.search(survey.document.text):
+        return False
     on_topic = sum(len(line) for line in survey.prose if phrases.ABOUT_CONSENT.search(line))
     return on_topic > survey.prose_chars / 2 and any(map(phrases.ACCEPT.search, survey.controls))
