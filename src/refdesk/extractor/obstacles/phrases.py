@@ -65,8 +65,10 @@ MISSING = _any(
     rf"(?:la |cette )?page {_WORDS}(?:introuvable|non trouvée|n.existe pas)",
     rf"(?:la |a |esta )?p[áa]gina {_WORDS}(?:n[oã]o? (?:foi )?(?:encontrada|existe)|non trovata)",
     r"pagina niet gevonden|nie znaleziono strony|strona nie została znaleziona|sayfa bulunamadı",
-    r"(?:\w+ )?страница не (?:найдена|существует)|сторінку не знайдено|الصفحة غير موجودة",
-    r"\w{0,12}(?:页面|网页|頁面)(?:不存在|未找到|找不到)|(?:找不到|未找到)\w{0,6}(?:页面|网页|頁面)",
+    r"(?:\w+ )?страница не (?:найдена|существует)|сторінк[ау] не знайден",
+    r"الصفحة غير موجودة|تعذر العثور على الصفحة",
+    r"\w{0,12}(?:页面|网页|頁面)(?:不存在|未找到|没有?找到|找不到)",
+    r"(?:找不到|未找到)\w{0,6}(?:页面|网页|頁面)",
     r"\w{0,8}ページ[はが]見つかりません|페이지를 찾을 수 없",
     before=_START,
 )
@@ -74,8 +76,9 @@ MISSING = _any(
 LOGIN_NAME = _any(
     r"(?:please )?(?:sign|log)[ -]?(?:in|on)(?: (?:to|with|or) .{1,40}| required)?",
     r"continue with \w+|authentication required",
-    r"anmeld(?:en|ung)|einloggen|connexion|se connecter|inloggen|accedi",
-    r"iniciar? sesión|entrar|zaloguj się|giriş yap|войти|вход|登录|登入|ログイン|로그인",
+    r"anmeld(?:en|ung)|einloggen|connexion|se connecter|inloggen|aanmelden|accedi|acessar",
+    r"iniciar? sesión|entrar|zaloguj się|giriş yap|oturum aç|войти|вход|увійти",
+    r"تسجيل الدخول|登录|登入|ログイン|로그인",
     before=r"^\W{0,4}",
     after=r"\W{0,4}$",
 )

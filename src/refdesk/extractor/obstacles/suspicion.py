@@ -14,14 +14,13 @@ _MAX_TEXT_CHARS = 10_000
 _MAX_SCANNED_CHARS = 5000
 _SMALL_MAIN_BYTES = 1000
 _LONG_LINK_CHARS = 200
-_LEAST_SENTENCE_CHARS = 4
 
 _IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _NOT_FREE = re.compile(rb"""["']\s*+(?::|content=)\s*+["']?[fF]alse""")
 _NAMES = (phrases.MISSING_NAME, phrases.MISSING, phrases.LOGIN_NAME)
 _SENTENCES = (phrases.MISSING, phrases.LOGIN, phrases.PAYWALL, phrases.ASKS_FOR_SCRIPTS)
-_WORDS = ("cookie", "loading", "redirect", "moved")
+_WORDS = ("cookie", "loading.", "loading…", "redirected", " moved")
 
 
 def is_suspect(body: bytes, document: Document) -> bool:
@@ -44,13 +43,12 @@ def _says_little(document: Document) -> bool:
     if not _ALWAYS_SUSPECT_CHARS < prose_chars <= _MAX_SUSPECT_CHARS:
         return prose_chars <= _ALWAYS_SUSPECT_CHARS
     names = phrases.names_in(document.metadata.title, *(one.text for one in document.headings[:2]))
-    words = without_addresses(text).lower()
-    lines = [line for line in words.splitlines() if len(line) > _LEAST_SENTENCE_CHARS]
-    return (
-        any(word in words for word in _WORDS)
-        or any(pattern.search(names) for pattern in _NAMES)
-        or any(pattern.match(line) for line in lines for pattern in _SENTENCES)
-    )
+    lowered = text.lower()
+    if any(word in lowered for word in _WORDS) or any(one.search(names) for one in _NAMES):
+        return True
+    blocks = lowered.strip().split("\n\n")
+    ends = [without_addresses(block) for block in (*blocks[:2], *blocks[-2:])]
+    return any(sentence.match(block) for sentence in _SENTENCES for block in ends)
 
 
 def declares_paywall(body: bytes, document: Document) -> bool:

@@ -112,3 +112,10 @@ async def test_the_browser_uses_the_companys_proxy(origin, monkeypatch):
     tunnel = next(request for request in origin.requests if request.method == "CONNECT")
     assert tunnel.target == "api.invalid:443"
     assert tunnel.headers["proxy-authorization"] == "Basic dXNlcjpzZWNyZXQ="
+
+
+async def test_a_refused_request_is_named_before_other_failures(client, site, forbidden):
+    missing = "Promise.all([1, 2, 3, 4].map(n => fetch(`/missing-${n}`)))"
+    script = f"{missing}.then(() => fetch('http://{forbidden}/data')).catch(() => {SHOW})"
+    page = await succeed(client, TOOL, url=site.serve("/many", shell(script)))
+    assert f"{forbidden}/data (not public" in page["warnings"][0]
