@@ -137,7 +137,7 @@ def test_small_marks_mean_what_they_show(html, markdown):
 
 def test_a_manual_with_only_anchors_keeps_a_note_that_it_repeats():
     entries = "".join(
-        f'<a name="option_no{n}"></a><p><b>OPTION {n}</b></p>{paragraphs(SENTENCES[n:] + (str(n),))}'
+        f'<a name="option_no{n}"></a><p><b>OPTION {n}</b></p>{paragraphs(SENTENCES[n:])}'
         '<p style="color: red">Deprecated: see <a href="x">the list of changes</a></p>'
         for n in range(5)
     )
