@@ -15,10 +15,11 @@ from refdesk.extractor.convert.reference.signatures import write_signatures
 IS_REFERENCE = "data-is-reference"
 # Looking for these spares every other page the steps below, and their common class names.
 _SIGNS = (
-    ".code-header, .item-decl, .rustdoc-breadcrumbs, .fqn, .headertitle, .memitem, "
-    ".member-signature, .type-signature, .summary-table, .blockList, .tsd-panel, .t-navbar, "
-    ".t-dcl, #module-header, .def-line, dl.def, .method-detail, .method_details, "
-    ".multi-line-signature"
+    "h3.code-header, h4.code-header, pre.item-decl, div.rustdoc-breadcrumbs, h1.fqn, "
+    "div.headertitle, div.memitem, div.member-signature, div.type-signature, "
+    "div.package-signature, ul.blockList, section.tsd-panel, div.t-navbar, tr.t-dcl, "
+    "div#module-header, dt.def-line, dl.def, div.method-detail, div.method_details, "
+    "section.multi-line-signature"
 )
 
 STEPS = (headings.lead_with_headings, split_numbered_sections)

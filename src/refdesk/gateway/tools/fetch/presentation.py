@@ -28,7 +28,7 @@ def present(drafts: list[Draft], arguments: FetchArguments) -> None:
         if result.passages == [] or (result.next_offset and part.start == part.section.start):
             wanting_outline.append(draft)
         if result.next_offset and not part.start and draft.has_lost_fragment:
-            result.warn("The #fragment names no heading, so this is the page's top. Try 'query'.")
+            result.warn("The #fragment is not in the text, so this is the page's top. Try 'query'.")
         if _got_less_than_asked(draft.size, budget, arguments.max_content_chars):
             result.warn(_REPLY_IS_FULL)
     for draft in wanting_outline:
