@@ -59,7 +59,7 @@ def test_a_question_and_its_answers_come_with_their_authors(url):
     )
     found = main(site(f"<div><h1>Why rebuild?</h1>{posts}</div>"), url).text
     for number, text in enumerate(texts):
-        assert f"{text}\n\n[member{number}]" in found
+        assert f" by member{number}\n\n{text}" in found
     assert "Menu entry" not in found
 
 

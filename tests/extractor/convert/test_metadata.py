@@ -61,3 +61,15 @@ def test_dates_become_iso(text):
 @pytest.mark.parametrize("text", ["03/05/2024", "2024-13-45", "Copyright 2024"])
 def test_unclear_dates_are_not_guessed(text):
     assert parse_date(text) == ""
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<p>Since <a href="/3">version 3.7.0</a> (2010-07-21), a new kind of log is on offer here.',
+        '<p>Added in <a href="/3">version 3.7.0 (2010-07-21)</a>.',
+        '<footer>Last updated: <time datetime="2025-03-04">Mar 4, 2025</time></footer>',
+    ],
+)
+def test_the_date_of_something_else_is_not_the_date_of_publication(html):
+    assert main(f"<h1>Logs</h1>{html}").metadata.date == ""

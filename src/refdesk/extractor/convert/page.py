@@ -1,4 +1,4 @@
-"""Convert an HTML page: read its metadata, normalise it, choose its content and write it."""
+"""Convert an HTML page: shape its posts and entries, choose its content and write it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,11 +8,13 @@ import turbohtml
 from refdesk.common.document import Document, Style
 from refdesk.extractor.convert.content import keep_main_content
 from refdesk.extractor.convert.content.model import Model
+from refdesk.extractor.convert.declared_text import add_declared_article
 from refdesk.extractor.convert.markdown import to_markdown
 from refdesk.extractor.convert.metadata import read_metadata
 from refdesk.extractor.convert.metadata.declarations import Declarations
 from refdesk.extractor.convert.normalise import normalise
 from refdesk.extractor.convert.reference import shape_entries
+from refdesk.extractor.convert.threads import shape_thread
 
 
 def convert_page(
@@ -29,10 +31,13 @@ def convert_page(
     raw_html = page.html if style.raw_html and not style.main_content_only else None
     base_url = page.base_url(url)
     declared = Declarations(page, url)
+    body = page.select_one("body") or turbohtml.Element("body")
+    warnings = add_declared_article(body, declared)
+    warnings += shape_thread(body, declared, style.main_content_only)
+    after_step(shape_thread, body)
     body = normalise(page, after_step)
     metadata = read_metadata(declared, body)
     shape_entries(body, after_step)
-    warnings: tuple[str, ...] = ()
     if style.main_content_only:
         warnings += keep_main_content(body, declared, metadata.title, model, after_step)
         raw_html = body.inner_html.strip() if style.raw_html else None

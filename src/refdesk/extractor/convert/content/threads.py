@@ -8,6 +8,9 @@ from refdesk.extractor.convert.content.choice import Choice
 from refdesk.extractor.convert.content.cues import BIT
 from refdesk.extractor.convert.content.geometry import Array
 
+# Marks a box that an earlier step knows to be content, such as a post that it has rebuilt.
+CERTAIN = "data-certain-content"
+
 _SHORTEST_ARTICLE_CHARS = 300
 _LONGEST_BYLINE_CHARS = 80
 _USER_ADDRESS = re.compile(r"/(?:u|users?|members?|people|profile)[/?]|memberlist")
@@ -15,7 +18,10 @@ _USER_ADDRESS = re.compile(r"/(?:u|users?|members?|people|profile)[/?]|memberlis
 
 def settle_replies(choice: Choice) -> None:
     """Keep a thread's replies, and drop an article's comments."""
-    if _is_thread(choice):
+    boxes = choice.layout.boxes
+    if certain := set(boxes[0].element.select(f"[{CERTAIN}]")):
+        choice.keep[choice.blocks_of(np.array([box.element in certain for box in boxes]))] = True
+    elif _is_thread(choice):
         _keep_every_reply(choice)
         _keep_authors(choice)
     else:

@@ -51,6 +51,9 @@ _FORMATS = [
     )
 ]
 _HAS_YEAR = re.compile(r"(?:19|20)\d\d")
+_LAST_UPDATE = re.compile(r"last.(?:updated|modified)", re.I)
+_VERSION = re.compile(r"(?:version|release|\bv) ?\d+\.\d|\d\.\d+ \(", re.I)
+_MOST_DATELINE_WORDS = 8
 
 
 def find_date(declared: Declarations, body: Element) -> str:
@@ -63,15 +66,32 @@ def _candidates(declared: Declarations, body: Element) -> Iterator[str]:
     yield from declared.linked_data("dateCreated")
     yield from re.findall(r"/(\d{4}[/-]\d\d[/-]\d\d)\b", declared.url or declared.canonical)
     for element in islice(body.select(_DATED), 20):
+        if _is_last_update(element):
+            continue
         yield element.attr("datetime") or element.attr("content") or element.attr("title") or ""
         if len(text := element.text.strip()) < 200:
             yield text
     if headline := body.select_one("main h1, article h1") or body.find("h1"):
         for node in chain(islice(headline.following, 120), islice(headline.preceding, 20)):
-            if isinstance(node, Text) and len(text := node.data.strip()) < 100:
-                yield text
+            if isinstance(node, Text) and _may_be_dateline(node):
+                yield node.data.strip()
     yield from declared.linked_data("dateModified")
     yield from map(declared.meta, _MODIFIED)
+
+
+def _may_be_dateline(node: Text) -> bool:
+    """A sentence or a version's number beside a date shows that it dates something else."""
+    text = node.data.strip()
+    if len(text) >= 100 or not _HAS_YEAR.search(text) or _is_last_update(node):
+        return False
+    return len(text.split()) <= _MOST_DATELINE_WORDS and not _VERSION.search(text)
+
+
+def _is_last_update(node: Element | Text) -> bool:
+    """In a footer, where manuals put it. In a byline it is often the only date that is given."""
+    line = node.parent.closest("p, div, li, footer") if node.parent else None
+    is_in_footer = line and line.closest("footer, [class*=footer]")
+    return bool(line and is_in_footer and _LAST_UPDATE.search(line.text[:100]))
 
 
 def parse_date(text: str) -> str:

@@ -52,16 +52,25 @@ class Declarations:
     def linked_data(self, key: str) -> list[str]:
         """The first value of a JSON-LD property, with people and things given by name."""
         for thing in self._things:
-            if names := [name for value in _listed(thing.get(key)) if (name := self._name(value))]:
+            if names := [name for value in listed(thing.get(key)) if (name := self.name_of(value))]:
                 return names
         return []
 
-    def _name(self, value: object) -> str:
+    def things(self, type_name: str) -> list[dict[str, Any]]:
+        return [thing for thing in self._things if type_name in _types_of(thing)]
+
+    def article_body(self) -> str:
+        """Empty on a page that lists many articles, or that is a thread."""
+        articles = [x for x in self._things if "DiscussionForumPosting" not in _types_of(x)]
+        bodies = {text for x in articles if isinstance(text := x.get("articleBody"), str)}
+        return bodies.pop() if len(bodies) == 1 else ""
+
+    def name_of(self, value: object) -> str:
         if isinstance(value, dict):
             reference = value.get("@id")
             if reference and "name" not in value:
                 value = self._named.get(str(reference), value)
-            value = next(iter(_listed(value.get("name"))), None)
+            value = next(iter(listed(value.get("name"))), None)
         return unescape(value[:_LONGEST_VALUE_CHARS]).strip() if isinstance(value, str) else ""
 
     @cached_property
@@ -71,21 +80,22 @@ class Declarations:
     def _add_json_ld(self, source: str) -> None:
         try:
             # Sites put raw line breaks in their strings, which strict JSON forbids.
-            pending = _listed(json.loads(source, strict=False))
+            pending = listed(json.loads(source, strict=False))
         except (ValueError, RecursionError):
             return
         for thing in pending:
             if isinstance(thing, dict):
                 self._things.append(thing)
-                pending += _listed(thing.get("@graph")) + _listed(thing.get("mainEntity"))
+                pending += listed(thing.get("@graph")) + listed(thing.get("mainEntity"))
 
 
-def _listed(value: object) -> list[Any]:
+def listed(value: object) -> list[Any]:
+    """JSON-LD gives one value or a list of them."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _types_of(thing: dict[str, Any]) -> list[str]:
-    return [name for name in _listed(thing.get("@type")) if isinstance(name, str)]
+    return [name for name in listed(thing.get("@type")) if isinstance(name, str)]
 
 
 def _absolute(base: str, address: str) -> str:
