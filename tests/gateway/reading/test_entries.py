@@ -45,6 +45,7 @@ async def test_an_anchor_gives_its_entry_as_a_fragment_and_as_a_section(client, 
         url = origin.serve(f"/{number}", html_page(f"<h2>API</h2><p>Intro.</p>{html}"))
         assert (await succeed(client, TOOL, url=f"{url}#x.y", **WHOLE))["text"] == entry
         assert (await succeed(client, TOOL, url=url, section="X.Y", **WHOLE))["text"] == entry
+    assert (await succeed(client, TOOL, url=url, section="y", **WHOLE))["text"] == entry
 
 
 async def test_an_anchor_at_the_top_gives_the_whole_page(client, origin):

@@ -1,8 +1,7 @@
 """Finds the part of a page that a heading, an anchor or a signature names."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -11,8 +10,16 @@ from rapidfuzz import fuzz
 
 from refdesk.common.document import MOST_HEADINGS, Document, Heading
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.gateway.reading.accents import unaccented
-from refdesk.gateway.reading.outline import ELLIPSIS, shortened
+from refdesk.gateway.reading.names import (
+    Test,
+    exact_tests,
+    letters_of,
+    name_tests,
+    opening_tests,
+    text_tests,
+    words_of,
+)
+from refdesk.gateway.reading.outline import shortened
 from refdesk.gateway.reading.pace import Pace
 from refdesk.gateway.reading.signatures import anchored_path, declared_path, split_path
 
@@ -21,10 +28,6 @@ _SUGGESTIONS = 5
 _BELOW_ALL = 7
 _DEEPEST_OWNER = 8
 _IDENTIFIER = re.compile(r"[\w$]+")
-_LONGEST_NAME_CHARS = 300
-_NUMBERING = re.compile(r"^\W*+(?:[A-Z]\.|\d++[.)]?)(?:\d++\.?)*+\s+")
-_VERSION_MARK = re.compile(r"\bv(?=\d+\.\d)")
-_Test = Callable[[Heading], bool]
 
 
 class Section(NamedTuple):
@@ -50,19 +53,19 @@ def encloses(outer: Heading, inner: Heading) -> bool:
 async def section_at_fragment(document: Document, fragment: str) -> Section:
     """The whole page, unless `fragment` is an anchor or spells a heading's text."""
     anchor = unquote(fragment).partition(":~:")[0]
-    folded = _folded(anchor)
+    folded = letters_of(anchor)
     # Single-page sites keep their route in the fragment.
     if not folded or anchor.startswith(("/", "!")):
         return whole_page(document)
     if place := _place(document, [anchor, fragment, f"user-content-{anchor}"]):
         return place
-    tests: list[_Test] = [
+    tests: list[Test] = [
         lambda heading: anchor in heading.anchors or fragment in heading.anchors,
         lambda heading: anchor in map(unquote, heading.anchors),
         lambda heading: any(
-            _folded(name.removeprefix("user-content-")) == folded for name in heading.anchors
+            letters_of(name.removeprefix("user-content-")) == folded for name in heading.anchors
         ),
-        *_text_tests(anchor),
+        *text_tests(anchor),
     ]
     numbers = await _first_to_match(document.headings, range(len(document.headings)), tests)
     if numbers:
@@ -75,16 +78,16 @@ async def section_named(document: Document, name: str) -> Section:
     headings = document.headings
     everywhere = range(len(headings))
     anchor = name.removeprefix("#")
-    numbers = await _first_to_match(headings, everywhere, _exact_tests(name))
+    numbers = await _first_to_match(headings, everywhere, exact_tests(name))
     # A plain word is more often meant for a heading than for an id that happens to spell it.
     place = None if numbers else _place(document, [anchor]) or _place_in_any_case(document, anchor)
     if place and not name.isalpha():
         return place
-    numbers = numbers or await _first_to_match(headings, everywhere, _name_tests(name))
+    numbers = numbers or await _first_to_match(headings, everywhere, name_tests(name))
     numbers = numbers or await _members_named(document, name)
-    if place and not numbers:
+    if not numbers and (place := place or _place_of_member(document, name)):
         return place
-    numbers = numbers or await _first_to_match(headings, everywhere, _opening_tests(name))
+    numbers = numbers or await _first_to_match(headings, everywhere, opening_tests(name))
     if not numbers and PATH_SEPARATOR in name:
         numbers = await _follow_path(document, name.split(PATH_SEPARATOR))
     if not numbers:
@@ -109,12 +112,20 @@ def _place_in_any_case(document: Document, anchor: str) -> Section | None:
     return _place(document, names)
 
 
+def _place_of_member(document: Document, name: str) -> Section | None:
+    """For `boil` where only an anchor, `pkg.Kettle.boil`, names it, and no other could be meant."""
+    path = split_path(name)
+    named = [x for x in document.places if path and path[-1] in x]
+    named = [x for x in named if anchored_path(x)[-len(path) :] == path]
+    return _place(document, named) if len({document.places[x] for x in named}) == 1 else None
+
+
 async def _members_named(document: Document, name: str) -> list[int]:
     """For `Kettle.boil` where the signature says only `boil`, and a heading above it `Kettle`."""
     path = split_path(name)
     if len(path) < 2:
         return []
-    owner, member = _folded(path[-2]), path[-1].casefold()
+    owner, member = letters_of(path[-2]), path[-1].casefold()
     numbers: list[int] = []
     above: list[Heading] = []
     pace = Pace()
@@ -125,7 +136,7 @@ async def _members_named(document: Document, name: str) -> list[int]:
             # An entry within another belongs to that one, whatever the page's title says.
             outer = above[-1:] if above and above[-1].end else above
             titles = [each.text for each in outer] or [document.metadata.title]
-            if any(owner in map(_folded, _IDENTIFIER.findall(title)) for title in titles):
+            if any(owner in map(letters_of, _IDENTIFIER.findall(title)) for title in titles):
                 numbers.append(number)
         above = [*above[-_DEEPEST_OWNER:], heading]
         if pace.is_due():
@@ -138,7 +149,7 @@ async def _follow_path(document: Document, names: list[str]) -> list[int]:
     candidates: Sequence[int] = range(len(headings))
     numbers: list[int] = []
     for name in names:
-        tests = _exact_tests(name) + _name_tests(name) + _opening_tests(name)
+        tests = exact_tests(name) + name_tests(name) + opening_tests(name)
         numbers = await _first_to_match(headings, candidates, tests)
         if not numbers:
             break
@@ -148,58 +159,8 @@ async def _follow_path(document: Document, names: list[str]) -> list[int]:
     return numbers
 
 
-def _exact_tests(name: str) -> list[_Test]:
-    lower = name.casefold()
-    return [lambda heading: heading.text == name, lambda heading: heading.text.casefold() == lower]
-
-
-def _name_tests(name: str) -> list[_Test]:
-    """From the strictest to the most forgiving."""
-    folded, path = _folded(name), split_path(name)
-    tests: list[_Test] = [
-        lambda heading: name.removeprefix("#") in heading.anchors and not folded.isalpha()
-    ]
-    if not folded:
-        return tests
-
-    def ends_with_path(other: list[str]) -> bool:
-        return bool(path) and _folded(".".join(other[-len(path) :])) == folded
-
-    return [
-        *tests,
-        *_text_tests(name),
-        lambda heading: bool(path) and declared_path(heading.text) == path,
-        lambda heading: _folded(".".join(declared_path(heading.text))) == folded,
-        lambda heading: folded in map(_folded, heading.anchors),
-        lambda heading: bool(path) and declared_path(heading.text)[-len(path) :] == path,
-        lambda heading: ends_with_path(declared_path(heading.text)),
-        lambda heading: any(ends_with_path(anchored_path(x)) for x in heading.anchors),
-    ]
-
-
-def _opening_tests(name: str) -> list[_Test]:
-    words, folded = _words(name), _folded(name)
-    if not folded:
-        return []
-    return [
-        lambda heading: name.endswith(ELLIPSIS) and _folded(heading.text).startswith(folded),
-        lambda heading: _words(heading.text)[: len(words)] == words,
-        lambda heading: _words(_NUMBERING.sub("", heading.text))[: len(words)] == words,
-    ]
-
-
-def _text_tests(name: str) -> list[_Test]:
-    """Words come before bare letters, by which "Version 12" would be "Version 1.2"."""
-    words, folded = _words(name), _folded(name)
-    return [
-        lambda heading: _words(heading.text) == words,
-        lambda heading: _folded(heading.text) == folded,
-        lambda heading: _folded(_NUMBERING.sub("", heading.text)) == folded,
-    ]
-
-
 async def _first_to_match(
-    headings: Sequence[Heading], numbers: Sequence[int], tests: list[_Test]
+    headings: Sequence[Heading], numbers: Sequence[int], tests: list[Test]
 ) -> list[int]:
     """The headings that pass the first test that any passes."""
     pace = Pace()
@@ -238,12 +199,12 @@ async def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
     if not headings:
         message = "The page has no headings. Use 'query' to find a part of it."
         return RefdeskError(Code.NOT_FOUND, message)
-    pace, wanted = Pace(), " ".join(_words(name))
+    pace, wanted = Pace(), " ".join(words_of(name))
     likeness: dict[str, float] = {}
     for heading in headings:
-        words = " ".join(_words(heading.text))
+        words = " ".join(words_of(heading.text))
         path = declared_path(heading.text)
-        called = [fuzz.ratio(wanted, " ".join(_words(".".join(x)))) for x in (path, path[-1:])]
+        called = [fuzz.ratio(wanted, " ".join(words_of(".".join(x)))) for x in (path, path[-1:])]
         whole = max([fuzz.ratio(wanted, words), *called])
         likeness[shortened(heading.text)] = whole + fuzz.partial_ratio(wanted, words) / 2
         if pace.is_due():
@@ -256,12 +217,3 @@ async def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
     if len(headings) > MOST_HEADINGS:
         message += f" Only the page's first {MOST_HEADINGS:,} headings can be named."
     return RefdeskError(Code.NOT_FOUND, message, {"suggestions": nearest})
-
-
-def _words(text: str) -> list[str]:
-    plain = unaccented(unicodedata.normalize("NFKC", text[:_LONGEST_NAME_CHARS]).casefold())
-    return re.findall(r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0eff])+", _VERSION_MARK.sub("", plain))
-
-
-def _folded(text: str) -> str:
-    return "".join(_words(text))

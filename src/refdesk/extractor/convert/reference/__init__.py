@@ -19,7 +19,7 @@ _SIGNS = (
     "div.headertitle, div.memitem, div.member-signature, div.type-signature, "
     "div.package-signature, ul.blockList, section.tsd-panel, div.t-navbar, tr.t-dcl, "
     "div#module-header, dt.def-line, dl.def, div.method-detail, div.method_details, "
-    "section.multi-line-signature"
+    "main.pdoc, h4.name > span.type-signature"
 )
 
 STEPS = (headings.lead_with_headings, split_numbered_sections)

@@ -11,7 +11,8 @@ from refdesk.extractor.convert.tags import HEADINGS
 _CONTROLS = (
     "a.src, summary.hideme, #toggle-all-docs, rustdoc-topbar, .notable-traits, .header > .summary, "
     ".src > :is(.link, .selflink), .hide-when-js-enabled, #synopsis, .method-click-advice, "
-    ".tsd-index-group, .t-navbar, .t-example-live-link, .editsection, #siteSub"
+    ".tsd-index-group, .t-navbar, .t-example-live-link, .editsection, #siteSub, "
+    ".view-source-button"
 )
 _LAYOUT_LISTS = (
     "ul:is(.member-list, .details-list, .summary-list, .block-list, .blockList, .blockListLast, "

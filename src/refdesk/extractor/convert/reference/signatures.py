@@ -10,13 +10,15 @@ from refdesk.extractor.convert.tags import HEADINGS, plain_text
 
 # Signatures that stand under their entry's heading, or are that heading.
 _SIGNATURES = (
-    ".member-signature, .type-signature, .package-signature, .module-signature, .memberSignature, "
+    ".member-signature, div.type-signature, .package-signature, .module-signature, .memberSignature, "
     ".tsd-signature, .code-header, .memproto, .compoundTemplParams, p.src, "
-    "section.multi-line-signature, .method_details .signature"
+    ".method_details .signature, "
+    "h4.name:has(> .type-signature)"
 )
 # Signatures that begin an entry with no heading of its own, and the rank that they take.
 _HEADS = {
-    "span.structfield, .top > p.src": "h3",
+    ".pdoc > section > .attr": "h2",
+    "span.structfield, .top > p.src, .pdoc .classattr > .attr": "h3",
     ".subs > p.src:has(.def), .method-heading": "h4",
     ".tsd-signatures > li:not(:only-child) > .tsd-signature": "h4",
 }
@@ -30,6 +32,9 @@ _SPACE_IN_BRACKETS = re.compile(r"(?<=\() | (?=[),])")
 
 def write_signatures(body: Element) -> None:
     """Replace a signature's links and layout with its plain text, as code."""
+    # JSDoc sets "opt" above the line, directly after a parameter's name.
+    for mark in body.select("span.signature-attributes"):
+        mark.set_text(f" [{mark.text}]")
     for element in body.select(_SELECTOR):
         if element.tag == "pre" or element.select_one(f"pre, {_SIGNATURES}"):
             continue
