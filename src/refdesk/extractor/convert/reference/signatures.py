@@ -10,9 +10,9 @@ from refdesk.extractor.convert.tags import HEADINGS, plain_text
 
 # Signatures that stand under their entry's heading, or are that heading.
 _SIGNATURES = (
-    ".member-signature, div.type-signature, .package-signature, .module-signature, .memberSignature, "
+    ".member-signature, div.type-signature, .package-signature, .module-signature, "
     ".tsd-signature, .code-header, .memproto, .compoundTemplParams, p.src, "
-    ".method_details .signature, "
+    ".memberSignature, .method_details .signature, "
     "h4.name:has(> .type-signature)"
 )
 # Signatures that begin an entry with no heading of its own, and the rank that they take.
