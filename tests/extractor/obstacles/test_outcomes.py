@@ -69,6 +69,13 @@ async def test_a_route_needs_the_browser_even_if_the_page_has_text(desk, byparr,
     assert (await succeed(desk, TOOL, url=f"{url}#tag/lids"))["via"] == "direct"
 
 
+async def test_a_page_with_text_is_not_served_for_its_routes(desk, byparr, origin):
+    url = origin.serve("/landing", site(PROSE * 9 + APP))
+    batch = await succeed(desk, TOOL, urls=[url, f"{url}#/lids"])
+    assert [page["via"] for page in batch["results"]] == ["direct", "browser"]
+    assert (await succeed(desk, TOOL, url=f"{url}#/spouts"))["via"] == "browser"
+
+
 async def test_a_redirects_route_reaches_the_browser(desk, byparr, origin):
     app = origin.serve("/app", f'<div id="app"></div>{APP}')
     url = origin.serve("/lids", Reply(status=301, headers={"location": "/app#/lids"}))

@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from refdesk.common.document import Style
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.pages import BeforeLarge, Extractor, Page, PageRequest, Render, Validators
+from refdesk.common.pages import (
+    BeforeLarge,
+    Extractor,
+    Page,
+    PageRequest,
+    Render,
+    Validators,
+    names_a_page,
+)
 from refdesk.common.settings import Settings
 from refdesk.common.urls import normalize_url, route_of
 from refdesk.gateway.http.metrics import Metrics
@@ -100,7 +108,7 @@ class PageStore:
             copy_key(request.url, request.route, request.style), before_large
         )
         unwanted = [{"always": "direct", "never": "browser"}.get(request.render)]
-        if request.route and not copy:
+        if request.route and not copy and not names_a_page(request.route):
             copy = await self._copies.get(copy_key(request.url, "", request.style), before_large)
             unwanted.append("browser")
         if not copy or copy.page.via in unwanted:
@@ -125,7 +133,8 @@ class PageStore:
         route, outcome = await self._merger.run((any_route, edition), load)
         is_direct = isinstance(outcome, Fetched) and outcome.page.via == "direct"
         is_late = isinstance(outcome, RefdeskError) and outcome.code is Code.TIMEOUT
-        if route != request.route and not is_direct and not is_late:
+        is_shared = is_direct and not (names_a_page(route) or names_a_page(request.route))
+        if route != request.route and not is_shared and not is_late:
             _, outcome = await self._merger.run((request, edition), load)
         if isinstance(outcome, RefdeskError):
             raise outcome
@@ -170,8 +179,9 @@ class PageStore:
 
 
 def _key_for(request: PageRequest, page: Page) -> str:
-    """Only a browser shows another page for another route."""
-    return copy_key(request.url, request.route if page.via == "browser" else "", request.style)
+    """A direct copy serves every route, except one that may name another page."""
+    has_own_copy = page.via == "browser" or names_a_page(request.route)
+    return copy_key(request.url, request.route if has_own_copy else "", request.style)
 
 
 def _validators_of(copy: Copy | None) -> Validators | None:
