@@ -53,6 +53,12 @@ def test_typewriter_quotes_are_made_straight():
     assert read(text(50, 50, "echo ’a’ ”b”", "M")) == "```\necho 'a' \"b\"\n```"
 
 
+def test_a_name_in_the_font_of_code_keeps_its_hyphen():
+    page = text(50, 50, "Install") + text(82, 50, "tea-", "M")
+    page += text(50, 62, "timer", "M") + text(84, 62, "first")
+    assert read(page) == "Install tea-timer first"
+
+
 def test_a_name_that_ends_a_sentence_is_no_listing():
     page = text(50, 50, "The settings are read from") + text(50, 62, "__main__.py", "M")
     assert read(page) == "The settings are read from\n`__main__.py`"
@@ -106,6 +112,11 @@ def test_columns_are_read_one_after_another(columns, is_drawn_across):
         text(50 + 180 * (n // height), 60 + 12 * (n % height), wrapped[n]) for n in order
     )
     assert " ".join(read(page).split()).endswith(f"columns {PROSE}")
+
+
+def test_the_left_column_comes_first_even_if_it_is_drawn_last():
+    left, right = (textwrap.fill(half, 40) for half in (PROSE, PROSE.upper()))
+    assert read(lines(320, 50, right) + lines(50, 50, left)) == f"{left}\n\n{right}"
 
 
 def test_text_on_its_side_is_read():
@@ -174,6 +185,7 @@ def test_form_values_stand_beside_their_labels():
     [
         ("CBA git pull 12 FED", "דהו git pull 12 אבג"),
         ("the word is FED CBA in that tongue", "the word is אבג דהו in that tongue"),
+        ("(CBA) FED", "דהו (אבג)"),
         (".CBA 3.5 FED", "דהו 3.5 אבג."),
     ],
 )

@@ -28,7 +28,9 @@ def test_a_word_file_keeps_its_structure():
     assert "example.org" not in read(docx("".join(body)), links=False).text
 
 
-@pytest.mark.parametrize(("style", "font"), [("SourceCode", "Calibri"), ("Normal", "Courier New")])
+@pytest.mark.parametrize(
+    ("style", "font"), [("SourceCode", "Calibri"), ("Sample", ""), ("Normal", "Courier New")]
+)
 def test_code_is_known_by_its_style_or_its_font(style, font):
     source = "if a &lt; b:\n    pour()\n\n    wait()"
     body = "".join(paragraph(run(line, font) if line else "", style) for line in source.split("\n"))

@@ -22,7 +22,7 @@ def archive(parts: dict[str, str]) -> bytes:
 
 
 def docx(body: str, prolog: str = "") -> bytes:
-    """The numbering 1 has bullets, and the relationship `link` leads to example.org."""
+    """Numbering 1 has bullets, the style Sample is monospaced, and `link` leads to example.org."""
     return archive(
         {
             "word/document.xml": f"{prolog}<w:document {_SPACES}>"
@@ -33,6 +33,9 @@ def docx(body: str, prolog: str = "") -> bytes:
             "word/_rels/document.xml.rels": f'<Relationships xmlns="{_PACKAGE}">'
             f'<Relationship Id="link" Type="{_RELATIONS}/hyperlink" Target="https://example.org/t"/>'
             "</Relationships>",
+            "word/styles.xml": f"<w:styles {_SPACES}>"
+            '<w:style w:type="paragraph" w:styleId="Sample">'
+            '<w:rPr><w:rFonts w:ascii="Menlo"/></w:rPr></w:style></w:styles>',
             "docProps/core.xml": "<properties><dc:title>Tea &amp; milk</dc:title></properties>",
             # So that the file is longer than the start by which a download is judged.
             "word/media/image1.png": " ".join(str(n**3) for n in range(2000)),

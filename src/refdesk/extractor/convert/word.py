@@ -28,10 +28,13 @@ _CODE_FONT = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|typewriter|\b
 _EQUATION = re.compile(rb"(?=<m:oMath(?:Para)?[ >])")
 _EQUATION_NOTE = b"<w:r><w:t>[Equation left out]</w:t></w:r>"
 _PROPERTY = re.compile(r"<(dc\w*:\w+)(?: [^<>]*)?>([^<]*)")
+_STYLE_FONT = re.compile(r'(?>[^>]*?w:styleId="(?P<id>[^"]*)").*?w:ascii="(?P<font>[^"]*)"', re.S)
 _STYLE_MAP = """
 p[style-name='Code'] => pre:separator('\\n')
 r[style-name='Code'] => code
 p[style-name='Title'] => h1:fresh
+p[style-name='List Bullet 2'] => ul|ol > li > ul > li:fresh
+p[style-name='List Number 2'] => ul|ol > li > ol > li:fresh
 p[style-name='Quote'] => blockquote > p:fresh
 p[style-name='Intense Quote'] => blockquote > p:fresh
 p[style-name='Block Text'] => blockquote > p:fresh
@@ -98,7 +101,7 @@ def _html(parts: dict[str, bytes]) -> str:
         include_embedded_style_map=False,
         # They are the empty lines of code.
         ignore_empty_paragraphs=False,
-        transform_document=transforms.paragraph(_CodeMarker()),
+        transform_document=transforms.paragraph(_CodeMarker(parts.get("word/styles.xml", b""))),
         convert_image=_image_note,
     )
     return str(result.value)
@@ -107,30 +110,33 @@ def _html(parts: dict[str, bytes]) -> str:
 class _CodeMarker:
     """Gives one style to code, which authors mark by many styles or only by a font."""
 
-    def __init__(self) -> None:
+    def __init__(self, styles: bytes) -> None:
         self._follows_code = False
+        self._monospaced_styles = {
+            found["id"]
+            for style in styles.decode(errors="replace").split("<w:style ")[1:]
+            if (found := _STYLE_FONT.match(style)) and _CODE_FONT.search(found["font"])
+        }
 
     def __call__(self, paragraph: Any) -> Any:
         runs = transforms.get_descendants_of_type(paragraph, documents.Run)
         written = [run for run in runs if mammoth.extract_raw_text_from_element(run).strip()]
         is_plain = not (paragraph.numbering or "head" in (paragraph.style_name or "").lower())
-        looks_like_code = all(map(_is_code, written)) if written else self._follows_code
-        self._follows_code = _has_code_style(paragraph) or (is_plain and looks_like_code)
+        looks_like_code = all(map(self._is_code, written)) if written else self._follows_code
+        self._follows_code = self._has_code_style(paragraph) or (is_plain and looks_like_code)
         if self._follows_code:
             return paragraph.copy(style_id=None, style_name="Code", numbering=None)
-        return transforms.run(_marked_run)(paragraph)
+        return transforms.run(self._marked)(paragraph)
 
+    def _marked(self, run: Any) -> Any:
+        return run.copy(style_id=None, style_name="Code") if self._is_code(run) else run
 
-def _marked_run(run: Any) -> Any:
-    return run.copy(style_id=None, style_name="Code") if _is_code(run) else run
+    def _is_code(self, run: Any) -> bool:
+        return self._has_code_style(run) or bool(_CODE_FONT.search(run.font or ""))
 
-
-def _is_code(run: Any) -> bool:
-    return _has_code_style(run) or bool(_CODE_FONT.search(run.font or ""))
-
-
-def _has_code_style(element: Any) -> bool:
-    return bool(_CODE_STYLE.search(element.style_name or element.style_id or ""))
+    def _has_code_style(self, element: Any) -> bool:
+        name = element.style_name or element.style_id or ""
+        return element.style_id in self._monospaced_styles or bool(_CODE_STYLE.search(name))
 
 
 def _image_note(image: Any) -> list[Any]:

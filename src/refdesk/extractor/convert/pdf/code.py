@@ -103,9 +103,12 @@ def _without_number(words: list[Word]) -> list[Word]:
 
 
 def _pitch(words: list[Word]) -> float:
-    """LaTeX's listings package spreads characters wider than their font does."""
+    """LaTeX's listings package spreads characters wider than their font does.
+
+    A proportional font has the width of a usual space.
+    """
     widths = Counter(round(word.pitch, 3) for word in words if word.pitch)
-    own = widths.most_common(1)[0][0] if widths else 0.5 * words[0].size
+    own = widths.most_common(1)[0][0] if widths else 0.27 * words[0].size
     paddings = []
     for word in words:
         if word.pitch and (count := len(word.text)) > 2:

@@ -10,7 +10,6 @@ import re
 import string
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import repeat
 from typing import Any
@@ -21,42 +20,18 @@ from pypdfium2 import raw
 
 from refdesk.extractor.convert.markdown.escaping import visible
 from refdesk.extractor.convert.pdf.bidi import RIGHT_TO_LEFT
+from refdesk.extractor.convert.pdf.fonts import Font, font_of
 from refdesk.extractor.convert.pdf.model import SPACE_EMS, Word
 
-_MONOSPACED_NAME = re.compile(
-    r"mono(?!type)|courier|consol|menlo|typewriter|(cm|sf)\w{0,2}tt", re.I
-)
-_BOLD_NAME = re.compile(r"bold|black|demi|-medi|cmbx|sfbx", re.I)
-_NARROW, _WIDE = set(b"ijlft.,:;"), set(b"abdghmnopquwABCDEGHMNOPRUW")
 # PDFium puts one of these for a hyphen that ends a line.
 _HYPHENS = str.maketrans("\x02\ufffe\xad", "---")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\uffff]")
+_ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
 _LATIN_LETTERS = list(string.ascii_letters.encode())
 _SPACES = [0x09, 0x0A, 0x0D, 0x20, 0xA0]
 
-Floats = NDArray[np.float64]
 Numbers = NDArray[np.intp]
-
-
-@dataclass
-class Font:
-    """Few fonts declare their pitch truly, so their glyphs are measured as pages are read."""
-
-    seems_monospaced: bool
-    is_bold: bool
-    # In ems, by character.
-    widths: dict[int, float] = field(default_factory=dict)
-
-    def pitch(self) -> float:
-        """In ems, or 0 for a proportional font."""
-        if not self.widths:
-            return 0.6 * self.seems_monospaced
-        usual = sorted(self.widths.values())[len(self.widths) // 2]
-        alike = {code for code, width in self.widths.items() if abs(width - usual) < 0.03 * usual}
-        is_shown = alike & _NARROW and alike & _WIDE and usual < 0.8
-        is_even = len(alike) >= (0.6 if self.seems_monospaced else 0.8) * len(self.widths)
-        return usual if is_even and (is_shown or self.seems_monospaced) else 0
 
 
 def cleaned(text: str) -> str:
@@ -102,6 +77,7 @@ class Glyphs:
         extents = abs((right - left) * turns.real) + abs((top - bottom) * turns.imag)
         self._rights = (self._centres * turns).real + extents / 2
         self._measure_fonts()
+        self.text = _ALEF_LAM.sub(self._in_order, self.text)
 
     def words(self, links: list[tuple[Any, str]]) -> dict[float, list[Word]]:
         """The words in drawing order, by the angle of their text in degrees."""
@@ -122,19 +98,22 @@ class Glyphs:
                 found[angle].append(word)
         return found
 
+    def _in_order(self, pair: re.Match[str]) -> str:
+        """PDFium reverses the two letters of this Arabic ligature along with the line."""
+        is_one_glyph = self._lefts[pair.start()] == self._lefts[pair.start() + 1]
+        return pair[0][::-1] if is_one_glyph else pair[0]
+
     def _word_starts(self, linked: Numbers) -> Numbers:
         sizes = self._sizes[1:]
         gaps = (self._lefts[1:] - self._rights[:-1]) / sizes
-        # Ghostscript may make a space by spreading two letters. A title may spread them all.
-        owners = self._owners[1:]
-        is_open = gaps > SPACE_EMS
-        is_spread = np.bincount(owners, is_open) > np.maximum(0.8 * np.bincount(owners), 3)
-        breaks = np.where(is_spread[owners], gaps > 0.6, is_open)
-        # A link's box may end in the middle of a word.
         is_letter = np.isin(self._codes_shown, _LATIN_LETTERS)
-        breaks |= self._follows_space[1:] | (np.diff(linked) != 0) & ~(
-            is_letter[1:] & is_letter[:-1]
-        )
+        is_in_word = is_letter[1:] & is_letter[:-1]
+        # Ghostscript may make a space by spreading two letters. A title may spread them all.
+        owners, is_open = self._owners[1:], gaps > SPACE_EMS
+        is_spread = np.bincount(owners, is_open) > np.maximum(0.8 * np.bincount(owners), 3)
+        breaks = np.where(is_spread[owners] & is_in_word, gaps > 0.45, is_open)
+        # A link's box may end in the middle of a word.
+        breaks |= self._follows_space[1:] | ((np.diff(linked) != 0) & ~is_in_word)
         breaks |= (np.diff(self._font_numbers) != 0) | (abs(np.diff(self._sizes)) > 0.02 * sizes)
         breaks |= abs(np.diff(self._baselines)) > 0.1 * sizes
         breaks |= np.diff(self._lefts) < -0.05 * sizes
@@ -171,7 +150,7 @@ class Glyphs:
         key = ctypes.addressof(handle.contents) if handle else 0
         if key not in self._numbers_by_handle:
             self._numbers_by_handle[key] = len(self._fonts)
-            self._fonts.append(_font(handle, fonts))
+            self._fonts.append(font_of(handle, fonts))
         matrix = raw.FS_MATRIX()
         raw.FPDFText_GetMatrix(self._page, index, matrix)
         size = raw.FPDFText_GetFontSize(self._page, index)
@@ -184,7 +163,6 @@ class Glyphs:
         return self._numbers_by_handle[key], scale, angle, is_unmapped
 
     def _measure_fonts(self) -> None:
-
         # An italic's box is wider than its advance, and a word's last glyph has no known advance.
         advances = np.diff(self._lefts, append=0) / self._sizes
         boxes = (self._rights - self._lefts) / self._sizes
@@ -196,14 +174,6 @@ class Glyphs:
         widths = np.minimum(advances, boxes)[plain[firsts]]
         for key, width in zip(keys.tolist(), widths.tolist(), strict=True):
             self._fonts[key // 128].widths[key % 128] = width
-
-
-def _font(handle: Any, fonts: dict[bytes, Font]) -> Font:
-    buffer = ctypes.create_string_buffer(200)
-    raw.FPDFFont_GetBaseFontName(handle, buffer, len(buffer))
-    name = buffer.value.decode("latin-1")
-    font = Font(bool(_MONOSPACED_NAME.search(name)), bool(_BOLD_NAME.search(name)))
-    return fonts.setdefault(buffer.value, font) if name else font
 
 
 def _slots(array: NDArray[Any], offset: int = 0) -> range:

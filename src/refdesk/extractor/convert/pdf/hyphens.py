@@ -6,7 +6,7 @@ The rest of the document is the dictionary, so lines are first joined by a mark.
 import re
 from collections import Counter
 
-_MARK = "\x02"
+_MARK, _REAL = "\x02", "\x03"
 _BREAK = re.compile(r"(?<=\w)[-‐]\n(?=\w)")
 # Texinfo breaks a name after an underscore, which was then escaped as if it ended the name.
 _BROKEN_NAME = re.compile(r"(?:(?<!\S)`([^\W_]\w*)_`|(?<=[^\W_])\\_)\n(?=[^\W_])")
@@ -18,9 +18,15 @@ _KEEPS_HYPHEN = re.compile(
 )
 
 
+def with_real_hyphen(line: str) -> str:
+    """Mark the hyphen that may end this line as part of its word."""
+    return line[:-1] + _REAL if line.endswith("-") and line[-2:-1].isalnum() else line
+
+
 def joined_lines(lines: list[str], separator: str) -> str:
     text = _BROKEN_LINK.sub("\n", "\n".join(lines))
     text = _BROKEN_NAME.sub(lambda found: f"{found[1] or ''}_", text)
+    text = text.replace(f"{_REAL}\n", "-").replace(_REAL, "-")
     return _BREAK.sub(_MARK, text).replace("\n", separator)
 
 

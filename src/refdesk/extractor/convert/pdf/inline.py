@@ -5,7 +5,8 @@ import unicodedata
 from itertools import groupby, pairwise
 
 from refdesk.extractor.convert.markdown.escaping import code_span, escape_inline, escape_label
-from refdesk.extractor.convert.pdf.bidi import RIGHT_TO_LEFT, reading_order
+from refdesk.extractor.convert.pdf.bidi import RIGHT_TO_LEFT, reading_order, with_brackets_facing
+from refdesk.extractor.convert.pdf.hyphens import with_real_hyphen
 from refdesk.extractor.convert.pdf.model import SPACE_EMS, Word
 
 LEADER = re.compile(r"(?: ?\.){6,} ?")
@@ -38,6 +39,10 @@ def write_line(words: list[Word]) -> str:
     if not line.isascii():
         line = _ARABIC_SHAPES.sub(lambda shapes: unicodedata.normalize("NFKC", shapes[0]), line)
         line = _MINUS_OF_OPTION.sub("-", _ACCENTED.sub(_composed, line))
+        line = with_brackets_facing(line)
+    if words[-1].pitch:
+        # Typesetters do not hyphenate code.
+        line = with_real_hyphen(line)
     return LEADER.sub(" … ", line) if ". . ." in line or "......" in line else line
 
 
@@ -47,21 +52,25 @@ def _parts(words: list[Word]) -> list[Part]:
     before = base = max(words[:2], key=lambda word: word.size)
     level = ""
     for word in words:
-        was, gap = level, (word.left - before.right) / max(word.size, before.size)
-        rise = (base.baseline - word.baseline) / base.size
-        is_script = (rise > 0.2 or rise < -0.1) and word.size < 0.92 * base.size and gap < 0.5
-        level = ("^" if rise > 0 else "_") if is_script else ""
-        base = base if is_script else word
+        gap = (word.left - before.right) / max(word.size, before.size)
+        was, level = level, _level(word, base, gap)
+        base = base if level else word
         # PDFium's own spaces come in reading order, which is not the order of a mixed line.
-        if parts and (
-            gap > SPACE_EMS
-            or (word.follows_space and not is_mixed and (gap > 0.05 or level == was))
-        ):
+        has_space = word.follows_space and not is_mixed and (gap > 0.05 or level == was)
+        if parts and (has_space or gap > SPACE_EMS):
             link = word.link if word.link == before.link else ""
             parts.append((" ", link, bool(word.pitch and before.pitch), level * (level == was)))
         parts.append((word.text, word.link, bool(word.pitch), level))
         before = word
     return [parts[n] for n in reading_order([part[0] for part in parts])] if is_mixed else parts
+
+
+def _level(word: Word, base: Word, gap_ems: float) -> str:
+    """`base` is the last word that stood on the line."""
+    rise = (base.baseline - word.baseline) / base.size
+    if word.size < 0.92 * base.size and gap_ems < 0.5:
+        return "^" if rise > 0.2 else "_" if rise < -0.1 else ""
+    return "^" if rise > 0.25 and gap_ems < SPACE_EMS and word.size <= base.size else ""
 
 
 def _label(parts: list[Part]) -> str:

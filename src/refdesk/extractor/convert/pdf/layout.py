@@ -19,7 +19,10 @@ from refdesk.extractor.convert.pdf.tables import (
 
 _FARTHEST_CODE_EMS = 4.2
 _LIST_ITEM = re.compile(r"(?:[-+*]|\d{1,9}[.)]) [^\W\d]")
-_STATEMENT_END = re.compile(r"(?:\) ?[;{]|[{}];?|= ?\S.{0,60};)$")
+_STATEMENT = re.compile(
+    r"(?:\) ?[;{]|[{}];?|= ?\S.*;|\w\(.*\))$"
+    r"|^(?:def|class|if|elif|else|for|while|try)\b.*:$|^return\b"
+)
 
 Block = str | Listing
 
@@ -120,8 +123,7 @@ def _code_flags(rows: list[Row], spacing: float) -> list[bool]:
 
 def _reads_as_code(rows: list[Row]) -> bool:
     """Some books set code in a proportional font."""
-    is_indented = any(abs(row.left - rows[0].left) > 0.5 * row.size for row in rows)
-    statements = (
-        sum(bool(_STATEMENT_END.search(row.text[-70:])) for row in rows) if is_indented else 0
-    )
-    return len(rows) > 2 and statements > 0.6 * len(rows)
+    if len(rows) < 3 or all(row.left < rows[0].left + 0.5 * row.size for row in rows):
+        return False
+    statements = sum(bool(_STATEMENT.search(row.text[-70:])) for row in rows)
+    return statements > 0.6 * len(rows) and any(row.text.endswith(("{", ":")) for row in rows)

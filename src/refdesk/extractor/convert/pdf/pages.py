@@ -7,7 +7,8 @@ from typing import Any
 from refdesk.extractor.convert.markdown.escaping import escape_inline
 from refdesk.extractor.convert.pdf.annotations import add_entries, links
 from refdesk.extractor.convert.pdf.drawings import Drawings
-from refdesk.extractor.convert.pdf.glyphs import Font, Glyphs, cleaned
+from refdesk.extractor.convert.pdf.fonts import Font
+from refdesk.extractor.convert.pdf.glyphs import Glyphs, cleaned
 from refdesk.extractor.convert.pdf.hyphens import joined_lines
 from refdesk.extractor.convert.pdf.layout import Block, blocks_of, escape_line
 from refdesk.extractor.convert.pdf.rows import flows_of

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from heapq import nlargest
 from itertools import pairwise
 
+from refdesk.extractor.convert.pdf.bidi import RIGHT_TO_LEFT
 from refdesk.extractor.convert.pdf.model import Row, Rule, Run, Word
 
 _LIST_MARK = re.compile(
@@ -32,6 +33,8 @@ def flows_of(words: list[Word], rules: list[Rule]) -> list[list[Row]]:
             width = 0
         flows[-1].append(run)
         width = max(width, run.right - run.left)
+    if len(flows) == 2 and _is_next_column(*flows):
+        flows.reverse()
     return [rows_of(flow) for flow in flows]
 
 
@@ -44,6 +47,15 @@ def rows_of(runs: list[Run]) -> list[Row]:
         else:
             groups.append([run])
     return [Row(group) for group in groups]
+
+
+def _is_next_column(first: list[Run], second: list[Run]) -> bool:
+    """Whether the flow that was drawn first is the right one of two like columns."""
+    lefts = [min(run.left for run in flow) for flow in (first, second)]
+    rights = [max(run.right for run in flow) for flow in (first, second)]
+    is_alike = rights[1] - lefts[1] > 0.7 * (rights[0] - lefts[0])
+    is_reversed = any(RIGHT_TO_LEFT.search(run.words[0].text) for run in first)
+    return is_alike and rights[1] < lefts[0] and not is_reversed
 
 
 def _leaves(last: Run, run: Run, width: float) -> bool:

@@ -46,23 +46,13 @@ class Grid:
 
     def is_prose(self) -> bool:
         """Whether these are columns of running text: wide, alike and mostly filled."""
-        widths = []
-        for runs in self.columns():
-            width = max(run.right for run in runs) - min(run.left for run in runs)
-            full = [
-                run for run in runs if run.right - run.left > 0.6 * width and len(run.words) > 3
-            ]
-            runs_on = sum(
-                run.words[0].text[0].islower() or not run.words[0].text.isascii() for run in runs
-            )
-            if (
-                width < 10 * runs[0].size
-                or len(full) < 0.6 * len(runs)
-                or runs_on < 0.3 * len(runs)
-            ):
-                return False
-            widths.append(width)
-        return (not self.is_ruled or len(self.edges) == 1) and min(widths) > 0.6 * max(widths)
+        columns = self.columns()
+        widths = [
+            max(run.right for run in runs) - min(run.left for run in runs) for runs in columns
+        ]
+        if (self.is_ruled and len(self.edges) > 1) or min(widths) < 0.6 * max(widths):
+            return False
+        return all(map(_runs_on, columns, widths))
 
     def is_table(self) -> bool:
         columns, shared = self.columns(), sum(len(row.runs) > 1 for row in self.rows)
@@ -78,6 +68,14 @@ class Grid:
             if shared < 3 or (shared < 0.7 * len(self.rows) and not has_header):
                 return False
         return shared > 1 and sum(map(_is_aligned, columns)) > 0.6 * len(columns)
+
+
+def _runs_on(lines: list[Run], width: float) -> bool:
+    """Whether most lines fill the column, and many start in the middle of a sentence."""
+    full = sum(line.right - line.left > 0.6 * width and len(line.words) > 3 for line in lines)
+    initials = [line.words[0].text[0] for line in lines]
+    continued = sum(initial.isalpha() and not initial.isupper() for initial in initials)
+    return width > 10 * lines[0].size and full >= 0.6 * len(lines) and continued >= 0.3 * len(lines)
 
 
 def grid_at(rows: list[Row], start: int) -> Grid | None:
@@ -181,8 +179,10 @@ def records_of(grid: Grid, rules: list[Rule]) -> list[Record]:
         cells = records[-1].items() if records else ()
         bottom = max((cell[-1].baseline for n, cell in cells if n >= column), default=run.baseline)
         drop = (run.baseline - bottom) / run.size
-        leads_row = following.left > run.right and abs(following.baseline - run.baseline) < 1
-        is_apart = column < last or leads_row or drop > _FARTHEST_LINE_EMS
+        leads_row = (
+            grid.column_of(following) > column and abs(following.baseline - run.baseline) < 1
+        )
+        is_apart = column < last or leads_row or (drop > _FARTHEST_LINE_EMS and not grid.is_ruled)
         if not records or (drop > 0.8 and (is_apart or _is_ruled_off(run, bottom, across))):
             records.append({})
         records[-1].setdefault(last := column, []).append(run)
