@@ -81,6 +81,8 @@ REPETITIVE = {
     "tab widgets": '<div class="nav-tabs tab-pane"><b>Tab</b></div>' * 16_000,
     "tab lists before one large element": f"<div>{TAB_LIST * 4000}</div><div>{'<wbr>' * 100_000}",
     "code blocks": "<pre></pre>" * 4000 + "<!---->" * 200_000,
+    "code under many classes": f'<div class="{"a " * 200_000}">' + "<code>a\nb</code>" * 8000,
+    "style rules": f"<style>{'.a,' * 10_000}.b{{{'display:none;' * 4000}}}</style><p class=a>a",
     "links in a heading": "<h2>" + '<a href="#a">a</a>' * 20_000 + "<!---->" * 300_000,
     "canonical links": '<link rel="canonical" href="a:b">' * 100_000,
     "references to an author": f'<script type="application/ld+json">{json.dumps(PEOPLE)}</script>',

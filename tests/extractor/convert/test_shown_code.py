@@ -28,6 +28,12 @@ BLOCKS = {
     "utility classes": f'<div class="font-mono whitespace-pre-wrap">{CODE}</div>',
     "lines in a monospaced box": f'<div class="font-mono">{each("<div>{line}</div>")}</div>',
     "lines in a named box": f'<div class="code-block">{each("<div>{line}</div>")}</div>',
+    "lines under a header": '<div class="code-block"><div class="bar">Copy</div><div class="body">'
+    + each('<div class="line">{line}</div>')
+    + "</div></div>",
+    "a table with numbers": "<table>"
+    + each('<tr><td class="lineno">{n}</td><td>{line}</td></tr>')
+    + "</table>",
     "a box named code": f'<div class="code">{CODE}</div>',
     "a blog's line breaks": "<p><code>" + CODE.replace("\n", "<br>\n") + "</code></p>",
     "indented HTML": "<p><code>\n  if\n  ready:<br>\n  &nbsp;&nbsp;&nbsp;&nbsp;go()<br>\n  <br>\n"
@@ -59,6 +65,7 @@ PROSE = {
     "a slide's fragment": '<div class="fragment">One<br>two</div>',
     "verse": '<div class="line-block"><div class="line">One</div><div class="line">two</div></div>',
     "a comment that keeps its lines": '<div class="whitespace-pre-wrap">One\ntwo</div>',
+    "a pasted document": '<p style="white-space:pre;white-space:pre-wrap">One\ntwo</p>',
     "pasted HTML": '<div class="code-block code-block-3">One two</div>',
     "inline code that the HTML wraps": "<p>One <code>two\nthree</code></p>",
     "a box to write in": "<p>One</p><textarea>Your comment</textarea>",
@@ -109,6 +116,10 @@ CASES = {
         '<pre><span class="token keyword keyword-delete">DELETE</span>\nFROM t</pre>',
         "```\nDELETE\nFROM t\n```",
     ),
+    "a method named like a change": (
+        '<pre>a.<span class="identifier rubyid_remove_line">remove_line</span></pre>',
+        "```\na.remove_line\n```",
+    ),
     "Mermaid": (
         '<div class="mermaid">\n  graph LR\n    A[x<br>y] --&gt; B\n</div>',
         "```mermaid\ngraph LR\n  A[x<br>y] --> B\n```",
@@ -118,6 +129,10 @@ CASES = {
         "```\ntail -f log\n```",
     ),
     "a command in a button": ("<button><code>make all</code></button>", "`make all`"),
+    "a command that copies itself": (
+        '<button data-clipboard-text="make all">$ make all</button>',
+        "`$ make all`",
+    ),
     "a command in a field": ('<input readonly value="make all">', "`make all`"),
     "a title": (
         '<figure><figcaption>main.c</figcaption><pre class="c">int x;</pre></figure>',

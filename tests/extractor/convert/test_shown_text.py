@@ -12,7 +12,12 @@ CASES = {
         '<p style="display:flex"><b>size</b><span>int[]</span><i>*</i></p>',
         "**size** int[]\\*",
     ),
+    "a row by a style rule": (
+        '<style>.r{display:flex}</style><p class="r"><span>size</span><span>int</span></p>',
+        "size int",
+    ),
     "a badge": ('<p>size<span class="badge">beta</span></p>', "size beta"),
+    "a drawn separator": ('<p>Array<span class="sep"></span>get</p>', "Array get"),
     "a margin": ('<p>size<span class="ml-2">int</span></p>', "size int"),
     "a badge in a heading": ('<h2>size <span class="badge">beta</span></h2>', "## size (beta)"),
     "labels styled elsewhere": (
@@ -84,6 +89,10 @@ CASES = {
         '<iframe src="/demo" title="A [demo]"></iframe>',
         "> [Embedded page: A [demo]](https://example.org/demo)",
     ),
+    "a gist": (
+        '<div><script src="https://gist.github.com/ann/1f.js"></script></div>',
+        "> [Embedded code](https://gist.github.com/ann/1f)",
+    ),
     "a video": (
         '<video controls><source src="/a.mp4">No video.</video>',
         "> [Video](https://example.org/a.mp4)",
@@ -138,6 +147,7 @@ def test_markup_is_written_as_it_is_shown(name):
         ('<span class="material-icons">close</span>', "No"),
         ('<input type="checkbox" disabled checked>', "[x]"),
         ('<svg class="text-green-500"><path d="M1 1"/></svg>', "(green icon 1)"),
+        ('<img src="/img/tick.svg" alt="">', "Yes"),
         ('<span class="spacer"></span>', ""),
     ],
 )
@@ -155,6 +165,7 @@ def styled(rules, attributes):
     [
         ("", 'style="font-size: 0px"'),
         ("", 'style="opacity:0"'),
+        ("", 'style="width:0;height:0;overflow:hidden"'),
         ("", 'style="position:absolute;left:-9999px"'),
         ("/* } */ b, span.aside { color: red; display: none !important }", 'class="aside"'),
         ("@media print{b{color:red}} #aside{visibility:hidden}", 'id="aside"'),

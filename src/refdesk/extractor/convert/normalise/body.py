@@ -9,7 +9,7 @@ from turbohtml import Document, Element
 
 from refdesk.extractor.convert.normalise.stylesheet import Stylesheet
 
-_PARENTHESES = re.compile(r"\([^()]*\)")
+_NESTED = re.compile(r"\([^()]*\)|'[^']*'")
 _ALTERNATIVE = re.compile(r"(?:\([^()]*\)|[^,])+")
 _CLASS = re.compile(r"\.([\w-]+)")
 _PART_OF_CLASS = re.compile(r"\[class\*=([\w-]+)")
@@ -57,7 +57,7 @@ def _requirements(selectors: str) -> list[tuple[str, frozenset[str], list[str]]]
     """Each selector, with the class names and the parts of names that it cannot match without."""
     found = []
     for selector in _ALTERNATIVE.findall(selectors):
-        required = _PARENTHESES.sub("", selector).lower()
+        required = _NESTED.sub("", selector).lower()
         names = frozenset(_CLASS.findall(required))
         found.append((selector, names, _PART_OF_CLASS.findall(required)))
     return found

@@ -16,20 +16,25 @@ _VIEWERS = (
     "table.rouge-line-table, table.js-file-line-container, table.diff-table:has(td.blob-code), "
     "table.highlight:has(td.blob-code), td.code > div.container, div.fragment:has(> div.line)"
 )
+# These give away the element that holds them.
+_FIRST_LINES = (
+    "div.line:first-child, div.code-line:first-child, div.token-line:first-child, "
+    "tbody:first-of-type > tr:first-child > td[class*=lineno]:first-child, "
+    "tbody:first-of-type > tr:first-child > td[class*=line-num]:first-child"
+)
 _BY_TAG = ("pre", "xmp", "listing")
 _BY_STYLE = ("white-space", "mono", "courier", "consolas")
-_CANDIDATES = ", ".join(
-    [*_BY_TAG, _VIEWERS, "textarea, code, tt", *(f"div.{name}" for name in DIAGRAM_LANGUAGES)]
-)
-_STYLED = ":is(div, p)[style]:is({})".format(", ".join(f"[style*={x} i]" for x in _BY_STYLE))
+_DIAGRAMS = ", ".join(f"div.{name}, div.language-{name}" for name in DIAGRAM_LANGUAGES)
+_CANDIDATES = ", ".join([*_BY_TAG, "textarea, code, tt, samp", _VIEWERS, _DIAGRAMS, _FIRST_LINES])
+_STYLED = ":is(div, p, span)[style]:is({})".format(", ".join(f"[style*={x} i]" for x in _BY_STYLE))
 
 _BLOCK_NAMES = frozenset({"programlisting", "lstlisting", "verbatim", "preformatted"})
 _BLOCK_NAME = re.compile(
     r"(?:[\w-]*[-_])?(?:code[-_]?(?:block|snippet|sample|example|listing|box)|source-?code)"
     r"(?:_[\w-]+)?"
 )
-# To WordPress's plugins, a code block is any HTML that was pasted in, such as an advertisement.
-_PASTED_HTML = re.compile(r"ct-code-block|code-block-\d")
+# To site builders, a code block is any HTML that was pasted in, such as an advertisement.
+_PASTED_HTML = re.compile(r"ct-code-block|code-block-\d|sqs-block")
 _LOOSE_NAMES = frozenset(
     {"code", "listing", "screen", "terminal", "console", "highlight", "syntax", "hljs", "shiki"}
     | {"prettyprint", "literallayout", "snippet"}
@@ -37,11 +42,15 @@ _LOOSE_NAMES = frozenset(
 _EXAMPLE_NAMES = _LOOSE_NAMES | _BLOCK_NAMES | {"example", "codeblock", "code-block"}
 _MONOSPACE_NAMES = frozenset({"font-mono", "font-monospace", "text-monospace", "monospace", "mono"})
 _MONOSPACE = re.compile(r"font(?:-family)?\s*:[^;{}]{0,200}?(?:mono(?![a-rt-z])|courier|consolas)")
-_KEEPS_LINES = re.compile(r"white-space\s*:\s*pre(?![\w-])")
+_LAST_FONT = re.compile(r"monospace\s*[;}!]")
+# Text pasted from Google Docs has `pre` and then `pre-wrap`, of which the second holds.
+_KEEPS_LINES = re.compile(r"white-space\s*:\s*pre(?![\w-])(?![^{}]{0,40}pre-wrap)")
 _KEEPS_SPACES = re.compile(r"white-space\s*:\s*(?:pre(?!-line)|break-spaces)")
 _NEVER_IN_CODE = "pre, textarea, h1, h2, h3, h4, h5, h6, ul, dl, table, img, blockquote, p ~ p a"
-_ONE_LINE = "a, th, td, dt, summary, h1, h2, h3, h4, h5, h6"
+_NESTED = "pre, xmp, code, tt, samp, div, p, td, table, textarea, span[style*=white-space]"
+_LABELS = "a, th, dt, summary, h1, h2, h3, h4, h5, h6"
 _HIDDEN_AREAS = "[hidden], [aria-hidden=true], [style*=none], .hidden, .hide"
+_LONGEST_MEAN_LINE_CHARS = 100
 _LONGEST_SNIPPET_CHARS = 2000
 _MOST_STYLED_NAMES = 30
 
@@ -55,15 +64,18 @@ def find_code_blocks(body: Body) -> list[Element]:
     nested: set[Element] = set()
     candidates = body.select(f"{_CANDIDATES}, {_STYLED}", by_name)
     for element in candidates:
-        if element not in nested and _is_code_block(element, style):
-            blocks.append(element)
-            nested.update(element.iter_elements(("pre", "code", "tt", "div", "p", "textarea")))
+        if element in nested:
+            continue
+        block = element if _is_code_block(element, style) else _holder_of_lines(element, style)
+        if block is not None:
+            blocks.append(block)
+            nested.update(block.select(_NESTED))
     return blocks
 
 
 def is_diagram_source(element: Element) -> bool:
     """Once a script has drawn the diagram, the element holds a picture instead."""
-    is_named = any(name in DIAGRAM_LANGUAGES for name in classes(element))
+    is_named = any(x.removeprefix("language-") in DIAGRAM_LANGUAGES for x in classes(element))
     return is_named and element.select_one("svg, img, object, pre, div, p") is None
 
 
@@ -80,7 +92,7 @@ class _Style:
         )
         self.monospace = present & _MONOSPACE_NAMES
         if self.keep_spaces:
-            self.monospace |= present & sheet.classes_with(_MONOSPACE)
+            self.monospace |= present & sheet.classes_with(_LAST_FONT)
         self.blocks = present & _BLOCK_NAMES | {
             name for name in present if "code" in name and _BLOCK_NAME.fullmatch(name[:100])
         }
@@ -92,11 +104,14 @@ def _is_code_block(element: Element, style: _Style) -> bool:
         return True
     if element.tag == "textarea":
         return _shows_text(element)
-    if element.tag in ("code", "tt"):
+    if element.tag in ("code", "tt", "samp"):
         return _is_block_of_inline_code(element, style)
     if element.matches(_VIEWERS):
         return True
-    if not has_text(element) or element.select_one(_NEVER_IN_CODE):
+    if element.tag == "span":
+        own = element.attr("style") or ""
+        return _KEEPS_LINES.search(own) is not None and "\n" in element.text.strip()
+    if element.tag == "td" or not has_text(element) or element.select_one(_NEVER_IN_CODE):
         return False
     if is_diagram_source(element):
         return True
@@ -113,13 +128,31 @@ def _is_code_block(element: Element, style: _Style) -> bool:
     if names & style.keep_lines or _KEEPS_LINES.search(own):
         return has_newlines
     if is_monospace:
-        return _has_breaks(element) or len(element.select(":scope > div")) > 1
+        # Some sites set their prose in such a font too, and then the lines are paragraphs.
+        lines = len(element.select(":scope > div, br")) + _has_breaks(element)
+        return lines > 1 and len(element.text) < lines * _LONGEST_MEAN_LINE_CHARS
     is_wrapped_prose = element.tag == "p" or "highlight" in names
     return bool(names & _LOOSE_NAMES) and (
         any(not LINE_CLASSES.isdisjoint(classes(line)) for line in child_elements(element))
         or (not is_wrapped_prose and _has_breaks(element))
         or (has_newlines and (keeps_spaces or "code" in names) and element.find("div") is None)
     )
+
+
+def _holder_of_lines(first: Element, style: _Style) -> Element | None:
+    if first.tag not in ("div", "td") or not first.matches(_FIRST_LINES):
+        return None
+    holder = first.closest("table") if first.tag == "td" else first.parent
+    if not isinstance(holder, Element) or holder.select_one(_NEVER_IN_CODE):
+        return None
+    if first.tag == "td":
+        return holder if first.matches("tr:has(> :nth-child(2):last-child) > *") else None
+    # Verse has lines too.
+    around = [each for each in islice(first.ancestors, 3) if isinstance(each, Element)]
+    is_code = not first.has_class("line") or any(
+        not style.blocks.isdisjoint(classes(each)) or each.has_class("code") for each in around
+    )
+    return holder if is_code and holder.tag == "div" and _holds_only_lines(holder) else None
 
 
 def _holds_only_lines(element: Element) -> bool:
@@ -141,17 +174,16 @@ def _is_block_of_inline_code(code: Element, style: _Style) -> bool:
     if not isinstance(parent, Element):
         return False
     has_newlines = "\n" in code.text.strip()
-    has_elements = code.find(True) is not None
-    if not (has_newlines or has_elements or parent.tag == "div" or code.next_sibling is None):
+    has_lines = code.select_one("br, div, .line") is not None
+    if not (has_newlines or has_lines or parent.tag == "div" or code.next_sibling is None):
         return False
-    if code.find("pre") or parent.matches(_ONE_LINE):
+    if code.find("pre") or parent.tag == "td" or parent.matches(_LABELS):
         return False
-    if has_elements and (_has_breaks(code) or len(code.select(":scope > :is(div, .line)")) > 1):
-        return parent.closest(_ONE_LINE.replace(" td,", "")) is None
+    if has_lines and (_has_breaks(code) or len(code.select(":scope > :is(div, .line)")) > 1):
+        return parent.closest(_LABELS) is None
     own = code.attr("style") or ""
-    if has_newlines and (
-        style.keep_spaces.intersection(classes(code)) or _KEEPS_SPACES.search(own)
-    ):
+    keeps_spaces = style.keep_spaces.intersection(classes(code)) or _KEEPS_SPACES.search(own)
+    if has_newlines and (keeps_spaces or code.matches(":not(p, li) > [class*=language-]")):
         return True
     neighbours = [*islice(code.previous_siblings, 3), *islice(code.next_siblings, 3)]
     if len(neighbours) > 2 or any(map(has_text, neighbours)):

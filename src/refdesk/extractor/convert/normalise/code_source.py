@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from turbohtml import Element, Node, Text
 
-from refdesk.extractor.convert.normalise.diffs import Piece, sign_of
+from refdesk.extractor.convert.normalise.diffs import MAY_BE_SIGNED, Piece, sign_of
 from refdesk.extractor.convert.normalise.popups import POPUPS, is_popup
 from refdesk.extractor.convert.tags import BLOCKS, classes
 
@@ -20,18 +20,20 @@ LINE_CLASSES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line
 _FURNITURE = (
     "button, [role=button], .copybutton, .copy-button, .CodeMirror-gutter-wrapper, "
     ".line-numbers-rows, .twoslash-popup-container, .hljs-ln-numbers, [hidden], div.ttc, "
-    "a.test-arrow, span.boring, .sr-only, [style*='display:none'], [style*='display: none']"
+    "a.test-arrow, span.boring, .sr-only, span[style*='display:none'], "
+    "span[style*='display: none']"
 )
 _LINE_TAGS = BLOCKS - {"td", "th"}
 _DIGITS = re.compile(r"[\d\s.:|]*")
 _LEADING_NEWLINE = re.compile(r"\A[ \t]*\n")
 _SPACES = re.compile(r"[ \t\n]+")
-_SPECIAL_TAGS = _LINE_TAGS | {"a", "br", "button", "del", "ins", "s", "strike"}
-# Highlighters name their tokens by class or colour them by style, and give them nothing else.
-_SPECIAL_NAMES = re.compile(
-    r"line|ln|gutter|num|copy|button|boring|sr-only|select|none|hidden|padding|diff|add|ins|del"
-    r"|rem|tip|pop|hover|menu|drop|giallo",
-    re.I,
+# Most blocks hold none of these, and need not be walked.
+_MORE_THAN_TOKENS = ", ".join(
+    [
+        "br, div, p, tr, li, pre, [data-line]",
+        *(f".{name}" for name in sorted(LINE_CLASSES)),
+        *(_FURNITURE, GUTTERS, POPUPS, MAY_BE_SIGNED),
+    ]
 )
 
 
@@ -39,7 +41,7 @@ def source_pieces(block: Element) -> list[Piece]:
     """The block's text, without line numbers, buttons and tooltips. This consumes the block."""
     if block.matches("p > :is(code, tt):not(:has(br), [class], [style])"):
         _collapse_spaces(block)
-    if _holds_only_tokens(block):
+    if block.select_one(_MORE_THAN_TOKENS) is None:
         return [Piece(block.text, "")]
     for element in block.select(_FURNITURE):
         if element.find("code") is None or not element.matches("button, [role=button]"):
@@ -52,17 +54,6 @@ def source_pieces(block: Element) -> list[Piece]:
     if block.tag != "pre":
         _remove_markup_newlines(block)
     return list(_pieces(block))
-
-
-def _holds_only_tokens(block: Element) -> bool:
-    """Most blocks do, and need not be walked."""
-    if block.select_one("[hidden], [role], [aria-hidden], [data-line], [data-diff]"):
-        return False
-    kinds = {(x.tag, x.attr("class"), x.attr("style")) for x in block.iter_elements()}
-    return not any(
-        tag in _SPECIAL_TAGS or _SPECIAL_NAMES.search(f"{names or ''} {style or ''}")
-        for tag, names, style in kinds
-    )
 
 
 def _is_gutter(element: Element) -> bool:

@@ -29,8 +29,15 @@ def remove_controls(body: Body) -> None:
     for control in body.select(_CONTROLS):
         if control.tag == "input":
             _settle_field(control)
+        elif _shows_what_it_copies(control):
+            control.replace_with(Element("code", identity(control), [Text(plain_text(control))]))
         elif control.select_one("code, pre") is None and not _is_worded_content(control):
             control.extract()
+
+
+def _shows_what_it_copies(control: Element) -> bool:
+    copied = control.attr("data-clipboard-text") or control.attr("data-copy") or ""
+    return " " in copied and copied in control.text and control.select_one("code, pre") is None
 
 
 def _settle_field(field: Element) -> None:
@@ -56,7 +63,7 @@ def _is_worded_content(button: Element) -> bool:
         or button.matches("td:first-child [aria-label^=expand i], [class*=accordion i]")
         or (isinstance(before, Text) and bool(before.data.strip()))
         or button.closest("h2, h3, h4, h5, h6, dt, th") is not None
-        or button.select_one("h2, h3, h4, h5, h6") is not None
+        or button.select_one("h2, h3, h4, h5, h6, strong + div > p") is not None
     )
 
 

@@ -1,13 +1,22 @@
 """Write the `+` and `-` that a page draws beside added and removed code."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from turbohtml import Element
 
-from refdesk.extractor.convert.tags import class_words
+from refdesk.extractor.convert.tags import class_words, classes
+
+MAY_BE_SIGNED = (
+    "ins, del, s, strike, [data-diff], [class*=add i], [class*=ins i], [class*=remov i], "
+    "[class*=del i]"
+)
 
 _ADDED = frozenset({"add", "added", "addition", "ins", "insert", "inserted", "insertion"})
 _REMOVED = frozenset({"remove", "removed", "removal", "del", "delete", "deleted", "deletion"})
+_LINE_WORDS = frozenset({"diff", "line", "highlight"})
+_TOKEN_WORDS = frozenset({"identifier", "keyword"})
+_WHOLE_NAMES = frozenset({"ins", "del", "added", "removed", "inserted", "deleted"})
 _SIGN_OF_TAG = {"ins": "+", "del": "-", "s": "-", "strike": "-"}
 
 
@@ -19,18 +28,22 @@ class Piece(NamedTuple):
 
 
 def sign_of(element: Element) -> str:
-    words = class_words(element)
     if said := element.attr("data-diff"):
-        if said in ("+", "-"):
-            return said
-        words |= {said}
-    # Prism can name a token after its text, as in `keyword-delete`.
-    if "keyword" not in words:
-        if not _ADDED.isdisjoint(words):
-            return "+"
-        if not _REMOVED.isdisjoint(words):
-            return "-"
-    return _SIGN_OF_TAG.get(element.tag, "")
+        return said if said in ("+", "-") else _sign_in({said})
+    if sign := _SIGN_OF_TAG.get(element.tag):
+        return sign
+    words = class_words(element)
+    if sign := _sign_in(words):
+        # Some highlighters name a token after its text, as in `keyword-delete` or `id_add`.
+        is_line = element.tag in ("div", "tr", "td") or not _LINE_WORDS.isdisjoint(words)
+        is_line = is_line and _TOKEN_WORDS.isdisjoint(words)
+        if is_line or not _WHOLE_NAMES.isdisjoint(classes(element)):
+            return sign
+    return ""
+
+
+def _sign_in(words: Set[str]) -> str:
+    return "+" if words & _ADDED else "-" if words & _REMOVED else ""
 
 
 def as_diff(pieces: list[Piece], language: str) -> str | None:

@@ -13,12 +13,16 @@ _KINDS = {
     "embed": "Embedded file",
     "video": "Video",
     "audio": "Audio",
+    "script": "Embedded code",
 }
-_EMBEDS = f"{', '.join(_KINDS)}, svg text, svg foreignObject"
+_EMBEDS = (
+    "iframe, object, embed, video, audio, script[src^='https://gist.github.com/'], svg text, "
+    "svg foreignObject"
+)
 _SOURCES = ("data-src", "data-lazy-src", "src", "data")
 _UNWANTED = re.compile(
     r"doubleclick|googlesyndication|googletagmanager|adsystem|adservice|adserver|captcha|safeframe"
-    r"|(?<![a-z])(?:ads?|advert\w*|pixel|tracker|beacon|sponsor\w*|subscribe|newsletter)(?![a-z])"
+    r"|(?<![a-z])(?:ads?|advert\w*|pixel|tracker|beacon|sponsor\w*|subscribe|newsletter|nav)(?![a-z])"
     r"|facebook\.com/(?:tr|[\w./]{0,9}plugins/(?:like|share|page))|widgets\.wp\.com|ghbtns"
     r"|_button|disqus|giscus|utteranc|challenges\.cloudflare",
     re.I,
@@ -36,7 +40,10 @@ def mark_embeds(body: Body) -> None:
     diagrams: dict[Element, list[str]] = {}
     for element in body.select(_EMBEDS):
         if element.tag in _KINDS:
-            if link := _link_to(element):
+            if element.matches("object[data$='.svg'], embed[src$='.svg']"):
+                source = element.attr("data") or element.attr("src")
+                element.replace_with(Element("img", {**identity(element), "src": source}))
+            elif link := _link_to(element):
                 _replace(element, link)
         elif (picture := element.closest("svg")) and _is_label(element):
             diagrams.setdefault(picture, []).append(" ".join(element.stripped_strings))
@@ -55,6 +62,8 @@ def _link_to(embed: Element) -> Element | None:
     address = source.partition("?")[0]
     if _UNWANTED.search(f"{address} {embed.attr('class')} {embed.attr('id')}"):
         return None
+    if embed.tag == "script":
+        source = address.removesuffix(".js")
     title = " ".join((embed.attr("title") or embed.attr("aria-label") or "").split())
     if title.lower().startswith(("advertis", "3rd party ad")):
         return None

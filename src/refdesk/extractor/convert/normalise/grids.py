@@ -10,7 +10,8 @@ from refdesk.extractor.convert.tags import child_elements, class_words, has_text
 _DECLARED = ":is([role=table], [role=grid], [role=treegrid]):not(table)"
 _GRIDS = (
     "div.summary-table, div.details-table, div.grid[class*=grid-cols-], "
-    "div[style*=grid-template-columns], div[style*=table-row], div.table-row, div.divTableRow"
+    "div[style*=grid-template-columns], div[style*=table-row], div.table-row, div.divTableRow, "
+    "div.table > div.row:has(> div.cell)"
 )
 _CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
 _HEADER_WORDS = frozenset({"header", "head", "heading", "th", "thead", "bold", "semibold"})

@@ -1,6 +1,7 @@
 """Put into words the icons that say something: in a table's cells, in lists and in sentences."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from turbohtml import Element, Text
@@ -11,7 +12,7 @@ from refdesk.extractor.convert.tags import class_words, has_text, plain_text
 
 _ICONS = f"svg, i:empty, span:empty, abbr, {FONT_ICONS}"
 _IN_CELLS = ", ".join(
-    ["td:empty", "td img[src^='data:']", *(f"td {x}" for x in FOR_SCREEN_READERS.split(", "))]
+    ["td:empty, td > div:empty, td img", *(f"td {x}" for x in FOR_SCREEN_READERS.split(", "))]
 )
 _UNSEEN = f"svg, {FONT_ICONS}, {FOR_SCREEN_READERS}"
 _PLACES = ("td", "th", "li", "dt", "p")
@@ -21,10 +22,11 @@ _NO = frozenset({"x", "xmark", "times", "cross", "close", "no", "cancel", "unsup
 _COLOURS = ("green", "red", "yellow", "orange", "success", "danger", "warning")
 _ICON_NAME = re.compile(r"icon|(?<![a-z])(?:fa[srlb]?|bi|mdi|lucide|feather|ti|ph|ri)(?![a-z])")
 # Utility classes for spacing and layout have the same words.
-_NOT_A_NAME = re.compile(r"\S+-x-\S+|(?<!\S)no-\S+")
+_NOT_A_NAME = re.compile(r"(?<!\S)-?(?:space|gap|translate|overflow|inset|scale|no)-\S+")
 _PICTURE_NAME = re.compile(r"icon|logo|arrow|chevron|bullet|svg|image|[_/]", re.I)
 _WORD = re.compile(r"[a-z]+")
 _LONGEST_LABEL_CHARS = 80
+_LONGEST_FILE_CHARS = 20
 _MOST_NODES_IN_A_CELL = 40
 
 
@@ -38,13 +40,15 @@ def name_icons(body: Body) -> None:
         place = icon.closest(_NEAREST)
         if place is None or place.tag not in _PLACES or place in named_cells:
             continue
-        if icon.tag == "abbr" and not _shows_no_text(icon):
+        if icon.tag == "abbr" and not _shows_no_text(icon, icon):
             continue
-        if place.tag in ("td", "th") and _shows_no_text(place):
+        if place.tag in ("td", "th") and _shows_no_text(place, icon):
             if meaning := _meaning_of_cell(place, icon, unknown):
                 named_cells.add(place)
-                place.remove(_UNSEEN)
-                place.append(Text(meaning))
+                place.remove(f"{_UNSEEN}, img")
+                place.append(Text(f" {meaning}"))
+        elif icon.tag == "img":
+            continue
         elif label := _label_beside_text(icon, place):
             icon.replace_with(Text(f" ({label}) "))
         elif place.tag in ("td", "li") and (answer := _answer(icon)) == "No":
@@ -62,20 +66,26 @@ def _group_of(place: Element) -> Element | None:
     return place.closest("ul, ol, table")
 
 
-def _shows_no_text(cell: Element) -> bool:
+def _shows_no_text(cell: Element, icon: Element) -> bool:
+    """Beside text for screen readers, a symbol that is hidden from them is an icon too."""
+    unseen = f"{_UNSEEN}, [aria-hidden=true]" if icon.matches(FOR_SCREEN_READERS) else _UNSEEN
     nodes = list(islice(cell.descendants, _MOST_NODES_IN_A_CELL))
     if len(nodes) == _MOST_NODES_IN_A_CELL:
         return False
     return all(
-        isinstance(node.parent, Element) and node.parent.closest(_UNSEEN) is not None
+        isinstance(node.parent, Element) and node.parent.closest(unseen) is not None
         for node in nodes
         if isinstance(node, Text) and has_text(node)
     )
 
 
 def _meaning_of_cell(cell: Element, icon: Element, unknown: dict[str, int]) -> str:
-    if cell.select_one("a[href], input, img:not([src^='data:']), img[data-src]"):
+    if cell.select_one("a[href], input, img[data-src]"):
         return ""
+    if picture := cell.select_one("img[src]:not([src^='data:'])"):
+        # The writer gives a picture with its `alt`, and leaves out one whose `alt` is empty.
+        name = (picture.attr("src") or "").rpartition("/")[2]
+        return "" if picture.attr("alt") or len(name) > _LONGEST_FILE_CHARS else _answer_in(name)
     readers = " ".join(map(plain_text, cell.select(FOR_SCREEN_READERS)))
     labels = [readers, *map(_label, [*cell.iter_elements(), cell])]
     said = next(filter(None, labels), "")
@@ -116,7 +126,12 @@ def _answer(icon: Element, label: str = "") -> str:
     use = icon.find("use")
     names = [icon.attr(name) for name in ("class", "data-icon", "data-lucide", "data-testid")]
     names += [label, icon.text[:40], use.attr("href") or use.attr("xlink:href") if use else ""]
-    said = _NOT_A_NAME.sub("", " ".join(name[-200:] for name in names if name))
+    return _answer_in(" ".join(name[-200:] for name in names if name))
+
+
+@lru_cache(maxsize=512)
+def _answer_in(names: str) -> str:
+    said = _NOT_A_NAME.sub("", names)
     words = set(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", said).lower()))
     if words & _YES:
         return "" if words & _NO or "not" in words else "Yes"

@@ -10,18 +10,22 @@ from refdesk.extractor.convert.normalise.body import Body
 from refdesk.extractor.convert.tags import BLOCKS, HEADINGS, class_words, classes, has_text
 
 _INLINE = "span, a, code, small, time, label, strong, b, button, em, kbd"
-_BADGE_WORDS = frozenset({"badge", "pill", "chip", "lozenge", "stab", "label", "tag"})
+_BADGE_WORDS = frozenset(
+    {"badge", "pill", "chip", "lozenge", "stab", "label", "tag", "classifier", "since", "required"}
+)
 _SPACED_NAMES = frozenset(
     {"block", "d-block"}
     | {f"{side}-{size}" for side in ("ml", "mr", "ms", "me", "mx", "px") for size in range(1, 5)}
 )
 _CANDIDATES = ", ".join(
     [
-        f":is({_INLINE}) + :is({_INLINE}), span[style*=-left], span[style*=block], code.tsd-tag",
+        f":is({_INLINE}) + :is({_INLINE}):not(code > *, .sig *)",
+        "span[style*=-left], span[style*=block], code.tsd-tag",
         *(f"span.{name}" for name in sorted(_BADGE_WORDS | _SPACED_NAMES)),
         "span[class*=badge i], .flex > span, .inline-flex > span, .d-flex > span",
     ]
 )
+_SEPARATORS = "span.sep:empty, span.separator:empty, span.divider:empty, span.spacer:empty"
 _ROW_NAMES = frozenset({"flex", "inline-flex", "grid", "inline-grid", "d-flex", "sl-flex"})
 _ROW_STYLE = re.compile(r"display\s*:\s*(?:inline-)?(?:flex|grid)")
 _SPACED_STYLE = re.compile(
@@ -39,10 +43,15 @@ _LONGEST_BADGE_CHARS = 40
 
 def separate_labels(body: Body) -> None:
     """Set apart badges, and the items of a row."""
-    is_row = cache(_is_row)
+    for separator in body.select(_SEPARATORS):
+        separator.set_text(" ")
+    row_names = cache(lambda: _ROW_NAMES | body.stylesheet.classes_with(_ROW_STYLE))
+    is_row = cache(lambda parent: _is_row(parent, row_names()))
     for element in body.select(_CANDIDATES):
-        before = _shown(element.previous_sibling, backwards=True)
-        after = _shown(element.next_sibling, backwards=False)
+        before, after = element.previous_sibling, element.next_sibling
+        if before is None and after is None:
+            continue
+        before, after = _shown(before, backwards=True), _shown(after, backwards=False)
         joins_before, joins_after = _are_joined(before, element), _are_joined(element, after)
         parent = element.parent
         if not isinstance(parent, Element):
@@ -54,7 +63,7 @@ def separate_labels(body: Body) -> None:
         is_apart = _is_set_apart(element)
         if is_apart and joins_after:
             element.insert_after(Text(" "))
-        if joins_before and (is_apart or is_row(parent) or _are_items(before, element, parent)):
+        if joins_before and (is_apart or _are_items(before, element, parent) or is_row(parent)):
             element.insert_before(Text(" "))
 
 
@@ -103,9 +112,9 @@ def _are_joined(first: Node | None, second: Node | None) -> bool:
     return left[-1] not in _OPENING and right[0] not in _CLOSING and len(left) + len(right) > 2
 
 
-def _is_row(parent: Element) -> bool:
+def _is_row(parent: Element, row_names: frozenset[str]) -> bool:
     style = parent.attr("style") or ""
-    is_named = not _ROW_NAMES.isdisjoint(classes(parent))
+    is_named = not row_names.isdisjoint(classes(parent))
     return is_named or parent.tag == "button" or _ROW_STYLE.search(style) is not None
 
 
@@ -117,14 +126,13 @@ def _are_items(first: Node | None, second: Element, parent: Element) -> bool:
         return False
     if first.tag == second.tag == "a":
         return first.attr("href") != second.attr("href")
-    # The style is in a linked sheet. Text that an editor has cut into runs has spaces at the cuts.
-    if not (first.attr("class") or second.attr("class") or parent.attr("class")):
+    if {first.tag, second.tag} in ({"code", "span"}, {"code", "small"}):
+        return True
+    # The style is in a linked sheet, unless these are the runs into which an editor cuts text.
+    if any(each.attr("style") and not each.attr("class") for each in (first, second)):
         return False
-    if (
-        parent.tag in _RUNNING_TEXT
-        and first.tag == second.tag
-        and not _are_named_apart(first, second)
-    ):
+    is_running_text = parent.tag in _RUNNING_TEXT or parent.attr("style") is not None
+    if is_running_text and not _are_named_apart(first, second):
         return False
     near = [*islice(second.previous_siblings, _NEAR), second, *islice(second.next_siblings, _NEAR)]
     return all(map(_is_whole_part, near))
@@ -132,7 +140,9 @@ def _are_items(first: Node | None, second: Element, parent: Element) -> bool:
 
 def _are_named_apart(first: Element, second: Element) -> bool:
     """Editors number their classes, as in `c1` and `c12`. Designers name them."""
-    names = [{word for word in class_words(each) if len(word) > 3} for each in (first, second)]
+    names = [{word for word in class_words(each) if len(word) > 2} for each in (first, second)]
+    if first.tag != second.tag:
+        return any(names)
     return bool(names[0] - names[1] and names[1] - names[0])
 
 

@@ -8,11 +8,13 @@ from refdesk.extractor.convert.normalise.body import Body
 from refdesk.extractor.convert.tags import class_words, has_text
 
 _NAMES = ("tooltip", "popup", "popover", "hovercard", "hover-card", "hover-menu", "dropdown-menu")
-_KINDS = ["[role=tooltip]", "[role=menu]", ".menu", *(f"[class*={name} i]" for name in _NAMES)]
-POPUPS = ", ".join([*_KINDS, "[popover], [class*=hover-], [class*=menu i], .dropdown-content"])
+_KINDS = ", ".join(
+    ["[role=tooltip], [role=menu], .menu, .dropdown", *(f"[class*={name} i]" for name in _NAMES)]
+)
+POPUPS = f"{_KINDS}, [popover], [class*=hover-], [class*=menu i], .dropdown-content"
 
 # The test of the parent is the quicker, so it comes first.
-_IN_LINKS = f":is(a > span, a > div, a > ul):is({', '.join(_KINDS)})"
+_IN_LINKS = f":is(a > span, a > div, a > ul):is({_KINDS})"
 _TRIGGER_WORDS = frozenset({"trigger", "toggle", "target", "label", "has", "title", "link"})
 _OWN_TIP = "[title], [data-tooltip], [data-tip], [data-title], [aria-describedby], [aria-haspopup]"
 _MOST_NEIGHBOURS = 4

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from turbohtml import Document
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 _SIMPLE_SELECTOR = re.compile(r"(?:[a-z][a-z1-6]*)?(?:[.#][A-Za-z_][\w-]*){1,3}", re.A)
+# More is a whole framework pasted in, which is slow to search and is treated as if linked.
+_LONGEST_SHEETS_CHARS = 100_000
 
 
 class Stylesheet:
@@ -19,22 +20,18 @@ class Stylesheet:
                 sheets += ["@media{", sheet.text, "}"]
             else:
                 sheets.append(sheet.text)
-        self._sheets = sheets
-
-    @cached_property
-    def _text(self) -> str:
-        return _COMMENT.sub("", "".join(self._sheets))
+        is_short = sum(map(len, sheets)) <= _LONGEST_SHEETS_CHARS
+        self._text = _COMMENT.sub("", "".join(sheets)) if is_short else ""
 
     def rules(self, declaration: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
         """The selectors of each rule that has `declaration`, and whether it always applies.
 
-        Sheets run to megabytes, so only the rules asked for are parsed. The search is quickest
-        for a pattern that starts with plain text.
+        Only these rules are parsed. The search is quickest if the pattern starts with plain text.
         """
         text, depth, position = self._text, 0, 0
         for found in declaration.finditer(text):
             start = found.start()
-            if text[start - 1] not in "{; \t\r\n":
+            if text[start - 1] not in "{;:, \t\r\n":
                 continue
             depth += text.count("{", position, start) - text.count("}", position, start)
             opening = text.rfind("{", position, start)

@@ -34,6 +34,8 @@ _UNDONE_BY = {_NO_DISPLAY: _SOME_DISPLAY, _INVISIBLE: _VISIBLE, _NO_SIZE: _SOME_
 _HIDING_STYLE = re.compile(
     rf"(?<![\w-])(?:{_NO_DISPLAY.pattern}|{_INVISIBLE.pattern}|(?:left|top)\s*:\s*-\d{{4}})"
 )
+# With only its height at zero, a box is more often an accordion's.
+_NO_EXTENT = re.compile(rf"(?<![\w-])(?:width|height)\s*:\s*0(?:px)?{_ENDS}")
 # A child can undo these, and animations start from them.
 _FAINT_STYLE = re.compile(rf"(?<![\w-])(?:{_NO_SIZE.pattern}|opacity\s*:\s*0{_ENDS})")
 _ANIMATED = re.compile(r"anim|transition|transform|fade|reveal|invisible|will-change|filter|wow")
@@ -48,7 +50,7 @@ _MAY_BE_REVEALED = re.compile(
 _NAME = re.compile(r"[.#]([\w-]+)")
 # Shorter <noscript> text asks for scripts to be turned on; longer text is the page itself.
 _NOSCRIPT_NOTICE_CHARS = 400
-_LONGEST_HIDDEN_BY_RULE_CHARS = 600
+_LONGEST_UNSURE_CHARS = 600
 _MOST_RULES = 50
 
 
@@ -67,6 +69,7 @@ def remove_hidden(body: Body) -> None:
     controls = body.select("[aria-controls]") if any(map(_id_of, hidden)) else []
     controlled = {control.attr("aria-controls") for control in controls}
     page_chars = 0
+    gone = []
     for element in hidden:
         name = element.attr("id")
         if _opens_on_click(element) or (name and name in controlled):
@@ -79,6 +82,8 @@ def remove_hidden(body: Body) -> None:
                 0.2 if element.find("h1") else 0.7
             ):
                 continue
+        gone.append(element)
+    for element in gone:
         element.extract()
 
 
@@ -88,6 +93,8 @@ def _is_hidden_by_style(element: Element) -> bool:
         _HIDING_STYLE.search(style)
     ):
         return True
+    if "overflow" in style and len(_NO_EXTENT.findall(style)) > 1:
+        return _is_still_text(element) and len(element.text) < _LONGEST_UNSURE_CHARS
     if not ("font-size" in style or "opacity" in style) or not _FAINT_STYLE.search(style):
         return False
     # Site builders fade in whole blocks from `opacity: 0`, and say so in attributes of their own.
@@ -97,7 +104,8 @@ def _is_hidden_by_style(element: Element) -> bool:
 
 def _is_still_text(element: Element) -> bool:
     said = f"{element.attr('class')} {element.attr('style')}".lower()
-    return element.find(True) is None and not _ANIMATED.search(said)
+    others = element.select_one("[class], [style], :not(p, b, i, em, strong, br)")
+    return others is None and not _ANIMATED.search(said)
 
 
 def _hidden_by_rules(body: Body) -> list[Element]:
@@ -134,7 +142,7 @@ def _is_aside(element: Element) -> bool:
         return False
     return (
         has_text(element)
-        and len(element.text) < _LONGEST_HIDDEN_BY_RULE_CHARS
+        and len(element.text) < _LONGEST_UNSURE_CHARS
         and element.select_one("pre, table, h1, h2, h3, h4") is None
         and not _follows_control(element)
     )

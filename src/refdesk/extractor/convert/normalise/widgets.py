@@ -15,6 +15,7 @@ _TAB_LISTS = (
     "[role=tablist], .tabbed-labels, .nav-tabs, .tabs, .tab, .tab-list, .tab-buttons, .tab-nav"
 )
 _SWITCHES = "input[type=radio] + label[for]"
+_ROWS_OF_BUTTONS = "div > button:first-child + button"
 _PANELS = "[role=tabpanel], .tabbed-block, .tab-pane, .tab-panel, .tabcontent"
 _OWN_PANELS = "[class*=tab][class*=content], [class*=panel], :has(pre)"
 # Frameworks leave comments and space between panels.
@@ -27,8 +28,11 @@ def label_tabs(body: Body) -> None:
     # Many lists may stand before the same large element.
     first_panel, code_panels = cache(_first_panel), cache(_code_panels)
     groups = set()
-    for found in body.select(f"{_TAB_LISTS}, {_SWITCHES}"):
-        if found.tag != "label":
+    for found in body.select(f"{_TAB_LISTS}, {_SWITCHES}, {_ROWS_OF_BUTTONS}"):
+        if isinstance(row := found.parent, Element) and found.matches(_ROWS_OF_BUTTONS):
+            tabs = [x for x in _tabs_in(row) if has_text(x) and "copy" not in x.text.lower()]
+            _label(tabs, _code_after(row, tabs, code_panels))
+        elif found.tag != "label":
             tabs = found.select("[role=tab]") or _tabs_in(found)
             panels = _panels_after(found, len(tabs), first_panel) if tabs else []
             if len(panels) < len(tabs) and panels:
@@ -70,11 +74,19 @@ def _label(tabs: list[Element], panels: list[Element]) -> bool:
     for tab, panel in zip(tabs, panels, strict=True):
         if panel.tag == "pre":
             panel = panel.wrap(Element("div"))
-        label = Element("strong", None, [Text(plain_text(tab))])
+        label = Element("strong", None, [Text(_name_of(tab))])
         panel.insert(0, Element("p", {"class": TAB_LABEL_CLASS}, [label]))
         panel.attrs["role"] = "tabpanel"
         tab.extract()
     return True
+
+
+def _name_of(tab: Element) -> str:
+    """A tab that shows only an icon has its name in an attribute."""
+    text = plain_text(tab)
+    if any(map(str.isalnum, text)):
+        return text
+    return tab.attr("aria-label") or tab.attr("title") or text
 
 
 def _code_after(
