@@ -150,5 +150,5 @@ def test_code_keeps_its_meaning(name):
 def test_ids_in_code_outlive_it_unless_they_number_its_lines():
     lines = '<b id="L1">a</b>\n<b id="L2"><i id="setup">b</i></b>'
     assert whole(f'<pre id="sample">{lines}</pre>').text == "```\na\nb\n```"
-    body = normalise(parse_html(f'<pre id="sample">{lines}</pre>'))
+    body = normalise(parse_html(f'<pre id="sample">{lines}</pre>')).element
     assert [element.attr("id") for element in body.select("[id]")] == ["setup", "sample"]

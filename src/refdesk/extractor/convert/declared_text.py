@@ -33,8 +33,7 @@ def add_declared_article(body: Element, declared: Declarations) -> tuple[str, ..
     starts = range(0, len(letters) - _PROBE_LETTERS, len(letters) // _PROBES)
     if 2 * sum(letters[n : n + _PROBE_LETTERS] in visible for n in starts) >= len(starts):
         return ()
-    article.attrs[CERTAIN] = ""
-    body.append(article)
+    body.append(Element("article", {CERTAIN: ""}, [article]))
     return (_FROM_DATA,)
 
 

@@ -71,7 +71,7 @@ def _entry(entry: Entry) -> list[Element]:
 
 def _body(html: str | None) -> Element:
     """An entry's own headings rank below its title."""
-    body = normalise(turbohtml.parse(html or "", positions=False))
+    body = normalise(turbohtml.parse(html or "", positions=False)).element
     for heading in list(body.iter_elements(HEADINGS)):
         heading.tag = f"h{min(int(heading.tag[1]) + 2, 6)}"
     return body

@@ -105,7 +105,7 @@ def _output(output: Json, url: str, style: Style) -> Iterator[str]:
     elif "text/markdown" in data:
         yield _markdown(_text(data["text/markdown"]))
     elif html and (says_little or "<table" in html):
-        written = to_markdown(normalise(parse_html(html)), url, style.links).text
+        written = to_markdown(normalise(parse_html(html)).element, url, style.links).text
         yield written or "[HTML output with no text left out]"
     elif says_little and "application/json" in data:
         yield fenced(json.dumps(data["application/json"], ensure_ascii=False), "json")

@@ -7,6 +7,7 @@ import turbohtml
 
 from refdesk.common.document import Document, Style
 from refdesk.extractor.convert.content import keep_main_content
+from refdesk.extractor.convert.content.landmarks import remove_menus
 from refdesk.extractor.convert.content.model import Model
 from refdesk.extractor.convert.declared_text import add_declared_article
 from refdesk.extractor.convert.markdown import to_markdown
@@ -29,17 +30,20 @@ def convert_page(
     `after_step` is called with each step and the body or the choice that it left, for `trace.py`.
     """
     raw_html = page.html if style.raw_html and not style.main_content_only else None
-    base_url = page.base_url(url)
     declared = Declarations(page, url)
     body = page.select_one("body") or turbohtml.Element("body")
     warnings = add_declared_article(body, declared)
     warnings += shape_thread(body, declared, style.main_content_only)
     after_step(shape_thread, body)
-    body = normalise(page, after_step)
-    metadata = read_metadata(declared, body)
-    shape_entries(body, after_step)
+    if style.main_content_only:
+        remove_menus(body)
+        after_step(remove_menus, body)
+    searchable = normalise(page, after_step)
+    metadata = read_metadata(declared, searchable)
+    shape_entries(searchable, after_step)
+    body = searchable.element
     if style.main_content_only:
         warnings += keep_main_content(body, declared, metadata.title, model, after_step)
         raw_html = body.inner_html.strip() if style.raw_html else None
-    document = to_markdown(body, base_url, style.links)
+    document = to_markdown(body, declared.base_url, style.links)
     return replace(document, metadata=metadata, raw_html=raw_html, warnings=warnings)

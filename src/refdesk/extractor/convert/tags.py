@@ -29,16 +29,22 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST_CLASS_CHARS = 500
 
 
+def single_spaced(text: str) -> str:
+    """Most text is so already, and finding that out is quicker than splitting it."""
+    text = text.strip()
+    return text if "  " not in text and text.isprintable() else " ".join(text.split())
+
+
 def plain_text(element: Element) -> str:
     """The text on one line, with a space for each line break."""
     if next(element.iter_elements(_BREAKS), None) is None:
-        return " ".join(element.text.split())
+        return single_spaced(element.text)
     pieces = [
         node.data if isinstance(node, Text) else " "
         for node in element.descendants
         if isinstance(node, Text) or (isinstance(node, Element) and node.tag in _BREAKS)
     ]
-    return " ".join("".join(pieces).split())
+    return single_spaced("".join(pieces))
 
 
 def classes(element: Element) -> list[str]:

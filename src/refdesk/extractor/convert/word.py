@@ -60,7 +60,7 @@ def convert_word(body: bytes, url: str, style: Style) -> Document:
     except Exception as error:
         message = "The Word file is damaged or incomplete. Look for another copy or a PDF version."
         raise RefdeskError(Code.UNSUPPORTED_CONTENT, message) from error
-    document = to_markdown(normalise(parse_html(page)), url, style.links)
+    document = to_markdown(normalise(parse_html(page)).element, url, style.links)
     unread = [name for name, mark in _UNREAD.items() if any(mark in xml for xml in parts.values())]
     warning = f"The Word file's {' and '.join(unread)} are left out. Look for a PDF version."
     metadata = _metadata(parts.get("docProps/core.xml", b"").decode(errors="replace"))

@@ -33,6 +33,11 @@ class Choice(PageFeatures):
         window = self.geometry.window
         return (window(self.keep, -reach, -1) > 0) & (window(self.keep, 1, reach) > 0)
 
+    def is_directly_in(self, boxes: list[int]) -> Array:
+        is_listed = np.zeros(len(self.layout.boxes), bool)
+        is_listed[boxes] = True
+        return is_listed.take(self.geometry.box)
+
     def blocks_of(self, is_marked: Array) -> Array:
         """The blocks inside any marked box."""
         page = self.geometry

@@ -67,23 +67,25 @@ BIT = {cue: 1 << position for position, cue in enumerate(NAME_CUES)}
 _BIT_OF_WORD = {word: BIT[cue] for cue, words in _WORDS_OF_CUE.items() for word in words.split()}
 _STEM = re.compile("|".join(word[:-1] for word in _BIT_OF_WORD if word.endswith("*")))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LONGEST_NAMES_CHARS = 1000
 _LONGEST_NAME_CHARS = 80
 
 
 def cues_of(names: str) -> int:
     mask = 0
-    for name in names.split():
-        # Utility classes such as `md:[&_nav]:hidden` describe a style, not a purpose.
-        if ":" not in name and "[" not in name:
-            mask |= _cues_of_name(name[:_LONGEST_NAME_CHARS])
+    for name in names[:_LONGEST_NAMES_CHARS].split():
+        mask |= _cues_of_name(name)
     return mask
 
 
 @lru_cache(maxsize=4096)
 def _cues_of_name(name: str) -> int:
+    # Utility classes such as `md:[&_nav]:hidden` describe a style, not a purpose.
+    if ":" in name or "[" in name:
+        return 0
     mask = 0
     previous = ""
-    for word in map(str.lower, _WORD.findall(name)):
+    for word in map(str.lower, _WORD.findall(name, 0, _LONGEST_NAME_CHARS)):
         mask |= _cues_of_word(word) | _BIT_OF_WORD.get(previous + word, 0)
         previous = word
     return mask

@@ -1,5 +1,7 @@
 """Ask readability-lxml about the pages on which the classifier is lost."""
 
+import copy
+
 import turbohtml
 
 from refdesk.extractor.convert.content.choice import Choice
@@ -11,6 +13,7 @@ ALMOST_NOTHING_CHARS = 800
 # Readability's time grows faster than the page.
 _MOST_BOXES = 1500
 _LEAST_PROSE_LEFT_OUT = 500
+_SCORED_ATTRIBUTES = frozenset({"class", "id", "itemprop"})
 
 
 def fall_back_if_unsure(choice: Choice) -> None:
@@ -31,8 +34,18 @@ def add_readability_blocks(choice: Choice) -> None:
     from readability.readability import Document, Unparseable  # noqa: PLC0415 - rarely needed.
 
     try:
-        summary = Document(choice.layout.boxes[0].element.html).summary(html_partial=True)
+        summary = Document(_bare_html(choice.layout.boxes[0].element)).summary(html_partial=True)
     except Unparseable:
         return
     texts = {block.text for block in Layout(turbohtml.parse_fragment(summary)).blocks}
     choice.keep[[block.text in texts for block in choice.layout.blocks]] = True
+
+
+def _bare_html(body: turbohtml.Element) -> str:
+    """Readability would spend half of its time on making addresses and styles safe."""
+    bare = copy.deepcopy(body)
+    for element in bare.iter_elements():
+        attributes = element.attrs
+        for name in set(attributes) - _SCORED_ATTRIBUTES:
+            del attributes[name]
+    return bare.html

@@ -15,6 +15,7 @@ Columns = Iterator[tuple[str, Array]]
 
 _TAG_ORDER = "p pre blockquote dd dt td th li h1 h2 h3 h4 h5 h6 summary figcaption div"
 TAG_CODES = {tag: code for code, tag in enumerate(_TAG_ORDER.split())}
+_OTHER_TAG = 20
 _SENTENCE_ENDS = dict.fromkeys('.!。！।۔"”', 3) | dict.fromkeys("?？؟", 2) | dict.fromkeys(":：", 1)
 _INLINE_CUES = ("author", "date", "form", "caption", "hidden")
 _FURNITURE = sum(
@@ -47,7 +48,10 @@ def _own_text(layout: Layout, page: Geometry, title: str) -> Columns:
     yield "bold", bold / chars
     yield "code", code / chars
     yield "links", links
-    yield "tag", np.array([TAG_CODES.get(box.tag, 20) for box in layout.boxes])[page.box]
+    tags = np.full(len(layout.boxes), _OTHER_TAG)
+    for tag, code in TAG_CODES.items():
+        tags[layout.tagged([tag])] = code
+    yield "tag", tags[page.box]
     yield "ending", np.array([_SENTENCE_ENDS.get(text[-1], 0) for text in texts])
     yield (
         "title_share",

@@ -7,20 +7,34 @@ _CONSENT_MANAGERS = (
     "#onetrust-consent-sdk, #CybotCookiebotDialog, #iubenda-cs-banner, #didomi-host, "
     "#cookie-law-info-bar, #cmplz-cookiebanner-container, .cky-consent-container, .cky-modal"
 )
-_CONTENT = "main, article, [role=main]"
+_CONTENT_OR_QUOTE = "main, article, [role=main], blockquote"
+_PAGE_PARTS = "main, [role=main], h1, pre"
+_TABS = "[role=tablist], .nav-tabs, .tabs"
+_MORE_THAN_A_MENU = f"{_PAGE_PARTS}, {_TABS}, template"
+_LONGEST_CHARS = 1500
 _MOST_PARAGRAPH_SHARE = 0.5
+
+
+def remove_menus(body: Element) -> None:
+    """Remove the site's menus. Most can go before `normalise`, which then has less to search."""
+    for menu in body.select("nav"):
+        if menu.closest(_CONTENT_OR_QUOTE) or menu.matches(_TABS):
+            continue
+        if not menu.select_one(_MORE_THAN_A_MENU) and _paragraph_chars(menu) <= _LONGEST_CHARS:
+            menu.extract()
 
 
 def remove_landmarks(body: Element) -> None:
     """Remove what the page marks as navigation, footer, dialog or consent notice."""
     paragraph_chars = None
     for landmark in body.select(f"{_LANDMARKS}, {_CONSENT_MANAGERS}"):
-        if landmark.tag in ("nav", "footer") and landmark.closest(f"{_CONTENT}, blockquote"):
+        if landmark.tag in ("nav", "footer") and landmark.closest(_CONTENT_OR_QUOTE):
             continue
         # An unclosed tag makes a landmark of the whole page, and some sites open posts in dialogs.
-        if landmark.select_one("main, [role=main], h1, pre"):
+        if landmark.select_one(_PAGE_PARTS):
             continue
-        if landmark.tag in ("nav", "footer") and (own := _paragraph_chars(landmark)) > 1500:
+        own = _paragraph_chars(landmark) if landmark.tag in ("nav", "footer") else 0
+        if own > _LONGEST_CHARS:
             paragraph_chars = paragraph_chars or _paragraph_chars(body)
             if own > _MOST_PARAGRAPH_SHARE * paragraph_chars:
                 continue

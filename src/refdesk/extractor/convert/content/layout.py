@@ -1,12 +1,15 @@
 """Split a page into blocks of text, and note the boxes that hold them."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from turbohtml import Element, Text
 
 from refdesk.extractor.convert.content.cues import BIT, cues_of
-from refdesk.extractor.convert.tags import BLOCKS, HEADINGS
+from refdesk.extractor.convert.normalise.widgets import TAB_LABEL_CLASS
+from refdesk.extractor.convert.tags import BLOCKS, HEADINGS, single_spaced
 
 _NAMED_AFTER_THEIR_TEXT = HEADINGS | {"dt"}
 _SECTIONS = frozenset({"section", "div section", "div sect", "div refsect"})
@@ -65,6 +68,8 @@ class Layout:
         self.blocks: list[TextBlock] = []
         # Elements without text, such as images and anchors, with their box and their next block.
         self.fillers: list[tuple[Element, int, int]] = []
+        self.tab_labels: list[int] = []
+        self._by_tag: dict[str, list[int]] = defaultdict(list)
         self._open = TextBlock()
         self._paths: dict[tuple[int, str], int] = {}
         self._kinds: dict[str, tuple[int, str]] = {}
@@ -73,6 +78,10 @@ class Layout:
         if self._open.nodes:
             self._end_block(0)
         self.boxes[0].end = len(self.blocks)
+
+    def tagged(self, tags: Iterable[str]) -> list[int]:
+        """The numbers of the boxes that have one of `tags`, in order."""
+        return sorted(number for tag in tags for number in self._by_tag[tag])
 
     def _walk(self, parent: Element, box: int, context: int, inline_cues: int) -> None:
         after_break = False
@@ -135,8 +144,12 @@ class Layout:
         path = self._paths.setdefault((outer.path, kind), len(self._paths) + 1)
         cues |= inline_cues
         box = Box(element, tag, names, cues, parent, outer.depth + 1, path, len(self.blocks))
+        number = len(self.boxes)
         self.boxes.append(box)
-        return len(self.boxes) - 1
+        self._by_tag[tag].append(number)
+        if TAB_LABEL_CLASS in names:
+            self.tab_labels.append(number)
+        return number
 
     def _learn(self, names: str) -> tuple[int, str]:
         """The cues in `names`, and what boxes of one kind share: the tag and the first class."""
@@ -148,7 +161,7 @@ class Layout:
         block = self._open
         block.box = box
         raw = nodes[0].data if len(nodes := block.nodes) == 1 else "".join([n.data for n in nodes])
-        block.text = text = " ".join(raw.split())
+        block.text = text = single_spaced(raw)
         block.size = len(text) if text.isascii() else _size_in_latin_letters(text)
         self.blocks.append(block)
         self._open = TextBlock()

@@ -76,12 +76,13 @@ def _reads_like_a_manual(choice: Choice) -> bool:
 def _entries(choice: Choice) -> Array:
     """The blocks that begin an entry, if there are enough of them to make a reference page."""
     layout, has_code = choice.layout, choice.columns["code"] > 0.5
-    titles = [box.start for box in layout.boxes if box.tag in _TITLES and box.end > box.start]
+    boxes = (layout.boxes[number] for number in layout.tagged(_TITLES))
+    titles = [box.start for box in boxes if box.end > box.start]
     starts = {n for n in titles if has_code[n] or _CALL.search(layout.blocks[n].text)}
     starts.update(
         following
         for filler, _, following in layout.fillers
-        if filler.tag == "a" and _CODE_NAME.search(filler.attr("name") or "")
+        if filler.tag == "a" and (name := filler.attr("name")) and _CODE_NAME.search(name)
     )
     is_reference = len(starts) >= _FEWEST_ENTRIES and not choice.genre.thread
     return np.array(sorted(starts) if is_reference else [], int).clip(max=len(has_code) - 1)

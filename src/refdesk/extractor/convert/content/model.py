@@ -1,7 +1,7 @@
 """Evaluate gradient-boosted trees, trained by LightGBM and stored as plain arrays."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
@@ -48,15 +48,25 @@ class Model:
     def _log_odds(self, samples: Array) -> Array:
         """Replays the splits of all trees on all samples at once. `samples` has a row a feature."""
         trees, leaves = self.leaf_values.shape
+        feature, threshold, question = self._questions
+        is_above = (samples.take(feature, axis=0) > threshold).view(np.uint8)
         leaf = np.zeros((trees, samples.shape[1]), np.uint8)
         for split in range(leaves - 1):
-            is_in_leaf = leaf == self.split_leaf[split, :, None]
-            is_above = samples.take(self.feature[split], axis=0) > self.threshold[split, :, None]
+            moved = (leaf == self.split_leaf[split, :, None]).view(np.uint8)
+            moved &= is_above.take(question[split], axis=0)
+            moved *= split + 1
             # A new leaf has the highest number so far. This is faster than assigning by mask.
-            leaf = np.maximum(leaf, (is_in_leaf & is_above).view(np.uint8) * (split + 1))
+            np.maximum(leaf, moved, out=leaf)
         first_leaf = np.arange(trees)[:, None] * leaves
         log_odds: Array = self.leaf_values.take(first_leaf + leaf).sum(axis=0)
         return log_odds
+
+    @cached_property
+    def _questions(self) -> tuple[Array, Array, Array]:
+        """Each pair of feature and threshold once, and which one each split asks. Half repeat."""
+        asked = np.stack([self.feature.ravel(), self.threshold.ravel()])
+        (feature, threshold), question = np.unique(asked, axis=1, return_inverse=True)
+        return feature.astype(np.intp), threshold[:, None], question.reshape(self.feature.shape)
 
 
 @cache

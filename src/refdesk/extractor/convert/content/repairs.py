@@ -8,7 +8,6 @@ from refdesk.extractor.convert.content.choice import Choice
 from refdesk.extractor.convert.content.cues import BIT
 from refdesk.extractor.convert.content.features import TAG_CODES
 from refdesk.extractor.convert.markdown import tables
-from refdesk.extractor.convert.normalise.widgets import TAB_LABEL_CLASS
 from refdesk.extractor.convert.tags import ADMONITION, HEADINGS, NOTE_LABEL, NOTE_REFERENCE
 
 _SHORT_PAGE_CHARS = 1200
@@ -93,7 +92,7 @@ def keep_structures_whole(choice: Choice) -> None:
     page, keep = choice.geometry, choice.keep
     kept_share = page.per_box(page.size * keep) / np.maximum(page.per_box(page.size), 1)
     is_enclosed = choice.between_kept(2)
-    for index in [n for n, box in enumerate(choice.layout.boxes) if box.tag in _STRUCTURES][::-1]:
+    for index in reversed(choice.layout.tagged(_STRUCTURES)):
         box, share = choice.layout.boxes[index], kept_share[index]
         blocks = slice(box.start, box.end)
         if share == 1:
@@ -156,12 +155,15 @@ def keep_headings(choice: Choice) -> None:
     # A thread repeats its subject above every reply.
     is_repeated = (choice.columns["since_first_copy"] > 0) & (choice.genre.thread > 0)
     may_lead = ~(choice.within("furniture", "comment") | is_repeated)
+    # A heading's own class may only say how it scrolls, as `anchorWithStickyNavbar` does.
+    kept_share = page.per_box(page.size * keep) / np.maximum(page.per_box(page.size), 1)
+    may_lead |= (page.cues[page.box] & BIT["nav"] > 0) & (kept_share[page.ancestors[0]] > 0.5)
     headline = choice.headline()
     keep[headline] |= choice.columns["title_share"][headline] > 0.9 and (
         layout.boxes[page.box[headline]].tag in HEADINGS
     )
-    for box in reversed(layout.boxes):
-        is_leader = box.tag in _LEADERS or TAB_LABEL_CLASS in box.names
-        if is_leader and box.end < page.count and keep[box.end] and may_lead[box.start]:
+    for number in sorted(layout.tagged(_LEADERS) + layout.tab_labels, reverse=True):
+        box = layout.boxes[number]
+        if box.end < page.count and keep[box.end] and may_lead[box.start]:
             shares_a_box = box.end < page.end[page.ancestors[0][box.start]]
             keep[box.start : box.end] |= shares_a_box or box.tag == "h1"

@@ -3,12 +3,11 @@
 import numpy as np
 
 from refdesk.extractor.convert.content.choice import Choice
-from refdesk.extractor.convert.content.features import TAG_CODES
 from refdesk.extractor.convert.content.geometry import Array
-from refdesk.extractor.convert.normalise.widgets import TAB_LABEL_CLASS
+from refdesk.extractor.convert.tags import HEADINGS
 
 _SHORTEST_REPEATED_LAYOUT_CHARS = 400
-_TITLE_CODES = [TAG_CODES[tag] for tag in ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary")]
+_TITLES = HEADINGS | {"dt", "summary"}
 
 
 def settle_repeats(choice: Choice) -> None:
@@ -36,7 +35,7 @@ def settle_repeats(choice: Choice) -> None:
 def _subjects(choice: Choice) -> Array:
     """For each block, the last title before it that is not itself a common one, as "Errors" is."""
     page = choice.geometry
-    is_tab = np.array([TAB_LABEL_CLASS in box.names for box in choice.layout.boxes])[page.box]
-    is_title = np.isin(choice.columns["tag"], _TITLE_CODES) & (choice.columns["copies"] == 1)
+    is_tab = choice.is_directly_in(choice.layout.tab_labels)
+    is_title = choice.is_directly_in(choice.layout.tagged(_TITLES)) & (choice.columns["copies"] == 1)
     subject: Array = np.maximum.accumulate(np.where(is_title | is_tab, page.index, 0))
     return subject

@@ -8,7 +8,7 @@ from refdesk.extractor.convert.content.choice import Choice
 from refdesk.extractor.convert.content.cues import BIT
 from refdesk.extractor.convert.content.geometry import Array
 
-# Marks a box that an earlier step knows to be content, such as a post that it has rebuilt.
+# Marks an <article> that an earlier step knows to be content, such as a rebuilt post.
 CERTAIN = "data-certain-content"
 
 _SHORTEST_ARTICLE_CHARS = 300
@@ -18,9 +18,10 @@ _USER_ADDRESS = re.compile(r"/(?:u|users?|members?|people|profile)[/?]|memberlis
 
 def settle_replies(choice: Choice) -> None:
     """Keep a thread's replies, and drop an article's comments."""
-    boxes = choice.layout.boxes
-    if certain := set(boxes[0].element.select(f"[{CERTAIN}]")):
-        choice.keep[choice.blocks_of(np.array([box.element in certain for box in boxes]))] = True
+    articles = (choice.layout.boxes[number] for number in choice.layout.tagged(["article"]))
+    if certain := [box for box in articles if box.element.attr(CERTAIN) is not None]:
+        for box in certain:
+            choice.keep[box.start : box.end] = True
     elif _is_thread(choice):
         _keep_every_reply(choice)
         _keep_authors(choice)

@@ -1,6 +1,7 @@
 """Gather the text and inline markup of one paragraph."""
 
 from refdesk.extractor.convert.markdown.escaping import escape_inline, visible
+from refdesk.extractor.convert.tags import single_spaced
 
 _STOPS = ".,:;?"
 
@@ -18,7 +19,7 @@ class Line:
         if self.text:
             raw = visible("".join(self.text))
             self.text.clear()
-            words = " ".join(raw.split())
+            words = single_spaced(raw)
             if raw[:1].isspace() and not (parts and parts[-1][-1] == " "):
                 parts.append(" ")
             if words:

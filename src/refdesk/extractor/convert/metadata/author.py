@@ -7,6 +7,7 @@ from itertools import islice
 from turbohtml import Element
 
 from refdesk.extractor.convert.metadata.declarations import Declarations
+from refdesk.extractor.convert.normalise.body import Body
 from refdesk.extractor.convert.tags import plain_text
 
 _META_NAMES = ("author", "article:author", "citation_author", "dc.creator", "parsely-author")
@@ -33,7 +34,7 @@ _NOT_A_NAME = re.compile(
 )
 
 
-def find_author(declared: Declarations, body: Element) -> str:
+def find_author(declared: Declarations, body: Body) -> str:
     for candidate in _candidates(declared, body):
         name = _LEAD_IN.sub("", " ".join(candidate[:400].split())).strip(" ,:;-")
         if 1 < len(name) <= 200 and not _NOT_A_NAME.search(name):
@@ -41,7 +42,7 @@ def find_author(declared: Declarations, body: Element) -> str:
     return ""
 
 
-def _candidates(declared: Declarations, body: Element) -> Iterator[str]:
+def _candidates(declared: Declarations, body: Body) -> Iterator[str]:
     yield ", ".join(dict.fromkeys(declared.linked_data("author")))
     yield from map(declared.meta, _META_NAMES)
     if declared.meta("twitter:label1").lower() == "written by":
@@ -54,7 +55,7 @@ def _candidates(declared: Declarations, body: Element) -> Iterator[str]:
         name = _TRAILER.sub("", _LEAD_IN.sub("", text))
         if len(name.split()) <= 6:
             yield name
-    yield from _bylines_after_headline(body)
+    yield from _bylines_after_headline(body.element)
 
 
 def _bylines_after_headline(body: Element) -> Iterator[str]:

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from turbohtml import Element, Text
 
 from refdesk.extractor.convert.metadata.declarations import Declarations
+from refdesk.extractor.convert.normalise.body import Body
 
 _PUBLISHED = (
     *("article:published_time", "datepublished", "citation_publication_date", "citation_date"),
@@ -56,11 +57,11 @@ _VERSION = re.compile(r"(?:version|release|\bv) ?\d+\.\d|\d\.\d+ \(", re.I)
 _MOST_DATELINE_WORDS = 8
 
 
-def find_date(declared: Declarations, body: Element) -> str:
+def find_date(declared: Declarations, body: Body) -> str:
     return next(filter(None, map(parse_date, _candidates(declared, body))), "")
 
 
-def _candidates(declared: Declarations, body: Element) -> Iterator[str]:
+def _candidates(declared: Declarations, body: Body) -> Iterator[str]:
     yield from declared.linked_data("datePublished")
     yield from map(declared.meta, _PUBLISHED)
     yield from declared.linked_data("dateCreated")
@@ -71,7 +72,7 @@ def _candidates(declared: Declarations, body: Element) -> Iterator[str]:
         yield element.attr("datetime") or element.attr("content") or element.attr("title") or ""
         if len(text := element.text.strip()) < 200:
             yield text
-    if headline := body.select_one("main h1, article h1") or body.find("h1"):
+    if headline := body.element.select_one("main h1, article h1") or body.element.find("h1"):
         for node in chain(islice(headline.following, 120), islice(headline.preceding, 20)):
             if isinstance(node, Text) and _may_be_dateline(node):
                 yield node.data.strip()

@@ -21,6 +21,7 @@ class Declarations:
 
     def __init__(self, page: Document, url: str) -> None:
         self.url = url
+        self.base_url = page.base_url(url)
         self.title = ""
         self.language = (page.root and (page.root.attr("lang") or page.root.attr("xml:lang"))) or ""
         self._meta: dict[str, str] = {}
@@ -40,7 +41,7 @@ class Declarations:
                     addresses.append(attr("href") or "")
             elif not self.title and element.closest("svg") is None:
                 self.title = plain_text(element)
-        canonical = (_absolute(page.base_url(url), x) for x in addresses[:_MOST_CANONICAL_LINKS])
+        canonical = (_absolute(self.base_url, x) for x in addresses[:_MOST_CANONICAL_LINKS])
         self.canonical = next(filter(None, canonical), "") or _absolute(url, self.meta("og:url"))
         self.types = {name for thing in self._things for name in _types_of(thing)}
         # The article or post speaks for the page before the site or its owner does.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from turbohtml import Document, Element
+from turbohtml import Document
 
 from refdesk.extractor.convert.normalise.admonitions import mark_admonitions
 from refdesk.extractor.convert.normalise.assembly import assemble
@@ -39,10 +39,10 @@ STEPS = (
 )
 
 
-def normalise(page: Document, after_step: Callable[..., None] = lambda *_: None) -> Element:
+def normalise(page: Document, after_step: Callable[..., None] = lambda *_: None) -> Body:
     """Rewrite `page` in place to hold only what a reader would read, and return its body."""
     body = Body(page)
     for step in STEPS:
         step(body)
         after_step(step, body.element)
-    return body.element
+    return body

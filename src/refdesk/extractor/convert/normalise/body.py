@@ -21,7 +21,7 @@ class Body:
 
     def __init__(self, page: Document) -> None:
         self.element = page.select_one("body") or Element("body")
-        attributes = cast("list[str]", self.element.xpath(".//@class"))
+        attributes = cast("list[str]", self.element.xpath(".//*/@class"))
         if max(map(len, attributes), default=0) > _LONGEST_CLASS_CHARS:
             _shorten_classes(self.element)
         self._joined_names = " ".join(set(attributes)).lower()

@@ -19,7 +19,7 @@ _SPACED_NAMES = frozenset(
 )
 _CANDIDATES = ", ".join(
     [
-        f":is({_INLINE}) + :is({_INLINE}):not(code > *, .sig *)",
+        f":is({_INLINE}) + :is({_INLINE})",
         "span[style*=-left], span[style*=block], code.tsd-tag",
         *(f"span.{name}" for name in sorted(_BADGE_WORDS | _SPACED_NAMES)),
         "span[class*=badge i], .flex > span, .inline-flex > span, .d-flex > span",

@@ -5,8 +5,7 @@ That shape is a heading, the signature as code, its labels, and then the descrip
 
 from collections.abc import Callable
 
-from turbohtml import Element
-
+from refdesk.extractor.convert.normalise.body import Body
 from refdesk.extractor.convert.reference import cppreference, doxygen, entries, headings, rustdoc
 from refdesk.extractor.convert.reference.preformatted import split_numbered_sections
 from refdesk.extractor.convert.reference.signatures import write_signatures
@@ -16,6 +15,7 @@ IS_REFERENCE = "data-is-reference"
 # Looking for these spares every other page the steps below, and their common class names.
 _SIGNS = (
     "h3.code-header, h4.code-header, pre.item-decl, div.rustdoc-breadcrumbs, h1.fqn, "
+    "summary.hideme, "
     "div.headertitle, div.memitem, div.member-signature, div.type-signature, "
     "div.package-signature, ul.blockList, section.tsd-panel, div.t-navbar, tr.t-dcl, "
     "div#module-header, dt.def-line, dl.def, div.method-detail, div.method_details, "
@@ -37,10 +37,10 @@ REFERENCE_STEPS = (
 )
 
 
-def shape_entries(body: Element, after_step: Callable[..., None] = lambda *_: None) -> None:
-    is_reference = body.select_one(_SIGNS) is not None
+def shape_entries(body: Body, after_step: Callable[..., None] = lambda *_: None) -> None:
+    is_reference = bool(body.select(_SIGNS))
     for step in REFERENCE_STEPS + STEPS if is_reference else STEPS:
-        step(body)
-        after_step(step, body)
+        step(body.element)
+        after_step(step, body.element)
     if is_reference:
-        body.attrs[IS_REFERENCE] = ""
+        body.element.attrs[IS_REFERENCE] = ""

@@ -8,6 +8,7 @@ out if its label or its class says that it is something else.
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice, pairwise
 
 from turbohtml import Element, Node, Text
@@ -76,6 +77,12 @@ def author_marks(body: Element) -> dict[Element, str]:
         if is_name and not _NOT_A_NAME.search(name) and not element.closest("blockquote, pre, nav"):
             marks[element] = name
     return marks
+
+
+@lru_cache(maxsize=1024)
+def _is_score_class(names: str) -> bool:
+    """Every post of a thread has the same class names."""
+    return _SCORE_CLASS.search(names) is not None
 
 
 def _is_profile(address: str) -> bool:
@@ -171,7 +178,7 @@ def _stamp(node: Element | Text) -> str:
 
 def _scores(post: Post) -> Iterator[int | None]:
     for node in post.frame:
-        if isinstance(node, Element) and _SCORE_CLASS.search(node.attr("class") or ""):
+        if isinstance(node, Element) and _is_score_class((node.attr("class") or "")[:200]):
             # A page may hold the scores that the reader's own vote would lead to.
             is_other = node.matches(".likes, .dislikes") or node.select_one("div div")
             if is_other or _OTHER_SUBJECT.search(_classes_around(node, set(post.wrappers()), 4)):
