@@ -52,7 +52,7 @@ class Example:
 def features_of(page: Page) -> PageFeatures | None:
     tree = parse_html(page.html())
     declared = Declarations(tree, page.url)
-    body = normalise(tree).element
+    body = normalise(tree, keep_landmarks=False).element
     return PageFeatures.of(body, declared, find_title(declared, body))
 
 

@@ -231,3 +231,27 @@ def test_no_arrangement_loses_or_repeats_a_word(words, rules):
     )
     page += "".join(rule(17 + 40 * x, 30 + 13 * y, height=70) for x, y in rules)
     assert sorted(re.findall(r"w\d+y\d+", read(page))) == sorted(f"w{x}y{y}" for x, y in fonts)
+
+
+SYMBOLS = "/Type/Font/Subtype/Type1/BaseFont/Symbol"
+# The code of the square root in that font.
+ROOT = "Ö"
+
+
+def test_a_root_stays_on_its_line_with_what_is_under_its_bar():
+    page = text(50, 50, "The line above.") + text(50, 62, "It is") + text(72, 54, ROOT, "X")
+    page += rule(77.5, 54, 14) + text(77.5, 62, "a") + text(86, 62, "b") + text(96, 62, "or so.")
+    assert read(page, font=SYMBOLS) == "The line above.\nIt is √(a b) or so."
+
+
+def test_a_struck_relation_is_negated():
+    page = text(50, 50, "a") + text(60, 50, "6", "B") + text(60, 50, "= b, and 6 = 6")
+    assert read(page) == "a ≠ b, and 6 = 6"
+
+
+def test_formulas_with_large_signs_get_a_warning():
+    font = "/Type/Font/Subtype/Type1/BaseFont/CMEX10"
+    body = pdf(text(50, 50, "Plain."), text(50, 50, "X", "X"), font=font)
+    (warning,) = document(body).warnings
+    assert "formulas" in warning
+    assert "(page 2)" in warning

@@ -50,7 +50,7 @@ def test_no_html_raises_invents_words_or_misplaces_a_heading(html, style):
 @SEEDED
 @given(st.lists(st.text("ab1 .#*_`[]()<>!&;~-+=|:/\\", min_size=1), min_size=1, max_size=4))
 def test_text_stays_text_for_a_markdown_parser(pieces):
-    markdown = whole("".join(f"<span>{escape(piece)}</span>" for piece in pieces)).text
+    markdown = whole("<p>" + "".join(f"<span>{escape(piece)}</span>" for piece in pieces)).text
     tokens = MarkdownIt("commonmark").enable("strikethrough").parse(markdown)
     inline = [child for token in tokens for child in token.children or ()]
     assert {token.type for token in tokens} <= {"paragraph_open", "inline", "paragraph_close"}

@@ -142,3 +142,12 @@ def test_a_manual_with_only_anchors_keeps_a_note_that_it_repeats():
         for n in range(5)
     )
     assert main(site(f"<div><h1>Options</h1>{entries}</div>")).text.count("Deprecated: see") == 5
+
+
+def test_notes_that_follow_their_labels_as_headings_are_footnotes():
+    notes = "".join(
+        f'<h5><a id="FOOT{n}" href="#DOCF{n}">({n})</a></h5><p>Note {n}.</p>' for n in (1, 2)
+    )
+    cited = "".join(f'<a id="DOCF{n}" href="#FOOT{n}"><sup>{n}</sup></a>' for n in (1, 2))
+    page = f'<div class="section">{paragraphs()}<p>So.{cited}</div><div class="footnote">{notes}'
+    assert main(page).text.endswith("So.[^1][^2]\n\n[^1]: Note 1.\n\n[^2]: Note 2.")

@@ -82,6 +82,14 @@ async def test_a_redirects_route_reaches_the_browser(desk, byparr, origin):
     assert (await succeed(desk, TOOL, url=url))["final_url"] == f"{app}#/lids"
 
 
+async def test_a_header_forwards_only_if_it_does_so_at_once(client, origin):
+    final_url = origin.serve("/new", article())
+    for delay in (0, 300):
+        reply = Reply(article(), headers={"refresh": f"{delay}; URL=/new"})
+        url = origin.serve(f"/{delay}", reply)
+        assert (await succeed(client, TOOL, url=url))["final_url"] == (url if delay else final_url)
+
+
 async def test_a_forward_to_a_place_names_the_place(client, origin):
     final_url = origin.serve("/all", article())
     page = await succeed(client, TOOL, url=origin.serve("/", refresh("0; url=all#lid")))

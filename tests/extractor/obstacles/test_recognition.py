@@ -28,6 +28,7 @@ def script(code):
 
 KINDS = {
     "shell": [
+        site(f"<main><p>Fetching the models, please wait</p></main>{APP}"),
         site(f"<main><h1>Reference</h1><p>Loading the reference…</p></main>{APP}"),
         site(f'<main><div class="spinner"></div></main>{APP}'),
         site(f'<div id="__next"></div>{APP}'),
@@ -43,6 +44,8 @@ KINDS = {
         "<p>This page has moved.</p>" + script("location.href = pick(navigator.language)"),
     ],
     "missing": [
+        site("<h1>Oops!</h1><p>We looked everywhere but couldn’t find that page.</p>"),
+        site("<h1>Spouts</h1><p>There is currently no text in this page.</p>"),
         site("<h1>404</h1><p>That went wrong.</p>"),
         site("<h1>Kettle</h1><p>Sorry, we couldn't find that page.</p>"),
         site(f"<h1>Oops! That page can’t be found.</h1>{PROSE}"),
@@ -54,6 +57,7 @@ KINDS = {
         site("<h1>Hups</h1>", head='<link rel="canonical" href="/404.html">'),
     ],
     "login": [
+        site('<h1>Welcome back</h1><input type="email"><a href="/k">Continue with Kettle</a>'),
         site(f"<h1>Tervetuloa</h1>{PASSWORD}"),
         site("<h1>Log in to Kettle</h1><button>Continue with SSO</button>"),
         site('<h1>Designs</h1><p>You must be <a href="/in">logged in</a> to view this.</p>'),

@@ -32,6 +32,10 @@ ANCHORED = [
         '<div><div id="x.y">depth</div><h4>Use</h4><p>Dig.</div><p>width',
         "depth\n\n#### Use\n\nDig.",
     ),
+    (
+        '<dl><dt>width<dd>Wide.<span id="x.y"></span><dt>depth<dd>Deep.<dt>height<dd>High.</dl>',
+        "**depth**\n\nDeep.",
+    ),
     ('<pre id="x.y">dig()</pre><p>width', "```\ndig()\n```"),
     (
         '<dl><div id="x.y"><dt>depth<dd>How deep.</div><div><dt>width<dd>Wide.</div></dl>',
@@ -98,3 +102,41 @@ async def test_stacked_signatures_share_their_description_whatever_its_headings(
     expected = "#### dig(A)\n\n#### dig(A, B)\n\n##### Types\n\nIt will dig."
     assert (await succeed(client, TOOL, url=f"{url}#dig-1", **WHOLE))["text"] == expected
     assert (await succeed(client, TOOL, url=url, section="dig", **WHOLE))["text"] == expected
+
+
+async def test_names_that_differ_only_in_their_signs_are_told_apart(client, origin):
+    entries = {
+        "dig :: Depth": "dig",
+        "dig' :: Depth": "dig'",
+        "(!) :: Depth": "(!)",
+        "(!?) :: Depth": "!?",
+        "operator bool()": "operator bool",
+        "operator==()": "operator==",
+        "Mole operator=(Mole other)": "Mole::operator=",
+        "operator()()": "operator()",
+    }
+    html = "".join(f"<h2>{heading}</h2><p>Yes." for heading in [*entries, "dig_out_all()"])
+    url = origin.serve("/", html_page(html))
+    for heading, name in entries.items():
+        result = await succeed(client, TOOL, url=url, section=name, **WHOLE)
+        assert (result["section"], result.get("warnings")) == (heading, None)
+    for name in ("operator+=", "dig''", "(++)", "dig_out"):
+        assert (await fail(client, TOOL, url=url, section=name, **WHOLE))["code"] == "not_found"
+
+
+async def test_a_module_does_not_stand_for_the_class_of_its_name(client, origin):
+    method = '<dl><dt class="sig">dig()<dd>Digs.</dl>'
+    html = f'<h1>farm.mole</h1><dl><dt class="sig">class farm.mole.BlindMole(a)<dd>{method}</dl>'
+    url = origin.serve("/", html_page(html))
+    assert "Digs." in (await succeed(client, TOOL, url=url, section="BlindMole.dig"))["text"]
+    assert (await fail(client, TOOL, url=url, section="Mole.dig"))["code"] == "not_found"
+
+
+async def test_an_overload_is_found_by_the_simple_names_of_its_types(client, origin):
+    html = "".join(
+        f'<h2 id="dig({types})">dig</h2><pre>void dig\u200b({types})</pre>'
+        for types in ("int", "java.lang.String,int")
+    )
+    url = origin.serve("/", html_page(html))
+    result = await succeed(client, TOOL, url=url, section="dig(String, int)", **WHOLE)
+    assert "void dig(java.lang.String,int)" in result["text"]

@@ -65,7 +65,8 @@ async def test_a_fragment_selects_a_section_only_if_it_names_one(client, origin,
     assert [page.get("section") for page in results] == ["Notes", "Café settings", None, None]
     assert "collapses" in results[0]["text"]
     assert results[2]["text"].startswith("# Burrow manual")
-    assert len(origin.requests_for("/manual")) == 1
+    # The anchors share one request. A route may name another page, so it gets its own.
+    assert len(origin.requests_for("/manual")) == 2
 
 
 async def test_a_cut_page_says_that_its_fragment_was_not_found(client, manual):

@@ -7,7 +7,6 @@ import turbohtml
 
 from refdesk.common.document import Document, Style
 from refdesk.extractor.convert.content import keep_main_content
-from refdesk.extractor.convert.content.landmarks import remove_menus
 from refdesk.extractor.convert.content.model import Model
 from refdesk.extractor.convert.declared_text import add_declared_article
 from refdesk.extractor.convert.markdown import to_markdown
@@ -35,10 +34,7 @@ def convert_page(
     warnings = add_declared_article(body, declared)
     warnings += shape_thread(body, declared, style.main_content_only)
     after_step(shape_thread, body)
-    if style.main_content_only:
-        remove_menus(body)
-        after_step(remove_menus, body)
-    searchable = normalise(page, after_step)
+    searchable = normalise(page, after_step, keep_landmarks=not style.main_content_only)
     metadata = read_metadata(declared, searchable)
     shape_entries(searchable, after_step)
     body = searchable.element

@@ -24,6 +24,7 @@ _READABLE_TYPE = re.compile(r"^text/|html|json|xml", re.IGNORECASE)
 _ACCEPT_HTML = "text/html, */*;q=0.8"
 # How sites fail when they are asked for a format that they do not have.
 _REFUSALS = (400, 406, 415, 500, 501)
+_REFRESH_AT_ONCE = re.compile(r"""0\s*[;,]\s*url\s*=\s*['"]?([^'"]+)""", re.I)
 _VARY_ACCEPT = re.compile(r"accept(?!-)", re.IGNORECASE)
 _USER_AGENT = f"Mozilla/5.0 (compatible; refdesk/{__version__})"
 _NOT_YET = "The site answered HTTP 202, so this may only stand in for a page that is not ready."
@@ -139,10 +140,17 @@ async def _read(
         content_type=content_type,
         body=body,
         challenged=is_challenge(headers),
-        location=headers["location"] if response.has_redirect_location else "",
+        location=_location(response),
         varies_by_format=bool(_VARY_ACCEPT.search(headers.get("vary", ""))),
         retry_after_seconds=retry_after_seconds(headers),
         validators=validators if etag or last_modified else None,
         freshness=freshness,
         warnings=(_NOT_YET,) if response.status_code == 202 else (),
     )
+
+
+def _location(response: httpx.Response) -> str:
+    if response.has_redirect_location:
+        return response.headers["location"]
+    refresh = _REFRESH_AT_ONCE.match(response.headers.get("refresh", ""))
+    return refresh[1] if refresh and response.is_success else ""

@@ -26,6 +26,7 @@ _WORDS = r"(?:[\w'’-]{1,20},? ){0,7}"
 
 LOADING = _any(
     r"(?:loading|please wait|one moment|initiali[sz]ing|fetching)(?:,? [\w ]{1,30}(?:\.\.\.|…))?",
+    r"(?:loading|fetching) [\w ]{1,30}[,.] please wait",
     r"loading,? (?:please wait|(?:the )?(?:app|application|page|content|docs|documentation|data))",
     r"(?:wird geladen|lädt|laden|chargement(?: en cours)?|cargando|carregando|caricamento)",
     r"ładowanie|yükleniyor|загрузка|(?:正在)?(?:加载|載入)中?|読み込み中|로딩 ?중|불러오는 중",
@@ -58,9 +59,10 @@ MISSING = _any(
     rf"(?:th(?:e|is|at) )?(?:requested )?(?:page|url|document|article|content) {_WORDS}"
     r"(?:(?:not|cannot|can.t|couldn.t|wasn.t)(?: be)? found|(?:does not|doesn.t) exist"
     r"|no longer (?:exists|available))(?: on this \w+| here)?\W{0,4}?(?:[.!(]|$| or )",
-    r"(?:we|i) (?:can.?t|cannot|couldn.t|could not|were unable to)(?: seem to)? find "
-    r"(?:(?:the|that|this) page|what you)",
+    r"(?:we|i) (?:[\w ]{1,30},? but )?(?:can.?t|cannot|couldn.t|could not|were unable to)"
+    r"(?: seem to)? find (?:(?:the|that|this) page|what you)",
     r"(?:that|this) page (?:is missing|isn.t (?:here|available))|there(?: is|.s) no such page",
+    r"there is currently no text in this page|this topic does not exist yet",
     rf"(?:die(?:se)? )?(?:\w+ )?seite {_WORDS}(?:nicht gefunden|existiert nicht)",
     rf"(?:la |cette )?page {_WORDS}(?:introuvable|non trouvée|n.existe pas)",
     rf"(?:la |a |esta )?p[áa]gina {_WORDS}(?:n[oã]o? (?:foi )?(?:encontrada|existe)|non trovata)",

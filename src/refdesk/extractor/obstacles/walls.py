@@ -72,7 +72,8 @@ def _is_missing(survey: Survey, names: str) -> bool:
 def _asks_to_sign_in(survey: Survey, names: str) -> bool:
     has_password = bool(survey.select("input[type=password]"))
     says_so = bool(phrases.LOGIN.search(survey.lines))
-    if survey.prose_chars <= _MAX_BRIEF_CHARS and (has_password or says_so):
+    offers_to = survey.select("input[type=email]") and phrases.LOGIN_NAME.search(survey.lines)
+    if survey.prose_chars <= _MAX_BRIEF_CHARS and (has_password or says_so or offers_to):
         return True
     can_sign_in = survey.select(_WAYS_IN) or phrases.LOGIN_NAME.search("\n".join(survey.controls))
     return bool(can_sign_in and (says_so or phrases.LOGIN_NAME.search(names)))

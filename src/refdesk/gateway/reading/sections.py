@@ -46,7 +46,8 @@ def whole_page(document: Document) -> Section:
 def encloses(outer: Heading, inner: Heading) -> bool:
     """Whether `inner` is under `outer`, given that no heading between them has ended `outer`."""
     if outer.end is not None:
-        return inner.offset < outer.end and inner.end != outer.end
+        is_stacked = inner.end == outer.end and inner.level <= outer.level
+        return inner.offset < outer.end and not is_stacked
     return outer.level < inner.level or inner.end is not None
 
 
@@ -135,13 +136,19 @@ async def _members_named(document: Document, name: str) -> list[int]:
         if [part.casefold() for part in declared_path(heading.text)] == [member]:
             # An entry within another belongs to that one, whatever the page's title says.
             outer = above[-1:] if above and above[-1].end else above
-            titles = [each.text for each in outer] or [document.metadata.title]
+            titles = [_own_name(each) for each in outer] or [document.metadata.title]
             if any(owner in map(letters_of, _IDENTIFIER.findall(title)) for title in titles):
                 numbers.append(number)
         above = [*above[-_DEEPEST_OWNER:], heading]
         if pace.is_due():
             await pace.pause()
     return numbers
+
+
+def _own_name(heading: Heading) -> str:
+    """A class's signature also names its module, its bases and the types of its parameters."""
+    path = declared_path(heading.text) if heading.end else []
+    return path[-1] if path else heading.text
 
 
 async def _follow_path(document: Document, names: list[str]) -> list[int]:

@@ -7,7 +7,6 @@ from turbohtml import Element
 from refdesk.extractor.convert.content import repairs
 from refdesk.extractor.convert.content.choice import choose
 from refdesk.extractor.convert.content.fallback import fall_back_if_unsure
-from refdesk.extractor.convert.content.landmarks import remove_landmarks
 from refdesk.extractor.convert.content.manuals import keep_manual_whole
 from refdesk.extractor.convert.content.model import Model, shipped_model
 from refdesk.extractor.convert.content.omissions import warn_of_omissions
@@ -45,7 +44,6 @@ def keep_main_content(
 ) -> tuple[str, ...]:
     """Returns warnings about what was left out."""
     page = PageFeatures.of(body, declared, title)
-    after_step(remove_landmarks, body)
     if page is None:
         return ()
     choice = choose(page, (model or shipped_model()).probabilities(page.columns))

@@ -46,6 +46,8 @@ def keep_manual_whole(choice: Choice) -> None:
         choice.keep[~_is_furniture(choice) & ~_is_readers_comment(choice)] = True
     elif len(entries := _entries(choice)) or _reads_like_a_manual(choice):
         is_own = _between_ends(choice) | _around(choice, entries)
+        if len(entries):
+            _add_opening(choice, is_own)
         choice.keep[is_own & ~_is_furniture(choice) & ~_is_readers_comment(choice)] = True
 
 
@@ -98,6 +100,16 @@ def _around(choice: Choice, entries: Array) -> Array:
     span: Array = (first <= page.index) & (page.index < page.end[root])
     span &= ~choice.within("aside", "contents", share=0.3)
     return span
+
+
+def _add_opening(choice: Choice, is_own: Array) -> None:
+    """Without an <h1>, the title and the introduction may stand before all that was found."""
+    first = int(is_own.argmax())
+    if not (choice.columns["tag"][is_own] == TAG_CODES["h1"]).any():
+        is_likely = (choice.probability > 0.1) & (choice.geometry.link_density < 0.5)
+        while first > 0 and is_likely[first - 1]:
+            first -= 1
+            is_own[first] = True
 
 
 def _between_ends(choice: Choice) -> Array:

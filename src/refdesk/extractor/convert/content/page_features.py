@@ -8,7 +8,6 @@ from turbohtml import Element
 from refdesk.extractor.convert.content.features import describe
 from refdesk.extractor.convert.content.genre import Genre, genre_of
 from refdesk.extractor.convert.content.geometry import Array, Geometry
-from refdesk.extractor.convert.content.landmarks import remove_landmarks
 from refdesk.extractor.convert.content.layout import Layout
 from refdesk.extractor.convert.metadata.declarations import Declarations
 
@@ -24,7 +23,6 @@ class PageFeatures:
     def of(cls, body: Element, declared: Declarations, title: str) -> Self | None:
         """None for a page without text."""
         genre = genre_of(declared, body)
-        remove_landmarks(body)
         layout = Layout(body)
         if not layout.blocks:
             return None

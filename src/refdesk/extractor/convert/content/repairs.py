@@ -152,13 +152,14 @@ def keep_cited_notes(choice: Choice) -> None:
 def keep_headings(choice: Choice) -> None:
     """Keep the headline, and whatever names the kept text that follows it."""
     page, keep, layout = choice.geometry, choice.keep, choice.layout
+    headline = choice.headline()
     # A thread repeats its subject above every reply.
     is_repeated = (choice.columns["since_first_copy"] > 0) & (choice.genre.thread > 0)
     may_lead = ~(choice.within("furniture", "comment") | is_repeated)
     # A heading's own class may only say how it scrolls, as `anchorWithStickyNavbar` does.
     kept_share = page.per_box(page.size * keep) / np.maximum(page.per_box(page.size), 1)
-    may_lead |= (page.cues[page.box] & BIT["nav"] > 0) & (kept_share[page.ancestors[0]] > 0.5)
-    headline = choice.headline()
+    is_misnamed = (page.cues[page.box] & BIT["nav"] > 0) & (page.index > headline)
+    may_lead |= is_misnamed & (kept_share[page.ancestors[0]] > 0.5)
     keep[headline] |= choice.columns["title_share"][headline] > 0.9 and (
         layout.boxes[page.box[headline]].tag in HEADINGS
     )

@@ -36,6 +36,8 @@ def _subjects(choice: Choice) -> Array:
     """For each block, the last title before it that is not itself a common one, as "Errors" is."""
     page = choice.geometry
     is_tab = choice.is_directly_in(choice.layout.tab_labels)
-    is_title = choice.is_directly_in(choice.layout.tagged(_TITLES)) & (choice.columns["copies"] == 1)
+    is_title = choice.is_directly_in(choice.layout.tagged(_TITLES)) & (
+        choice.columns["copies"] == 1
+    )
     subject: Array = np.maximum.accumulate(np.where(is_title | is_tab, page.index, 0))
     return subject

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from turbohtml import Document
+from turbohtml import Document, Element
 
 from refdesk.extractor.convert.normalise.admonitions import mark_admonitions
 from refdesk.extractor.convert.normalise.assembly import assemble
@@ -14,13 +14,14 @@ from refdesk.extractor.convert.normalise.footnotes import mark_footnotes
 from refdesk.extractor.convert.normalise.grids import convert_grids
 from refdesk.extractor.convert.normalise.icons import name_icons
 from refdesk.extractor.convert.normalise.labels import separate_labels
+from refdesk.extractor.convert.normalise.landmarks import remove_landmarks
 from refdesk.extractor.convert.normalise.maths import convert_maths
 from refdesk.extractor.convert.normalise.popups import remove_link_popups
+from refdesk.extractor.convert.normalise.stylesheet import Stylesheet
 from refdesk.extractor.convert.normalise.visibility import remove_hidden, remove_non_text
 from refdesk.extractor.convert.normalise.widgets import label_tabs
 
 STEPS = (
-    assemble,
     convert_maths,
     convert_grids,
     # These two read the pictures that the next step removes.
@@ -39,9 +40,18 @@ STEPS = (
 )
 
 
-def normalise(page: Document, after_step: Callable[..., None] = lambda *_: None) -> Body:
+def normalise(
+    page: Document,
+    after_step: Callable[..., None] = lambda *_: None,
+    *,
+    keep_landmarks: bool = True,
+) -> Body:
     """Rewrite `page` in place to hold only what a reader would read, and return its body."""
-    body = Body(page)
+    element = page.select_one("body") or Element("body")
+    for opening_step in (assemble,) if keep_landmarks else (assemble, remove_landmarks):
+        opening_step(element)
+        after_step(opening_step, element)
+    body = Body(element, Stylesheet(page))
     for step in STEPS:
         step(body)
         after_step(step, body.element)

@@ -4,7 +4,6 @@ from itertools import islice
 
 from turbohtml import Comment, Element, Node
 
-from refdesk.extractor.convert.normalise.body import Body
 from refdesk.extractor.convert.tags import has_text
 
 _MOST_PLACEHOLDER_NODES = 200
@@ -12,7 +11,7 @@ _MOST_PLACEHOLDER_NODES = 200
 _UNCLOSED = " > ".join(["div:last-child"] * 48)
 
 
-def assemble(body: Body) -> None:
+def assemble(body: Element) -> None:
     """Put streamed React segments and shadow trees in place, and close what was left open."""
     parts = body.select(f'template, [hidden][id*="S:"], {_UNCLOSED}')
     templates = [part for part in parts if part.tag == "template"]

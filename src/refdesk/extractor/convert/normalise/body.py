@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import cast
 
-from turbohtml import Document, Element
+from turbohtml import Element
 
 from refdesk.extractor.convert.normalise.stylesheet import Stylesheet
 
@@ -17,16 +17,16 @@ _LONGEST_CLASS_CHARS = 1000
 
 
 class Body:
-    """Knows the class names that the page was parsed with, and its style rules."""
+    """Knows the class names that the body had when this was made, and its style rules."""
 
-    def __init__(self, page: Document) -> None:
-        self.element = page.select_one("body") or Element("body")
+    def __init__(self, element: Element, stylesheet: Stylesheet) -> None:
+        self.element = element
         attributes = cast("list[str]", self.element.xpath(".//*/@class"))
         if max(map(len, attributes), default=0) > _LONGEST_CLASS_CHARS:
             _shorten_classes(self.element)
         self._joined_names = " ".join(set(attributes)).lower()
         self.class_names = frozenset(self._joined_names.split())
-        self.stylesheet = Stylesheet(page)
+        self.stylesheet = stylesheet
 
     def select(self, selectors: str, more: Iterable[str] = ()) -> list[Element]:
         """As `Element.select`, for a constant list of `selectors` without nested parentheses.

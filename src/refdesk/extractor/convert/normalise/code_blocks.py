@@ -16,7 +16,8 @@ from refdesk.extractor.convert.normalise.diffs import Piece, as_diff
 from refdesk.extractor.convert.tags import CODE_LANGUAGE, child_elements, identity
 
 _VIEWER_FURNITURE = ".CodeMirror-measure, .CodeMirror-gutters, .cm-gutters, .react-line-numbers"
-_PADDING = re.compile("(?<![^\n])\u200b(?![^\n])")
+# Javadoc also puts one after a method's name, where a line may break.
+_PADDING = re.compile(r"(?<![^\n])\u200b(?![^\n])|(?<=\w)\u200b(?=\()")
 _PADDED_LINE = re.compile("(?<![^\n]) (?![^\n])")
 
 

@@ -19,6 +19,7 @@ _HEAD_BLOCKS = 3
 _MOST_NAMED_PAGES = 8
 _SCANNED = "have no text, or little beside a picture; they may be scans"
 _UNMAPPED = "use fonts with no Unicode mapping, so their text may be wrong or missing"
+_FORMULAS = "have formulas with large signs, which may come in pieces or lack a sign"
 _PLAIN = "are plain lines without tables, links or indentation, because the PDF is very large"
 
 
@@ -75,6 +76,7 @@ def _warnings(pages: list[Page]) -> tuple[str, ...]:
     faults = {
         _SCANNED: [page.may_be_scan for page in pages],
         _UNMAPPED: [is_garbled and bool(page.unmapped) for page in pages],
+        _FORMULAS: [page.has_formulas for page in pages],
         _PLAIN: [page.is_plain for page in pages],
     }
     return tuple(

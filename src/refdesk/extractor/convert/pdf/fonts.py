@@ -1,4 +1,4 @@
-"""Tell which fonts are monospaced and which are bold."""
+"""Tell which fonts are monospaced, which are bold and which set formulas."""
 
 import ctypes
 import re
@@ -11,6 +11,8 @@ _MONOSPACED_NAME = re.compile(
     r"mono(?!type)|courier|consol|menlo|typewriter|(cm|sf)\w{0,2}tt", re.I
 )
 _BOLD_NAME = re.compile(r"bold|black|demi|-medi|cmbx|sfbx", re.I)
+# Large brackets, sums and integrals come from a font of their own.
+_LARGE_SIGNS_NAME = re.compile(r"cmex|mathextension|[pt]xex|mtex", re.I)
 _NARROW, _WIDE = set(b"ijlft.,:;"), set(b"abdghmnopquwABCDEGHMNOPRUW")
 
 
@@ -20,6 +22,7 @@ class Font:
 
     seems_monospaced: bool
     is_bold: bool
+    has_large_signs: bool
     # In ems, by character.
     widths: dict[int, float] = field(default_factory=dict)
 
@@ -39,5 +42,5 @@ def font_of(handle: Any, fonts: dict[bytes, Font]) -> Font:
     buffer = ctypes.create_string_buffer(200)
     raw.FPDFFont_GetBaseFontName(handle, buffer, len(buffer))
     name = buffer.value.decode("latin-1")
-    font = Font(bool(_MONOSPACED_NAME.search(name)), bool(_BOLD_NAME.search(name)))
+    font = Font(*(bool(x.search(name)) for x in (_MONOSPACED_NAME, _BOLD_NAME, _LARGE_SIGNS_NAME)))
     return fonts.setdefault(buffer.value, font) if name else font

@@ -67,6 +67,7 @@ class Glyphs:
             np.array(styles).reshape(-1, 4)[self._owners].T
         )
         self._font_numbers = numbers.astype(np.intp)
+        self.has_large_signs = any(font.has_large_signs for font in self._fonts)
         # PDFium gives the font's own codes for these.
         self.unmapped = "".join(self.text[n] for n in np.flatnonzero(unmapped).tolist())
         turns = np.exp(-1j * np.radians(self._angles))

@@ -11,6 +11,7 @@ from refdesk.extractor.convert.pdf.fonts import Font
 from refdesk.extractor.convert.pdf.glyphs import Glyphs, cleaned
 from refdesk.extractor.convert.pdf.hyphens import joined_lines
 from refdesk.extractor.convert.pdf.layout import Block, blocks_of, escape_line
+from refdesk.extractor.convert.pdf.maths import mend_signs
 from refdesk.extractor.convert.pdf.rows import flows_of
 
 # Layout takes several times as long as plain text, and a conversion has a deadline.
@@ -31,6 +32,7 @@ class Page:
     # What was read from fonts with no Unicode mapping, if that is much of the page.
     unmapped: str = ""
     is_plain: bool = False
+    has_formulas: bool = False
 
 
 class PageReader:
@@ -58,10 +60,11 @@ class PageReader:
         )
         is_picture = drawings.image_share > 0.5 and len(glyphs.text) < _MOST_CHARS_ON_A_SCAN
         page.may_be_scan = is_picture or not (glyphs.text or drawings.is_blank)
+        page.has_formulas = glyphs.has_large_signs
         lefts = []
         for angle, words in sorted(by_angle.items(), key=lambda item: -len(item[1])):
             rules = drawings.rules(angle)
-            flows = flows_of(words, rules) if words else []
+            flows = flows_of(mend_signs(words, rules), rules) if words else []
             if sum(len(row.runs) for flow in flows for row in flow) > max(
                 0.7 * len(glyphs.text), 50
             ):

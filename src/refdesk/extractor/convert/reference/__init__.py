@@ -22,7 +22,7 @@ _SIGNS = (
     "main.pdoc, h4.name > span.type-signature"
 )
 
-STEPS = (headings.lead_with_headings, split_numbered_sections)
+STEPS = (headings.lead_with_headings, entries.move_anchors_to_terms, split_numbered_sections)
 REFERENCE_STEPS = (
     entries.remove_controls,
     rustdoc.name_versions,

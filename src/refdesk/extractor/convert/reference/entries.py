@@ -1,12 +1,12 @@
 """Make each entry of a reference page begin with its heading, and hold what is said of it."""
 
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from turbohtml import Element
 
 from refdesk.extractor.convert.markdown.tables import rows_of
 from refdesk.extractor.convert.reference.headings import rank_below
-from refdesk.extractor.convert.tags import HEADINGS
+from refdesk.extractor.convert.tags import HEADINGS, has_text
 
 _CONTROLS = (
     "a.src, summary.hideme, #toggle-all-docs, rustdoc-topbar, .notable-traits, .header > .summary, "
@@ -21,6 +21,7 @@ _LAYOUT_LISTS = (
 _DESCRIPTIONS = (
     ".memdoc, .textblock, .block, .docblock, .top .doc, .tsd-description, .tsd-comment, .docstring"
 )
+_MARKERS = ":is(span[id], a[id], a[name]):empty"
 _ROW_HEADINGS = "td:only-child > :is(h2, h3, h4, h5, h6):only-child"
 
 
@@ -61,3 +62,13 @@ def rank_inner_headings(body: Element) -> None:
             outer = int(run[-1].tag[1])
         else:
             rank_below(outer, run)
+
+
+def move_anchors_to_terms(body: Element) -> None:
+    """An empty anchor at the very end of a definition marks the term that follows."""
+    for definition in list(body.iter_elements("dd")):
+        term = next((x for x in definition.next_siblings if isinstance(x, Element)), None)
+        if term is not None and term.tag == "dt":
+            ending = takewhile(lambda node: not has_text(node), reversed(definition.children))
+            for anchor in [x for x in ending if isinstance(x, Element) and x.matches(_MARKERS)]:
+                term.insert(0, anchor)

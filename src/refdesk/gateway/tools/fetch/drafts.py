@@ -155,7 +155,7 @@ def _without_text(url: str, fetched: Fetched, part: Part, arguments: FetchArgume
         result.total_chars = len(document.text)
     if namesakes := part.section.namesakes:
         places = ", ".join(f'"{shortened(x.text)}" at offset {x.offset}' for x in namesakes)
-        result.warn(f"Other sections have that name too: {places}.")
+        result.warn(f"Other sections match that name too: {places}.")
     return result
 
 

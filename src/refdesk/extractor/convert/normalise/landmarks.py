@@ -1,4 +1,4 @@
-"""Landmarks are a quarter of a typical page's elements, which the classifier need not look at."""
+"""Landmarks are a quarter of a typical page's elements, which later steps need not look at."""
 
 from turbohtml import Element
 
@@ -8,20 +8,10 @@ _CONSENT_MANAGERS = (
     "#cookie-law-info-bar, #cmplz-cookiebanner-container, .cky-consent-container, .cky-modal"
 )
 _CONTENT_OR_QUOTE = "main, article, [role=main], blockquote"
-_PAGE_PARTS = "main, [role=main], h1, pre"
-_TABS = "[role=tablist], .nav-tabs, .tabs"
-_MORE_THAN_A_MENU = f"{_PAGE_PARTS}, {_TABS}, template"
+# Later steps read the labels of tabs, and a crate's version from rustdoc's sidebar.
+_STILL_NEEDED = "[role=tablist], .nav-tabs, .tabs, .rustdoc > .sidebar"
 _LONGEST_CHARS = 1500
 _MOST_PARAGRAPH_SHARE = 0.5
-
-
-def remove_menus(body: Element) -> None:
-    """Remove the site's menus. Most can go before `normalise`, which then has less to search."""
-    for menu in body.select("nav"):
-        if menu.closest(_CONTENT_OR_QUOTE) or menu.matches(_TABS):
-            continue
-        if not menu.select_one(_MORE_THAN_A_MENU) and _paragraph_chars(menu) <= _LONGEST_CHARS:
-            menu.extract()
 
 
 def remove_landmarks(body: Element) -> None:
@@ -30,8 +20,10 @@ def remove_landmarks(body: Element) -> None:
     for landmark in body.select(f"{_LANDMARKS}, {_CONSENT_MANAGERS}"):
         if landmark.tag in ("nav", "footer") and landmark.closest(_CONTENT_OR_QUOTE):
             continue
+        if landmark.matches(_STILL_NEEDED):
+            continue
         # An unclosed tag makes a landmark of the whole page, and some sites open posts in dialogs.
-        if landmark.select_one(_PAGE_PARTS):
+        if landmark.select_one("main, [role=main], h1, pre"):
             continue
         own = _paragraph_chars(landmark) if landmark.tag in ("nav", "footer") else 0
         if own > _LONGEST_CHARS:
