@@ -36,7 +36,8 @@ class Choice(PageFeatures):
     def is_directly_in(self, boxes: list[int]) -> Array:
         is_listed = np.zeros(len(self.layout.boxes), bool)
         is_listed[boxes] = True
-        return is_listed.take(self.geometry.box)
+        inside: Array = is_listed[self.geometry.box]
+        return inside
 
     def blocks_of(self, is_marked: Array) -> Array:
         """The blocks inside any marked box."""

@@ -42,5 +42,9 @@ def font_of(handle: Any, fonts: dict[bytes, Font]) -> Font:
     buffer = ctypes.create_string_buffer(200)
     raw.FPDFFont_GetBaseFontName(handle, buffer, len(buffer))
     name = buffer.value.decode("latin-1")
-    font = Font(*(bool(x.search(name)) for x in (_MONOSPACED_NAME, _BOLD_NAME, _LARGE_SIGNS_NAME)))
+    font = Font(
+        seems_monospaced=bool(_MONOSPACED_NAME.search(name)),
+        is_bold=bool(_BOLD_NAME.search(name)),
+        has_large_signs=bool(_LARGE_SIGNS_NAME.search(name)),
+    )
     return fonts.setdefault(buffer.value, font) if name else font

@@ -85,9 +85,8 @@ TOOL = Tool(
     title="Read web pages",
     description=(
         "Read web pages, PDFs, notebooks, Word or source files as Markdown, with code and tables "
-        "intact. "
-        "Use it when you have a URL. For one fact from a long page, pass query, with any names "
-        "that the answer should contain. Otherwise a long page is cut and has an outline: "
+        "intact. Use it when you have a URL. For one fact from a long page, pass query, with any "
+        "names that the answer should contain. Otherwise a long page is cut and has an outline: "
         "pass a heading as section, or next_offset as offset. Pages are cached."
     ),
     arguments=FetchArguments,
