@@ -1,5 +1,6 @@
 """No page makes a Document, or the work of making it, out of proportion."""
 
+import gc
 import json
 import tracemalloc
 
@@ -9,7 +10,9 @@ import refdesk
 from refdesk.common.document import Style
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.extractor.convert import convert
-from tests.extractor.convert.pages import URL, whole
+from tests.extractor.convert.forums import BOARDS, board, question_and_answers
+from tests.extractor.convert.pages import URL, main, whole
+from tests.extractor.convert.test_generated_pages import GENERATED
 from tests.support.gateway import open_gateway, succeed
 
 LONG = "x" * 500_000
@@ -95,3 +98,22 @@ async def test_a_page_of_one_repeated_thing_is_converted_within_the_deadline(ori
     async with open_gateway(REFDESK_PRIVATE_HOSTS=origin.host) as client:
         page = await succeed(client, "web_fetch", url=url, prefer_readable_text=False)
     assert page["text"].startswith("Gophers dig.")
+
+
+def test_a_page_is_freed_without_the_garbage_collector():
+    """Workers collect seldom, and would hold hundreds of megabytes of trees in the meantime."""
+    pages = [file.read_text() for file in GENERATED.glob("*.html")]
+    pages += [question_and_answers(), *(board(*templates) for templates in BOARDS.values())]
+
+    def convert_all():
+        for html in pages:
+            main(html, "https://example.org/forum/threads/walls.12/")
+
+    convert_all()
+    gc.collect()
+    gc.disable()
+    try:
+        convert_all()
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

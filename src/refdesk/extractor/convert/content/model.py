@@ -12,6 +12,8 @@ from refdesk.extractor.convert.content.geometry import Array
 MODEL_FILE = Path(__file__).with_name("model.npz")
 # Blocks are scored this many at a time, which bounds memory on huge pages.
 _BATCH = 512
+# So many rows of a batch fit in the processor's cache.
+_QUESTIONS_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,11 @@ class Model:
         """Replays the splits of all trees on all samples at once. `samples` has a row a feature."""
         trees, leaves = self.leaf_values.shape
         feature, threshold, question = self._questions
-        is_above = (samples.take(feature, axis=0) > threshold).view(np.uint8)
+        answers = np.empty((len(feature), samples.shape[1]), bool)
+        for at in range(0, len(feature), _QUESTIONS_AT_ONCE):
+            some = slice(at, at + _QUESTIONS_AT_ONCE)
+            np.greater(samples.take(feature[some], axis=0), threshold[some], out=answers[some])
+        is_above = answers.view(np.uint8)
         leaf = np.zeros((trees, samples.shape[1]), np.uint8)
         for split in range(leaves - 1):
             moved = (leaf == self.split_leaf[split, :, None]).view(np.uint8)

@@ -16,26 +16,27 @@ _LONGEST_DATE_LINE_CHARS = 80
 def measure_prose(body: Element, signatures: set[Element]) -> Counter[Node]:
     """Prose is text of several words that is no link, date or signature. It counts once."""
     sizes: Counter[Node] = Counter()
-    seen: set[str] = set()
-
-    # The parser nests elements at most 512 deep, which bounds this recursion.
-    def measure(element: Element) -> int:
-        total = 0
-        for node in element:
-            if type(node) is Text:
-                text = node.data.strip()
-                if len(text) > 8 and text not in seen and _is_prose(text):
-                    seen.add(text)
-                    sizes[node] = len(text)
-                    total += len(text)
-            elif type(node) is Element and node.tag not in NOT_PROSE and node not in signatures:
-                total += measure(node)
-        if total:
-            sizes[element] = total
-        return total
-
-    measure(body)
+    _measure(body, signatures, sizes, set())
     return sizes
+
+
+def _measure(
+    element: Element, signatures: set[Element], sizes: Counter[Node], seen: set[str]
+) -> int:
+    """The parser nests elements at most 512 deep, which bounds this recursion."""
+    total = 0
+    for node in element:
+        if type(node) is Text:
+            text = node.data.strip()
+            if len(text) > 8 and text not in seen and _is_prose(text):
+                seen.add(text)
+                sizes[node] = len(text)
+                total += len(text)
+        elif type(node) is Element and node.tag not in NOT_PROSE and node not in signatures:
+            total += _measure(node, signatures, sizes, seen)
+    if total:
+        sizes[element] = total
+    return total
 
 
 def _is_prose(text: str) -> bool:
