@@ -8,7 +8,7 @@ import pytest
 
 from refdesk.gateway.reading import cut, index_store
 from refdesk.gateway.reading.answers import answer_from_page
-from refdesk.gateway.reading.blocks import split_blocks
+from refdesk.gateway.reading.blocks import Kind, split_blocks
 from refdesk.gateway.reading.index import build_index
 from refdesk.gateway.reading.index_store import INDEXES, IndexStore
 from refdesk.gateway.reading.sections import whole_page
@@ -160,3 +160,13 @@ async def test_a_long_page_has_a_bounded_fingerprint_that_still_tells_a_mirror(m
     assert len(page) <= 500
     assert is_contained(page, await fingerprint(range(30, 1730)))
     assert not is_contained(page, await fingerprint(range(500, 2200)))
+
+
+@pytest.mark.parametrize("tiny", ["or", "|a|", "- a"])
+def test_a_tiny_block_never_swallows_the_fence_after_it(tiny):
+    prose = "A sentence of the manual that runs on for a while. " * 8
+    text = f"{tiny}\n\n```sh\nls\n```\n\n" + f"{prose}\n\n" * 4000 + "```\npwd\n```"
+    blocks = list(split_blocks(text))
+    assert text[blocks[0].start : blocks[0].end] == tiny
+    code = [text[start:end] for start, end, kind in blocks if kind in (Kind.CODE, Kind.MORE_CODE)]
+    assert code == ["```sh\nls\n```", "```\npwd\n```"]

@@ -17,6 +17,7 @@ _MOST_BLOCKS = 40_000
 # Each pattern is tried at every block, so none may read far past the block's end.
 _BLANK_LINES = re.compile(r"(?:[ \t\r>]{0,1000}+\n){0,1000}+")
 _BREAK = re.compile(r"\r?\n(?=[ \t>]*+(?:\r?\n|\||[-*+] |\d{1,9}[.)] |#{1,6} |```|~~~))")
+_LATER_FENCE = re.compile(rf"\n{OPENING_FENCE.pattern}")
 _ROW = re.compile(r"[ >]{0,1000}+\|")
 _HEADER_RULE = re.compile(r"\n[ >]*+\|[:| ]*+-[-:| ]*+(?=\r?\n)")
 _HEADING_LINE = re.compile(r"#{1,6} .{1,600}")
@@ -62,6 +63,9 @@ def _blocks(text: str, shortest: int) -> Iterator[Block]:
             end = part.end
         else:
             end, kind = _block_at(text, start, shortest)
+            # If joining took in an opening fence, its closing one would make code of the prose.
+            if fence := _LATER_FENCE.search(text, start, end):
+                end = start + (len(text[start : fence.start()].rstrip()) or 1)
             if end > start:
                 yield Block(start, end, kind)
         position = end + text.startswith(" ", end)
