@@ -11,7 +11,7 @@ endif
 endif
 
 .PHONY: run test lint check test-stack test-clients test-sites docs constraints
-.PHONY: bench bench-extraction bench-reading bench-go train
+.PHONY: bench bench-extraction bench-manuals bench-reading bench-go train
 
 run: .venv/installed
 	$(BIN)/refdesk serve
@@ -54,6 +54,13 @@ bench: .venv/installed-bench .venv/peers
 
 bench-extraction: .venv/installed-bench
 	$(BIN)/python -m benchmarks.extraction all "$(WCXB)"
+	$(BIN)/python -m benchmarks.threads "$(WCXB)"
+	$(BIN)/python -m benchmarks.obstacles "$(WCXB)"
+
+bench-manuals: .venv/installed-bench
+	$(BIN)/python -m benchmarks.manuals --held-out
+	$(BIN)/python -m benchmarks.manuals --held-out --peers
+	$(BIN)/python -m benchmarks.documents --peers
 
 bench-reading: .venv/installed-bench
 	$(BIN)/python -m benchmarks.reading
