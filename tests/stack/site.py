@@ -33,7 +33,8 @@ def serve(site):
     site.serve("/shell", SHELL.format(script=fill))
     site.serve("/late", SHELL.format(script=LOAD_LATE))
     site.serve("/chatty", SHELL.format(script=f"{fill}; {NEVER_REST}"))
-    site.serve("/leave", lambda r: SHELL.format(script=f"location = {r.query['to']!r}"))
+    # A literal address would be followed without the browser.
+    site.serve("/leave", lambda r: SHELL.format(script=f"location = new URL({r.query['to']!r})"))
     site.serve("/embed", lambda r: article() + f"<img src={r.query['src']!r}>")
     site.serve("/engine", searx.engine("http://site:8000"))
     site.serve("/count", lambda r: Reply.json(len(site.requests_for(r.query["path"]))))
