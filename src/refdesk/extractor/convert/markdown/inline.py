@@ -16,6 +16,7 @@ from refdesk.extractor.convert.markdown.escaping import (
 )
 from refdesk.extractor.convert.markdown.line import Line
 from refdesk.extractor.convert.markdown.outline import Outline
+from refdesk.extractor.convert.markdown.subscripts import with_script_sign
 from refdesk.extractor.convert.tags import BLOCKS, NOTE_REFERENCE, TEX, plain_text
 
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "del": "~~", "s": "~~", "strike": "~~"}
@@ -26,7 +27,6 @@ _NEEDS_RESOLVING = re.compile(r"^//|/\.|[\x00-\x1f]")
 _IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _SCRIPT_SIGNS = {"sup": "^", "sub": "_"}
 _SCRIPT = re.compile(r"(?!st$|nd$|rd$|th$|TM$)[-−+(]?\w[\w +*/−.,=()-]{0,40}")
-_LOW_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # Past this depth structure is written as plain paragraphs, which bounds recursion and indentation.
 _DEEPEST_STRUCTURE = 48
 
@@ -217,18 +217,12 @@ class InlineWriter:
 
 
 def _raised_or_lowered(element: Element) -> str:
-    """`2^8`, `x_i`, `log₂`, and brackets wherever the end would be unclear."""
     text = element.text.strip()
     if not _SCRIPT.fullmatch(text):
         return element.text
-    if element.tag == "sub" and text.isascii() and text.isdecimal():
-        written = text.translate(_LOW_DIGITS)
-    else:
-        after = element.next_sibling
-        runs_on = isinstance(after, Text | Element) and after.text[:1].isalnum()
-        is_clear = (text.isalnum() and not runs_on) or (text[0], text[-1]) == ("(", ")")
-        written = _SCRIPT_SIGNS[element.tag] + (text if is_clear else f"({text})")
-    return element.text.replace(text, written)
+    after = element.next_sibling
+    runs_on = isinstance(after, Text | Element) and after.text[:1].isalnum()
+    return element.text.replace(text, with_script_sign(text, _SCRIPT_SIGNS[element.tag], runs_on))
 
 
 def _holds_blocks(element: Element) -> bool:

@@ -5,12 +5,12 @@ import unicodedata
 from itertools import groupby, pairwise
 
 from refdesk.extractor.convert.markdown.escaping import code_span, escape_inline, escape_label
+from refdesk.extractor.convert.markdown.subscripts import with_script_sign
 from refdesk.extractor.convert.pdf.bidi import RIGHT_TO_LEFT, reading_order, with_brackets_facing
 from refdesk.extractor.convert.pdf.hyphens import with_real_hyphen
 from refdesk.extractor.convert.pdf.model import SPACE_EMS, Word
 
 LEADER = re.compile(r"(?: ?\.){6,} ?")
-_LOW_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SCRIPT = re.compile(r"(?!st$|nd$|rd$|th$|TM$)[-−+]?\w[\w +*/−.,-]*")
 # TeX's older fonts draw an accent as a glyph of its own, before the letter.
 _ACCENTS = dict(zip("´¨ˆ˜ˇ¸", "\u0301\u0308\u0302\u0303\u030c\u0327", strict=True))
@@ -82,20 +82,13 @@ def _label(parts: list[Part]) -> str:
     for (text, is_monospaced, level), (following, *_) in pairwise([*stretches, ("", False, "")]):
         piece = escape_inline(text)
         if level and _SCRIPT.fullmatch(text):
-            piece = _script(piece, level, runs_on=following[:1].isalnum())
+            piece = with_script_sign(piece, level, runs_on=following[:1].isalnum())
         elif is_monospaced and piece != text:
             # A code span spares names such as __init__ their backslashes.
             piece = code_span(text)
         # "[a]" in one font and "(b)" in another must not make a link.
         pieces.append("\\" * (pieces[-1].endswith("]") and piece.startswith("(")) + piece)
     return "".join(pieces)
-
-
-def _script(text: str, level: str, runs_on: bool) -> str:
-    """In the notation that HTML pages get."""
-    if level == "_" and text.isascii() and text.isdecimal():
-        return text.translate(_LOW_DIGITS)
-    return level + (text if text.isalnum() and not runs_on else f"({text})")
 
 
 def _composed(found: re.Match[str]) -> str:
