@@ -7,7 +7,7 @@ from dataclasses import replace
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import Doc, DocRequest
 from refdesk.godoc.docs import render
-from refdesk.godoc.docs.advisories import Advisories, major_of, path_for_major
+from refdesk.godoc.docs.advisories import Advisories
 from refdesk.godoc.docs.changes import module_changes, standard_changes
 from refdesk.godoc.docs.locate import STANDARD, Locator, Place
 from refdesk.godoc.docs.search import SearchIndex
@@ -16,6 +16,7 @@ from refdesk.godoc.docs.target import parse_target, parse_version
 from refdesk.godoc.memory_cache import ANSWER_CHARS, SEARCH_INDEXES, MemoryCache
 from refdesk.godoc.packages.api import Package, is_within
 from refdesk.godoc.packages.gomod import go_minor
+from refdesk.godoc.packages.majors import major_of, path_for_major
 from refdesk.godoc.packages.modules import Module, Modules
 from refdesk.godoc.packages.project import ProjectFinder
 from refdesk.godoc.packages.store import PackageStore

@@ -8,6 +8,7 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.godoc.docs.target import Target
 from refdesk.godoc.packages.api import PackageEntry, is_within, looks_standard
 from refdesk.godoc.packages.gomod import go_minor, prefixes, read_go_mod
+from refdesk.godoc.packages.majors import MAJOR_SUFFIX
 from refdesk.godoc.packages.modules import Module, Modules
 from refdesk.godoc.packages.newer_go import newer_go
 from refdesk.godoc.packages.project import ProjectFinder
@@ -15,7 +16,6 @@ from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.packages.suggestions import misspelt, nearest
 
 STANDARD = "std"
-MAJOR_SUFFIX = re.compile(r"[./]v(\d+)$")
 
 
 @dataclass(frozen=True)
