@@ -16,6 +16,7 @@ var errNotLoaded = errors.New("not loaded")
 type loader struct {
 	*sources
 	platform platform
+	tags     []string
 	reach    reach
 	packages map[string]*types.Package
 	// missing holds the imports that were needed and not found.
@@ -23,7 +24,7 @@ type loader struct {
 }
 
 func newLoader(s *sources, p platform, r reach) *loader {
-	return &loader{s, p, r, map[string]*types.Package{}, map[string]bool{}}
+	return &loader{s, p, nil, r, map[string]*types.Package{}, map[string]bool{}}
 }
 
 type importerFunc func(importPath string) (*types.Package, error)
@@ -49,7 +50,7 @@ func (l *loader) load(importPath string) *types.Package {
 	defer importDepth.Add(-1)
 	l.packages[importPath] = nil
 	directory := l.directory(importPath)
-	files := parseAll(l.buildable(directory, l.platform))
+	files := parseAll(l.buildable(directory, l.platform, l.tags...))
 	if len(files) == 0 {
 		return nil
 	}

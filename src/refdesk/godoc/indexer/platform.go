@@ -13,6 +13,8 @@ type platform string
 
 const host = platform(runtime.GOOS + "/" + runtime.GOARCH)
 
+const withoutCgo = "!cgo"
+
 // platforms has the host first, then every port that Go's API files cover and one of each other
 // system. A name is described as the first platform that has it declares it.
 var platforms = func() []platform {
@@ -37,10 +39,11 @@ func (p platform) architecture() string {
 }
 
 // builds reports whether a file's name and build constraint admit it. Files that use cgo count,
-// since their declarations are API too.
-func (p platform) builds(name, text string) bool {
+// since their declarations are API too, unless one of the tags is withoutCgo.
+func (p platform) builds(name, text string, tags ...string) bool {
 	context := build.Default
-	context.GOOS, context.GOARCH, context.CgoEnabled = p.system(), p.architecture(), true
+	context.GOOS, context.GOARCH, context.BuildTags = p.system(), p.architecture(), tags
+	context.CgoEnabled = !slices.Contains(tags, withoutCgo)
 	context.OpenFile = func(string) (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(text)), nil
 	}

@@ -116,10 +116,10 @@ func (s *sources) files(directory string) []*sourceFile {
 }
 
 // buildable returns the files that make up a directory's package on a platform.
-func (s *sources) buildable(directory string, p platform) []*sourceFile {
+func (s *sources) buildable(directory string, p platform, tags ...string) []*sourceFile {
 	return slices.DeleteFunc(slices.Clone(s.files(directory)), func(file *sourceFile) bool {
 		// The name alone rules out most other platforms' files, which saves reading them.
-		return file.isTest() || !p.builds(file.name, "package p") || !p.builds(file.name, file.text())
+		return file.isTest() || !p.builds(file.name, "package p") || !p.builds(file.name, file.text(), tags...)
 	})
 }
 
