@@ -18,6 +18,7 @@ class DocRequest(BaseModel, frozen=True):
     symbol_name: str = ""
     query: str = ""
     since: str = ""
+    source: bool = False
 
 
 class Doc(BaseModel, frozen=True):

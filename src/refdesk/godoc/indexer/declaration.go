@@ -3,6 +3,7 @@ package main
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 )
 
 // A declaration is the syntax behind a name: a *FuncDecl, *TypeSpec, *ValueSpec or *Field.
@@ -13,7 +14,8 @@ type declaration struct {
 	// owner is the type that declares a field or method.
 	owner string
 	// dropped is a method's type parameters, when this Go could not parse them.
-	dropped string
+	dropped   string
+	generated bool
 }
 
 func (s *sources) declarationOf(object types.Object) (declaration, bool) {
@@ -27,8 +29,11 @@ func (s *sources) declarationOf(object types.Object) (declaration, bool) {
 }
 
 func (s *sources) recordDeclarations(file *ast.File) {
+	generated := slices.ContainsFunc(file.Comments, func(group *ast.CommentGroup) bool {
+		return group.Pos() < file.Package && generatedNotice.MatchString(group.Text())
+	})
 	record := func(name *ast.Ident, node ast.Node, owner string, comments ...*ast.CommentGroup) {
-		found := declaration{name: name.Name, node: node, owner: owner, dropped: s.droppedParameters(name.Pos())}
+		found := declaration{name: name.Name, node: node, owner: owner, dropped: s.droppedParameters(name.Pos()), generated: generated}
 		for _, comment := range comments {
 			if found.doc == "" {
 				found.doc = comment.Text()

@@ -3,6 +3,7 @@
 //
 //	packages  list the packages under a directory
 //	index     describe the exported API of some packages
+//	usage     count how often a module mentions its own names
 //	imports   list the imports of a file or fragment
 //	check     type-check a file or fragment
 package main
@@ -20,11 +21,12 @@ func main() {
 	commands := map[string]func() error{
 		"packages": serve(listPackages),
 		"index":    serve(indexPackages),
+		"usage":    serve(countUsage),
 		"imports":  serve(listImports),
 		"check":    serve(checkCode),
 	}
 	if len(os.Args) != 2 || commands[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: indexer packages|index|imports|check <request.json")
+		fmt.Fprintln(os.Stderr, "usage: indexer packages|index|usage|imports|check <request.json")
 		os.Exit(2)
 	}
 	if err := commands[os.Args[1]](); err != nil {

@@ -23,9 +23,15 @@ type symbol struct {
 	// Origin is the type that declares a promoted or aliased member, such as "bufio.Reader".
 	Origin string `json:"origin,omitempty"`
 	// Yields is the package's type that a function returns or a value has.
-	Yields    string    `json:"yields,omitempty"`
-	Platforms []string  `json:"platforms,omitempty"`
-	Examples  []example `json:"examples,omitempty"`
+	Yields    string   `json:"yields,omitempty"`
+	Platforms []string `json:"platforms,omitempty"`
+	// Constraint is the //go:build expression of a name that needs build tags.
+	Constraint string `json:"constraint,omitempty"`
+	Generated  bool   `json:"generated,omitempty"`
+	// Implementers are the package's exported types that satisfy an interface.
+	Implementers []string  `json:"implementers,omitempty"`
+	Examples     []example `json:"examples,omitempty"`
+	Source       *excerpt  `json:"source,omitempty"`
 	release
 }
 
@@ -59,6 +65,7 @@ func (s *sources) describe(object types.Object, owner *types.TypeName) symbol {
 		described.Doc = markdown(found.doc)
 		described.Deprecated = deprecation(found.doc)
 		described.Summary = new(doc.Package).Synopsis(found.doc)
+		described.Generated = found.generated
 	} else {
 		// Such as the Error method of an embedded error.
 		described.Signature = types.ObjectString(object, (*types.Package).Name)
@@ -151,7 +158,10 @@ func embeddedTypes(t types.Type) []types.Type {
 }
 
 // members lists the exported fields and methods of an addressable t, promoted ones included.
-func members(t types.Type) []types.Object {
+func members(t types.Type) []types.Object { return membersSeenFrom(nil, t) }
+
+// membersSeenFrom adds the unexported members that a package may use.
+func membersSeenFrom(viewer *types.Package, t types.Type) []types.Object {
 	var names []string
 	for _, each := range embeddedTypes(t) {
 		if structure, ok := each.Underlying().(*types.Struct); ok {
@@ -169,7 +179,7 @@ func members(t types.Type) []types.Object {
 	var found []types.Object
 	for _, name := range slices.Compact(names) {
 		// The lookup settles shadowing and ambiguity as the compiler does.
-		if member, _, _ := types.LookupFieldOrMethod(t, true, nil, name); member != nil && member.Exported() {
+		if member, _, _ := types.LookupFieldOrMethod(t, true, viewer, name); member != nil && (member.Exported() || viewer != nil) {
 			found = append(found, member)
 		}
 	}

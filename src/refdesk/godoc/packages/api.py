@@ -10,6 +10,8 @@ class PackageEntry(BaseModel, frozen=True):
     path: str
     name: str
     summary: str = ""
+    constraint: str = ""
+    source_bytes: int = 0
 
     @property
     def is_public(self) -> bool:
@@ -18,6 +20,12 @@ class PackageEntry(BaseModel, frozen=True):
 
 class Example(BaseModel, frozen=True):
     name: str = ""
+    code: str
+
+
+class Excerpt(BaseModel, frozen=True):
+    file: str
+    line: int
     code: str
 
 
@@ -33,7 +41,11 @@ class Symbol(BaseModel, frozen=True):
     origin: str = ""
     yields: str = ""
     platforms: tuple[str, ...] = ()
+    constraint: str = ""
+    generated: bool = False
+    implementers: tuple[str, ...] = ()
     examples: tuple[Example, ...] = ()
+    source: Excerpt | None = None
     added: int = 0
     deprecated_in: int = 0
 
@@ -41,6 +53,11 @@ class Symbol(BaseModel, frozen=True):
     def owner(self) -> str:
         """The type of a field or method, and otherwise empty."""
         return self.name.rpartition(".")[0]
+
+    @property
+    def own_name(self) -> str:
+        """Do, for Client.Do."""
+        return self.name.rpartition(".")[2]
 
     @property
     def added_in(self) -> str | None:
@@ -53,6 +70,7 @@ class Package(BaseModel, frozen=True):
     doc: str = ""
     deprecated: str = ""
     platforms: tuple[str, ...] = ()
+    constraint: str = ""
     symbols: tuple[Symbol, ...] = ()
     examples: tuple[Example, ...] = ()
     # Set when a module that lends members to the package's types could not be downloaded.
@@ -66,6 +84,11 @@ class Package(BaseModel, frozen=True):
 class Index(BaseModel, frozen=True):
     packages: tuple[Package, ...]
     missing: tuple[str, ...] = ()
+
+
+class Usage(BaseModel, frozen=True):
+    names: dict[str, dict[str, int]] = {}
+    prose: dict[str, int] = {}
 
 
 def looks_standard(import_path: str) -> bool:

@@ -13,7 +13,7 @@ from refdesk.common.errors import RefdeskError
 from refdesk.common.processes import temporary_folder
 from refdesk.godoc.background import Background
 from refdesk.godoc.memory_cache import PACKAGE_LISTS, PACKAGE_SYMBOLS, MemoryCache
-from refdesk.godoc.packages.api import Index, Package, PackageEntry
+from refdesk.godoc.packages.api import Index, Package, PackageEntry, Usage
 from refdesk.godoc.packages.gomod import read_go_mod
 from refdesk.godoc.packages.modules import Module, Modules
 from refdesk.godoc.packages.project import Pin, Project, ProjectFinder, requirements_of
@@ -23,6 +23,9 @@ T = TypeVar("T")
 _ENTRIES = TypeAdapter(list[PackageEntry])
 _INDEX = TypeAdapter(Index)
 _PACKAGE = TypeAdapter(Package)
+_USAGE = TypeAdapter(Usage)
+# The indexer's memory grows with a batch, and a call that times out keeps the finished batches.
+_BATCH_PACKAGES = 50
 # How far to follow a type that embeds a type of another module that embeds...
 _MAX_DEPENDENCY_DEPTH = 3
 
@@ -44,6 +47,10 @@ class PackageStore:
         self._standard_packages: list[Package] = []
 
     async def entries(self, module: Module) -> list[PackageEntry]:
+        """The packages that need no build tags."""
+        return [entry for entry in await self.all_entries(module) if not entry.constraint]
+
+    async def all_entries(self, module: Module) -> list[PackageEntry]:
         entries = self._entries.get(module) or self._read(module, "", _ENTRIES)
         if entries is None:
             entries = await self._indexer.ask(
@@ -55,6 +62,15 @@ class PackageStore:
         if not module.is_editable:
             self._entries[module] = entries
         return entries
+
+    async def usage(self, module: Module, path: str) -> Usage:
+        """How the module uses its own names. Of the standard library, only `path` is read."""
+        root, directory = module.path or path, module.directory / ("" if module.path else path)
+        usage = await asyncio.to_thread(self._read, module, f"usage of {root}", _USAGE)
+        if usage is None:
+            usage = await self._indexer.ask("usage", _USAGE, module=root, directory=directory)
+            self._write(module, f"usage of {root}", _USAGE.dump_json(usage))
+        return usage
 
     async def standard_packages(self) -> list[Package]:
         async def load() -> list[Package]:
@@ -69,8 +85,10 @@ class PackageStore:
         found = {path: package for path in paths if (package := self._packages.get((module, path)))}
         if absent := [path for path in paths if path not in found]:
             found |= await asyncio.to_thread(self._read_packages, module, absent)
-        if absent := [path for path in paths if path not in found]:
-            indexed = await self._index(module, absent)
+        absent = [path for path in paths if path not in found]
+        roots = _own_root(module)
+        for start in range(0, len(absent), _BATCH_PACKAGES):
+            indexed = await self._index(module, absent[start : start + _BATCH_PACKAGES], roots)
             found |= {package.path: package for package in indexed}
             await asyncio.to_thread(self._write_packages, module, indexed)
         for path, package in found.items():
@@ -78,12 +96,20 @@ class PackageStore:
                 self._packages[module, path] = package
         return [found[path] for path in paths]
 
-    async def _index(self, module: Module, paths: list[str]) -> list[Package]:
-        """Downloads only those dependencies that lend members to the packages' types."""
-        roots = {module.path: module.directory} if module.path else {}
+    async def with_source(self, module: Module, path: str, name: str) -> Package:
+        """The package cut down to one name, exported or not, and to its type's members."""
+        (package,) = await self._index(module, [path], _own_root(module), only=name)
+        return package
+
+    async def _index(
+        self, module: Module, paths: list[str], roots: dict[str, Path], only: str = ""
+    ) -> list[Package]:
+        """Downloads only the dependencies that lend members to types, and adds them to `roots`."""
         project = self._project_of(module)
         for _ in range(_MAX_DEPENDENCY_DEPTH + 1):
-            index = await self._indexer.ask("index", _INDEX, modules=roots, packages=paths)
+            index = await self._indexer.ask(
+                "index", _INDEX, modules=roots, packages=paths, only=only
+            )
             pins = {project.pin_for(path) for path in index.missing}
             wanted = [pin for pin in pins if pin and pin.path not in roots]
             dependencies = await asyncio.gather(*map(self._try_pinned, wanted))
@@ -131,3 +157,7 @@ class PackageStore:
             with temporary_folder(self._folder) as drafts:
                 (drafts / "draft").write_bytes(content)
                 (drafts / "draft").replace(self._file(module, name))
+
+
+def _own_root(module: Module) -> dict[str, Path]:
+    return {module.path: module.directory} if module.path else {}
