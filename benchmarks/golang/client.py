@@ -34,6 +34,16 @@ async def call(client, tool, **arguments):
     return (await client.call_tool(tool, arguments)).structured_content
 
 
+async def review(client, **arguments):
+    """Calls again when told to, as an agent would."""
+    for _ in range(20):
+        result = await call(client, "code_review", **arguments)
+        if "call again" not in str(result).lower():
+            break
+    assert result["success"], result["error"]
+    return result
+
+
 def go(*arguments):
     return subprocess.run(["go", *arguments], capture_output=True, text=True, check=True).stdout
 

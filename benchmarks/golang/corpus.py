@@ -1,13 +1,15 @@
-"""Single files from real modules, and wrong API names to plant in them."""
+"""Files and packages from real modules, and wrong API names to plant in the files."""
 
 import json
 import random
 import re
 import string
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from benchmarks.golang.client import go
+from refdesk.common.go_folders import go_files, packages_under
 
 TUNING = (
     "github.com/fsnotify/fsnotify@v1.10.1",
@@ -33,6 +35,25 @@ HELD_OUT = (
     "github.com/spf13/afero@v1.15.0",
     "github.com/urfave/cli/v3@v3.14.0",
 )
+# With these there are enough packages, and programs as well as libraries.
+MORE_TUNING = (
+    "github.com/elazarl/goproxy@v1.9.5",
+    "github.com/go-gorp/gorp/v3@v3.1.0",
+    "github.com/gomodule/redigo@v1.9.3",
+    "github.com/nsqio/nsq@v1.3.0",
+    "github.com/pressly/goose/v3@v3.30.2",
+    "github.com/schollz/croc/v10@v10.7.0",
+    "miniflux.app/v2@v2.3.6",
+)
+MORE_HELD_OUT = (
+    "github.com/emicklei/go-restful/v3@v3.14.0",
+    "github.com/go-git/go-git/v5@v5.19.5",
+    "github.com/gocolly/colly/v2@v2.3.0",
+    "github.com/hashicorp/raft@v1.8.0",
+    "github.com/lib/pq@v1.12.3",
+    "github.com/minio/minio-go/v7@v7.4.1",
+)
+_PACKAGES = 100
 _FILES_PER_MODULE = 20
 _PLANTS_PER_FILE = 3
 _NOT_CODE = re.compile(r'//.*|/\*[\s\S]*?\*/|`[^`]*`|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'')
@@ -55,9 +76,26 @@ class Plant:
     is_misspelling: bool
 
 
+def downloaded(module):
+    return Path(json.loads(go("mod", "download", "-json", module))["Dir"])
+
+
+def packages(tuning):
+    """Folders, taken from each module in turn."""
+    queues = []
+    for module in (*TUNING, *MORE_TUNING) if tuning else (*HELD_OUT, *MORE_HELD_OUT):
+        folders = [folder for folder in packages_under(downloaded(module)) if go_files(folder)]
+        queues.append(random.Random(module).sample(folders, len(folders)))
+    return sorted([folder for turn in zip_longest(*queues) for folder in turn if folder][:_PACKAGES])
+
+
+def without_comments_and_strings(text):
+    return _NOT_CODE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
+
+
 def samples(modules):
     for module in modules:
-        root = Path(json.loads(go("mod", "download", "-json", module))["Dir"])
+        root = downloaded(module)
         files = [path for path in sorted(root.rglob("*.go")) if _is_compiled(path, root)]
         for path in random.Random(module).sample(files, _FILES_PER_MODULE):
             name = f"{module}/{path.relative_to(root)}"
@@ -74,7 +112,7 @@ def _is_compiled(path, root):
 def planted(sample):
     """The text with a few imported names made wrong. It finds them without a type checker."""
     chance = random.Random(sample.name)
-    code = _NOT_CODE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), sample.text)
+    code = without_comments_and_strings(sample.text)
     sites = {code.count("\n", 0, site.start(1)) + 1: site for site in _sites(sample, code)}
     lines = sorted(chance.sample(sorted(sites), min(len(sites), _PLANTS_PER_FILE)), reverse=True)
     text, plants = sample.text, []

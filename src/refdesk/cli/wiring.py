@@ -5,10 +5,11 @@ Each choice imports only what it picks, because an image installs only its own d
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager as Opener
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from refdesk.common.errors import RefdeskError
 from refdesk.common.golang import GoService
 from refdesk.common.http_clients import service_client
 from refdesk.common.pages import Extractor
@@ -50,6 +51,15 @@ def open_backends(settings: Settings, project_dir: Path | None) -> Opener[Backen
             yield Backends(settings, search, pages, go, extractor, cache, metrics)
 
     return start()
+
+
+async def build_analyzers(settings: Settings) -> None:
+    """If that fails, a review says which analyzers did not run."""
+    from refdesk.godoc.service import open_go_service
+
+    async with open_go_service(settings, Path.cwd()) as service:
+        with suppress(RefdeskError, OSError):
+            await service.build_analyzers()
 
 
 def _extractor(settings: Settings) -> Opener[Extractor]:

@@ -8,7 +8,9 @@ from refdesk.common.health import Health
 
 # Findings are ranked by these orders: the gravest severity, and the surest source, come first.
 Severity = Literal["error", "warning", "style"]
-FindingSource = Literal["compiler", "vet", "staticcheck", "modernize", "gofmt", "model"]
+FindingSource = Literal["compiler", "vet", "staticcheck", "modernize", "lint", "gofmt", "model"]
+MAX_REVIEW_FILES = 500
+MAX_REVIEW_BYTES = 5 * 2**20
 
 
 class DocRequest(BaseModel, frozen=True):
@@ -32,8 +34,21 @@ class Doc(BaseModel, frozen=True):
     deprecated: str | None = None
 
 
+class SourceFile(BaseModel, frozen=True):
+    """One that is `context` is not reviewed, and is there for the others to compile against."""
+
+    path: str
+    content: str
+    context: bool = False
+
+
 class ReviewRequest(BaseModel, frozen=True):
-    file_content: str
+    """Has one of `file_content`, `files` and `path`."""
+
+    file_content: str = ""
+    filename: str = ""
+    files: tuple[SourceFile, ...] = ()
+    path: str = ""
     hint: str = ""
     model_name: str = ""
     go_mod: str = ""
@@ -41,6 +56,7 @@ class ReviewRequest(BaseModel, frozen=True):
 
 
 class Finding(BaseModel, frozen=True):
+    file: str | None = None
     line_number: int
     principle: str
     comment: str

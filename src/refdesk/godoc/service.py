@@ -23,11 +23,12 @@ from refdesk.godoc.review.dependencies import Resolver
 from refdesk.godoc.review.gemini import Gemini
 from refdesk.godoc.review.reviewer import Reviewer
 from refdesk.godoc.review.type_check import TypeChecker
+from refdesk.godoc.review.versions import Versions
 from refdesk.godoc.toolchain.cache_folder import CacheDeleted, cache_directory, check_storage
 from refdesk.godoc.toolchain.eviction import Evictor
 from refdesk.godoc.toolchain.go import BrokenGo, GoStamp, go_stamp, open_toolchain
 from refdesk.godoc.toolchain.indexer import Indexer
-from refdesk.godoc.toolchain.staticcheck import Staticcheck
+from refdesk.godoc.toolchain.linter import Linter
 
 T = TypeVar("T")
 DEADLINE_SECONDS = 108
@@ -70,6 +71,12 @@ class LocalGoService:
         """Does now, with no deadline, what would slow a first call down."""
         await (await self._start()).reviewer.prepare()
 
+    async def build_analyzers(self) -> None:
+        """For a command, which would end before a build in the background does."""
+        linter = (await self._start()).reviewer.analyzers.linter
+        if linter.can_be_built and not linter.program.exists():
+            await linter.build()
+
     async def aclose(self) -> None:
         await self._background.close()
         await self._gemini.close()
@@ -89,7 +96,7 @@ class LocalGoService:
             raise RefdeskError(Code.UNAVAILABLE, message) from error
 
     async def _try_out(self) -> None:
-        await self._call(self._lookups, lambda parts: parts.reviewer.try_indexer())
+        await self._call(self._lookups, lambda parts: parts.reviewer.checker.try_indexer())
 
     async def _start(self) -> _Parts:
         if self._parts and self._parts.go == go_stamp():
@@ -100,16 +107,19 @@ class LocalGoService:
         """Runs again when Go is replaced, since all the parts know one version of it."""
         go, background = go_stamp(), self._background
         toolchain = await open_toolchain(trusts_user=self._project_dir is not None)
-        staticcheck = Staticcheck(toolchain, background)
-        await staticcheck.skip_if_outdated()
         indexer = Indexer(toolchain, background)
         evictor = Evictor(toolchain, background, self._settings.refdesk_go_cache_mb * 1_000_000)
         modules, projects = Modules(toolchain, evictor), ProjectFinder(self._project_dir)
         store = PackageStore(indexer, modules, projects, background)
-        resolver = Resolver(toolchain, modules, projects, evictor)
-        checker = TypeChecker(indexer, resolver, projects, toolchain.minor)
-        analyzers = Analyzers(toolchain, staticcheck, evictor, background)
-        reviewer = Reviewer(checker, analyzers, self._gemini, store)
+        reviewer = Reviewer(
+            toolchain=toolchain,
+            project_dir=self._project_dir,
+            checker=TypeChecker(indexer, Resolver(toolchain, modules, evictor), toolchain.minor),
+            analyzers=Analyzers(toolchain, Linter(toolchain, background), evictor, background),
+            versions=Versions(modules, store, background),
+            gemini=self._gemini,
+            store=store,
+        )
         self._parts = _Parts(go, Documenter(toolchain, store, modules, projects), reviewer)
         return self._parts
 

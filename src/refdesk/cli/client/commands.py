@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from refdesk.cli import output
 from refdesk.cli.client import connection, go_files, views
 from refdesk.cli.client.flags import given_flags
+from refdesk.cli.wiring import build_analyzers
 from refdesk.common.errors import Code
 from refdesk.common.settings import Settings
 
@@ -22,7 +23,7 @@ class _Call(NamedTuple):
 
 def run(settings: Settings, options: Namespace) -> int:
     try:
-        return asyncio.run(_make_calls(settings, options, _calls(options)))
+        return asyncio.run(_make_calls(settings, options, _calls(settings, options)))
     except go_files.UnreadableFile as error:
         output.failure(str(error))
         return BAD_USAGE
@@ -33,7 +34,12 @@ def run(settings: Settings, options: Namespace) -> int:
         raise connection.first_of(errors) from None
 
 
-def _calls(options: Namespace) -> list[_Call]:
+def _is_local(settings: Settings, options: Namespace) -> bool:
+    """Whether Go is reviewed in this process, which can read the project for itself."""
+    return not (options.server or settings.godoc_url)
+
+
+def _calls(settings: Settings, options: Namespace) -> list[_Call]:
     flags = given_flags(options)
     match options.command:
         case "fetch":
@@ -44,9 +50,10 @@ def _calls(options: Namespace) -> list[_Call]:
             subject = {"package_path": options.package, "symbol_name": options.symbol}
             return [_Call(subject | flags, "Looking up")]
         case "review":
+            is_local = _is_local(settings, options)
             return [
-                _Call(go_files.review_arguments(file, options.go_mod) | flags, file, file)
-                for file in dict.fromkeys(options.files)
+                _Call(go_files.review_arguments(each, options.go_mod, is_local) | flags, each, each)
+                for each in go_files.subjects(options.files)
             ]
         case _:
             return [_Call({"query": " ".join(options.words)} | flags, "Searching")]
@@ -58,6 +65,9 @@ async def _make_calls(settings: Settings, options: Namespace, calls: list[_Call]
         if options.server
         else connection.open_local(settings)
     )
+    if options.command == "review" and _is_local(settings, options):
+        with output.progress("Building the analyzers, which takes a few minutes once"):
+            await build_analyzers(settings)
     statuses = []
     async with opening as client:
         for call in calls:
@@ -68,7 +78,7 @@ async def _make_calls(settings: Settings, options: Namespace, calls: list[_Call]
             result = reply.structured_content
             if not isinstance(result, dict) or "success" not in result:
                 raise connection.GatewayFailure(f"{options.server} is not a refdesk gateway.")
-            _show(options, result | ({"file": call.file} if call.file else {}))
+            _show(options, go_files.as_typed(result, call.file) if call.file else result)
             statuses.append(_status(result))
     return max(statuses)
 

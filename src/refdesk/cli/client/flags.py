@@ -19,7 +19,7 @@ _NOT_FLAGS = {
     "fetch": ("url", "urls"),
     "research": ("query",),
     "godoc": ("package_path", "symbol_name"),
-    "review": ("file_content", "go_mod"),
+    "review": ("path", "files", "file_content", "filename", "go_mod"),
 }
 _SHORT_FLAGS = {"num_results": ["-n"], "query": ["-q"]}
 _TURNED_OFF = {
@@ -51,7 +51,7 @@ def _add_subject(parser: ArgumentParser, command: str) -> None:
         parser.add_argument("package", metavar="PKG", help="import path[@version], or std")
         parser.add_argument("symbol", nargs="?", metavar="SYMBOL", help="such as Client.Do")
     elif command == "review":
-        parser.add_argument("files", nargs="+", metavar="FILE", help="a Go file, or - for stdin")
+        parser.add_argument("files", nargs="+", metavar="PATH", help="a Go file, a folder, FOLDER/..., or - for stdin")
         parser.add_argument("--go-mod", metavar="FILE", help="default: the nearest go.mod")
     else:
         parser.add_argument("words", nargs="+", metavar="QUERY")

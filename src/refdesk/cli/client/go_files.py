@@ -1,37 +1,121 @@
-"""Reads the files that `refdesk review` sends."""
+"""Reads the files that `refdesk review` sends: each with its package, and what that imports."""
 
 import os
+import re
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from refdesk.common.go_folders import go_files, module_root, packages_under
+from refdesk.common.golang import MAX_REVIEW_BYTES, MAX_REVIEW_FILES
 
 STDIN = "-"
+_MODULE = re.compile(r'^\W*module\s+"?([^\s"]+)', re.MULTILINE)
+_PACKAGE = re.compile(r"^\ufeff?[ \t]*package\s+(\w+?)(?:_test)?\b", re.MULTILINE)
+_MAIN = re.compile(r"^func main\(", re.MULTILINE)
 
 
 class UnreadableFile(Exception):
     """The message names the file and the cause."""
 
 
-def review_arguments(file: str, go_mod: str | None) -> dict[str, str]:
+def subjects(given: list[str]) -> list[str]:
+    """Files and packages' folders, with each folder/... spelled out."""
+    found: list[str] = []
+    for each in given:
+        if Path(each).name != "...":
+            found.append(each)
+        elif folders := [path for path in packages_under(Path(each).parent) if go_files(path)]:
+            found += map(str, folders)
+        else:
+            raise UnreadableFile(f"{each} matches no Go package.")
+    return list(dict.fromkeys(found))
+
+
+def review_arguments(subject: str, go_mod: str | None, is_local: bool) -> dict[str, Any]:
     """For stdin, the nearest go.mod is the working directory's."""
-    arguments = {"file_content": _read(file)}
-    if not arguments["file_content"].strip():
-        raise UnreadableFile(f"{'stdin' if file == STDIN else file} is empty.")
-    if go_mod := go_mod or _nearest_go_mod(file):
-        arguments["go_mod"] = _read(go_mod)
-    return arguments
-
-
-def _nearest_go_mod(file: str) -> str | None:
     # As for Go itself, a linked file belongs to the module in which the link lies.
-    candidates = (folder / "go.mod" for folder in Path(os.path.abspath(file)).parents)  # noqa: PTH100
-    return next((str(path) for path in candidates if path.is_file()), None)
+    path = Path(os.path.abspath(subject))  # noqa: PTH100
+    is_folder = subject != STDIN and os.path.isdir(path)  # noqa: PTH112
+    folder = path if is_folder else path.parent
+    root = module_root(folder)
+    manifest = go_mod or (root and str(root / "go.mod"))
+    arguments = {"go_mod": _read(manifest)} if manifest else {}
+    if is_folder:
+        texts = {folder / file.name: _read(str(file)) for file in go_files(Path(subject))}
+        if not texts:
+            raise UnreadableFile(f"{subject} has no Go files. Try {Path(subject, '...')}")
+        reviewed = set(texts)
+    else:
+        text = _read(subject)
+        if not text.strip():
+            raise UnreadableFile(f"{'stdin' if subject == STDIN else subject} is empty.")
+        texts, reviewed = _read_all(go_files(folder)), {path}
+        if path not in texts or not _is_package(text, list(texts.values()), bool(root)):
+            named = {"filename": path.name} if path.suffix == ".go" and not root else {}
+            return arguments | named | {"file_content": text}
+    if is_local and root and root == module_root(Path.cwd()) and not any(map(Path.is_symlink, texts)):
+        return {"path": str(path)} | (arguments if go_mod else {})
+    if root and (module := _MODULE.search(arguments["go_mod"])):
+        for package in _imported(module[1], root, texts):
+            texts |= package if _fits(texts | package) else {}
+    files = [
+        {"path": file.relative_to(root or folder).as_posix(), "content": text}
+        | ({} if file in reviewed else {"context": True})
+        for file, text in texts.items()
+    ]
+    return arguments | {"files": files}
+
+
+def as_typed(result: dict[str, Any], subject: str) -> dict[str, Any]:
+    """With its files named so that the user can open them from the working directory."""
+    is_folder = subject != STDIN and os.path.isdir(subject)  # noqa: PTH112
+    for finding in result.get("findings", ()):
+        if name := finding.get("file"):
+            finding["file"] = str(Path(subject, Path(name).name)) if is_folder else subject
+    return result | {"file": subject}
+
+
+def _is_package(text: str, folder: list[str], is_in_module: bool) -> bool:
+    """Outside a module a folder may hold anything, such as programs of one file each."""
+    if not _PACKAGE.search(text) or is_in_module:
+        return bool(_PACKAGE.search(text))
+    names = {found[1] if (found := _PACKAGE.search(each)) else "" for each in folder}
+    return len(folder) > 1 and len(names) == 1 and len(list(filter(_MAIN.search, folder))) < 2
+
+
+def _imported(module: str, root: Path, texts: dict[Path, str]) -> Iterator[dict[Path, str]]:
+    """The module's packages that the texts import, the nearest first, without their tests."""
+    quoted = re.compile(rf'"{re.escape(module)}((?:/[\w~+-][\w.~+-]*)*)"')
+    seen, waiting = {file.parent for file in texts}, list(texts.values())
+    for text in waiting:
+        for inner in quoted.findall(text.partition("\nfunc ")[0]):
+            folder = root / inner.lstrip("/")
+            if folder not in seen and module_root(folder) == root:
+                seen.add(folder)
+                files = [file for file in go_files(folder) if not file.name.endswith("_test.go")]
+                yield (package := _read_all(files))
+                waiting += package.values()  # noqa: B909
+
+
+def _fits(texts: dict[Path, str]) -> bool:
+    size = sum(len(text.encode()) for text in texts.values())
+    return len(texts) <= MAX_REVIEW_FILES and size <= MAX_REVIEW_BYTES
+
+
+def _read_all(files: list[Path]) -> dict[Path, str]:
+    texts = {}
+    for file in files:
+        with suppress(OSError):
+            texts[file] = file.read_bytes().decode(errors="replace")
+    return texts
 
 
 def _read(file: str) -> str:
     try:
         return (sys.stdin.buffer.read() if file == STDIN else Path(file).read_bytes()).decode()
-    except IsADirectoryError:
-        raise UnreadableFile(f"{file} is a folder. Name its files: {Path(file, '*.go')}") from None
     except OSError as error:
         raise UnreadableFile(f"{file}: {error.strerror}") from None
     except UnicodeDecodeError as error:

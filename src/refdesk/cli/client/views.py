@@ -75,7 +75,7 @@ def _review(result: Result) -> None:
     for finding in result["findings"]:
         severity = finding["severity"]
         output.line(
-            (f"{result['file']}:{finding['line_number']}: ", "bold"),
+            (f"{finding.get('file', result['file'])}:{finding['line_number']}: ", "bold"),
             (f"{severity}: ", _SEVERITY_STYLES[severity]),
             " ".join(finding["comment"].split()),
             (f" ({finding['source']})", "dim"),

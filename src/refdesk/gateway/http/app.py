@@ -9,6 +9,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sse_starlette.sse import AppStatus
 
+from refdesk.common.golang import MAX_REVIEW_BYTES
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
 from refdesk.gateway.http import status_page
@@ -32,6 +33,8 @@ def create_app(settings: Settings, open_backends: AbstractAsyncContextManager[Ba
     # AccessControl makes the SDK's Host and Origin checks, for every route.
     mcp_app = server.streamable_http_app(
         stateless_http=True,
+        # JSON's escapes can double a review's files.
+        max_request_body_size=2 * MAX_REVIEW_BYTES + 2**20,
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
     # Otherwise SIGTERM cuts off the calls in progress. Each stream ends with its call anyway.

@@ -54,6 +54,7 @@ _TYPE_NAMES = {
     "bool_type": "true or false",
     "int_type": "a whole number",
     "list_type": "an array",
+    "model_type": "an object",
     "string_type": "a string",
     "string_unicode": "valid Unicode",
 }

@@ -18,7 +18,9 @@ Work in this loop, because Go and its libraries have changed since your training
 1. Look up. Call godoc for each package or symbol that you are not sure of. Use `query` when you
    know the purpose but not the name, and `since` with the last version you know to catch up.
 2. Write the code, using only the signatures that you have seen.
-3. Review. Call code_review with each file that you changed, and the text of go.mod as `go_mod`.
+3. Review. Call code_review with the `path` of each package that you changed, or `./...`. If the
+   server cannot see your files, send all of the package's, and go.mod, as `files`. For text that
+   is not saved yet, give `file_content` with its `filename`.
 4. Apply. Fix every `error`, weigh each `warning` and `style` finding, and read `warnings` for what
    was not checked. Review again until no error is left."""
 

@@ -12,23 +12,36 @@ import (
 // wrapperName marks the functions that hold a fragment's loose statements.
 const wrapperName = "_"
 
+const fragmentHeader = "package p;"
+
 // lineMarker is a comment that would renumber lines, or name another file in reports.
 var lineMarker = regexp.MustCompile(`(//|/\*)line `)
 
 // code is a caller's text made into a Go file, with every line where it was.
 type code struct {
-	text       string
-	isFragment bool
+	name        string
+	text        string
+	packageName string
+	isFragment  bool
 }
 
-func complete(text string) code {
-	text = lineMarker.ReplaceAllString(text, "${1}Line ")
+func (c *code) isTest() bool { return strings.HasSuffix(c.name, "_test.go") }
+
+func withoutLineMarkers(text string) string {
+	if !strings.Contains(text, "line ") {
+		return text
+	}
+	return lineMarker.ReplaceAllString(text, "${1}Line ")
+}
+
+func complete(name, text string) *code {
+	text = withoutLineMarkers(text)
 	units := topLevelUnits(text)
 	if len(units) > 0 && units[0].tokens[0] == token.PACKAGE {
-		return code{text, false}
+		return &code{name: name, text: text}
 	}
 	var file strings.Builder
-	file.WriteString("package p;")
+	file.WriteString(fragmentHeader)
 	written, wrapping := 0, false
 	for _, unit := range units {
 		if needsWrapper := unit.isStatement(wrapping); needsWrapper != wrapping {
@@ -45,7 +58,7 @@ func complete(text string) code {
 	if wrapping {
 		file.WriteString("\n}")
 	}
-	return code{file.String(), true}
+	return &code{name: name, text: file.String(), isFragment: true}
 }
 
 // A unit is a top-level statement or declaration, with its tokens outside any brackets.
@@ -97,27 +110,21 @@ func topLevelUnits(text string) []unit {
 	}
 }
 
-func (c code) parse(fset *token.FileSet) (*ast.File, error) {
-	return parseFile(fset, "", c.text, parser.ParseComments)
+func (c *code) parse(fset *token.FileSet) (*ast.File, error) {
+	return parseFile(fset, c.name, c.text, parser.ParseComments)
 }
 
 // inWrapper returns the wrapper around a position, or nil.
-func (c code) inWrapper(file *ast.File, position token.Pos) *ast.FuncDecl {
-	for _, decl := range file.Decls {
-		if function, ok := decl.(*ast.FuncDecl); ok && c.isFragment && function.Name.Name == wrapperName {
+func (in *inspection) inWrapper(position token.Pos) *ast.FuncDecl {
+	if !in.codeAt(position).isFragment {
+		return nil
+	}
+	for _, decl := range in.fileAt(position).Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok && function.Name.Name == wrapperName {
 			if function.Pos() <= position && position < function.End() {
 				return function
 			}
 		}
 	}
 	return nil
-}
-
-func listImports(request checkRequest) []string {
-	file, _ := parser.ParseFile(token.NewFileSet(), "", complete(request.Source).text, parser.ImportsOnly)
-	imports := []string{}
-	for _, spec := range file.Imports {
-		imports = append(imports, importPathOf(spec))
-	}
-	return imports
 }

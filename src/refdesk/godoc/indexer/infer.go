@@ -30,6 +30,15 @@ type inferredImport struct {
 
 // inferImports adds standard imports to the file for the qualifiers that nothing declares.
 func (l *loader) inferImports(file *ast.File, isFragment bool) map[string]inferredImport {
+	inferred := l.guessImports(file, isFragment)
+	for _, importPath := range slices.Sorted(maps.Keys(inferred)) {
+		spec := &ast.ImportSpec{Path: &ast.BasicLit{ValuePos: file.Name.Pos(), Kind: token.STRING, Value: strconv.Quote(importPath)}}
+		file.Decls = slices.Insert(file.Decls, 0, ast.Decl(&ast.GenDecl{Tok: token.IMPORT, Specs: []ast.Spec{spec}}))
+	}
+	return inferred
+}
+
+func (l *loader) guessImports(file *ast.File, isFragment bool) map[string]inferredImport {
 	uses := l.undeclaredQualifiers(file)
 	if len(uses) == 0 {
 		return nil
@@ -66,8 +75,6 @@ func (l *loader) inferImports(file *ast.File, isFragment bool) map[string]inferr
 			continue
 		}
 		inferred[best] = inferredImport{best, uses[name][0].Pos(), isGuess}
-		spec := &ast.ImportSpec{Path: &ast.BasicLit{ValuePos: file.Name.Pos(), Kind: token.STRING, Value: strconv.Quote(best)}}
-		file.Decls = slices.Insert(file.Decls, 0, ast.Decl(&ast.GenDecl{Tok: token.IMPORT, Specs: []ast.Spec{spec}}))
 	}
 	return inferred
 }

@@ -4,8 +4,8 @@
 //	packages  list the packages under a directory
 //	index     describe the exported API of some packages
 //	usage     count how often a module mentions its own names
-//	imports   list the imports of a file or fragment
-//	check     type-check a file or fragment
+//	imports   list the imports of a file, a fragment or some folders
+//	check     type-check a file, a fragment or whole packages
 package main
 
 import (

@@ -2,12 +2,14 @@ package main
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// A missingName is a name that an imported package or type does not have.
+// A missingName is a name that a package or type does not have.
 type missingName struct {
 	Package string `json:"package"`
 	// Owner is the type, for a field or method.
@@ -20,9 +22,12 @@ type missingName struct {
 // mostProblems bounds the reply, in which each missing name carries its candidates.
 const mostProblems = 200
 
+// mostWithCandidates is lower for bare names, whose candidates are a whole package's.
+const mostWithCandidates = 20
+
 // findMissingNames walks the syntax, because go/types withholds some errors after its first.
 func (in *inspection) findMissingNames() {
-	for node := range ast.Preorder(in.file) {
+	for node := range in.nodes() {
 		switch node := node.(type) {
 		case *ast.SelectorExpr:
 			if imported := in.importedAs(node.X); imported != nil {
@@ -55,8 +60,8 @@ func (in *inspection) importedAs(expression ast.Expr) *types.Package {
 		return nil
 	}
 	object := in.info.Uses[name]
-	if object == nil && name.Obj == nil && in.pkg.Scope().NumChildren() > 0 {
-		object = in.pkg.Scope().Child(0).Lookup(name.Name)
+	if scope := in.info.Scopes[in.fileAt(name.Pos())]; object == nil && name.Obj == nil && scope != nil {
+		object = scope.Lookup(name.Name)
 	}
 	if imported, ok := object.(*types.PkgName); ok {
 		return in.packages[imported.Imported().Path()]
@@ -96,6 +101,9 @@ func (in *inspection) checkMember(owner types.Type, name *ast.Ident, isKey bool)
 		return // The checker's own words say more.
 	}
 	candidates, what := members(owner), "field or method"
+	if named.Obj().Pkg() == in.pkg {
+		candidates = append(candidates, unexportedMembers(named)...)
+	}
 	if isKey {
 		candidates, what = slices.DeleteFunc(candidates, func(o types.Object) bool { return kindOf(o) != "field" }), "field"
 	}
@@ -103,54 +111,110 @@ func (in *inspection) checkMember(owner types.Type, name *ast.Ident, isKey bool)
 	in.reportMissing(name, named.Obj().Pkg(), named.Obj().Name(), candidates, message, in.hasStandardMembers(owner))
 }
 
+// undefined describes a bare name that a whole package does not declare.
+func (in *inspection) undefined(position token.Pos, name string) problem {
+	found := problem{Message: "undefined: " + name, Doubt: in.doubtFromOtherBuilds(in.pkg, "", name)}
+	if file := in.fileAt(position); qualifiersIn(file)[name] {
+		for importPath := range in.guessImports(file, false) {
+			if usualName(importPath) == name {
+				found.Fix = "import " + strconv.Quote(importPath)
+				return found
+			}
+		}
+	}
+	if len(in.problems) >= mostWithCandidates {
+		return found
+	}
+	var visible []types.Object
+	for scope := in.pkg.Scope().Innermost(position); scope != nil && scope != types.Universe; scope = scope.Parent() {
+		for _, each := range scope.Names() {
+			visible = append(visible, scope.Lookup(each))
+		}
+	}
+	found.Missing = in.missingName(in.pkg, "", name, visible)
+	return found
+}
+
+func (in *inspection) missingName(pkg *types.Package, owner, name string, candidates []types.Object) *missingName {
+	missing := &missingName{pkg.Path(), owner, name, map[string]string{}}
+	for _, candidate := range candidates {
+		if found, ok := in.declarationOf(candidate); ok {
+			missing.Candidates[candidate.Name()] = signature(candidate, found)
+		} else if _, isType := candidate.(*types.TypeName); isType {
+			missing.Candidates[candidate.Name()] = "type " + candidate.Name()
+		} else {
+			missing.Candidates[candidate.Name()] = types.ObjectString(candidate, in.qualifier)
+		}
+	}
+	return missing
+}
+
 func (in *inspection) reportMissing(name *ast.Ident, pkg *types.Package, owner string, candidates []types.Object, message string, mayBeNew bool) {
 	in.settled[name.Pos()] = true
 	if len(in.problems) >= mostProblems {
 		return
 	}
-	missing := &missingName{pkg.Path(), owner, name.Name, map[string]string{}}
-	for _, candidate := range candidates {
-		if found, ok := in.declarationOf(candidate); ok {
-			missing.Candidates[candidate.Name()] = signature(candidate, found)
-		} else {
-			missing.Candidates[candidate.Name()] = types.ObjectString(candidate, in.qualifier)
-		}
-	}
-	found := problem{Line: in.line(name.Pos()), Message: message, Missing: missing}
+	missing := in.missingName(pkg, owner, name.Name, candidates)
+	found := problem{Message: message, Missing: missing}
 	if mayBeNew {
 		found.MendedFrom = ownMinor + 1
 	}
-	if file := in.declaredInExcludedFile(pkg, owner, name.Name); file != "" {
-		in.isPortable = false
-		found.Doubt = "it is declared in " + file + ", which only some builds include"
-	} else if in.inferred[pkg.Path()].isGuess && owner == "" {
+	if found.Doubt = in.doubtFromOtherBuilds(pkg, owner, name.Name); found.Doubt == "" && in.inferred[pkg.Path()].isGuess && owner == "" {
 		found.Doubt = "no import says that " + pkg.Name() + " is the standard " + pkg.Path()
 	}
-	in.problems = append(in.problems, found)
+	in.report(name.Pos(), found)
 }
 
-// declaredInExcludedFile looks in files for other platforms and build tags, and in the test files
+// doubtFromOtherBuilds looks in files for other platforms and build tags, and in the test files
 // that export names to the package's external tests.
-func (in *inspection) declaredInExcludedFile(pkg *types.Package, owner, name string) string {
+func (in *inspection) doubtFromOtherBuilds(pkg *types.Package, owner, name string) string {
 	directory := in.directory(pkg.Path())
-	included := in.buildable(directory, in.platform)
+	if pkg == in.pkg {
+		if !in.isWhole {
+			return ""
+		}
+		directory = in.directory(strings.TrimSuffix(pkg.Path(), "_test"))
+	}
+	included := in.buildable(directory, in.platform, in.tags...)
 	for _, file := range in.files(directory) {
-		if slices.Contains(included, file) || file.isTest() && in.pkg.Name() != pkg.Name()+"_test" {
+		if slices.Contains(included, file) || file.isTest() && pkg != in.pkg && in.pkg.Name() != pkg.Name()+"_test" {
 			continue
 		}
 		// What an experiment adds to the standard library is not there for ordinary builds.
 		if !strings.Contains(file.text(), name) || strings.Contains(file.text(), "//go:build goexperiment.") || file.syntax().Name.Name != pkg.Name() {
 			continue
 		}
+		if in.platform.builds(file.name, file.text(), in.tags...) && in.isWhole {
+			continue // It is a test file, and has been read.
+		}
 		scratch := newSources(in.Roots)
 		scratch.recordDeclarations(file.syntax())
 		for _, found := range scratch.declarations {
-			if found.name == name && found.owner == owner && ast.IsExported(name) {
-				return file.name
+			if found.name == name && (found.owner == owner || pkg == in.pkg && owner != "" && found.owner != "") && (pkg == in.pkg || ast.IsExported(name)) {
+				in.isPortable = false
+				return "it is declared in " + file.name + ", which only some builds include"
 			}
 		}
 	}
 	return ""
+}
+
+func unexportedMembers(named *types.Named) []types.Object {
+	var all []types.Object
+	for method := range named.Methods() {
+		all = append(all, method)
+	}
+	switch underlying := named.Underlying().(type) {
+	case *types.Struct:
+		for field := range underlying.Fields() {
+			all = append(all, field)
+		}
+	case *types.Interface:
+		for method := range underlying.Methods() {
+			all = append(all, method)
+		}
+	}
+	return slices.DeleteFunc(all, types.Object.Exported)
 }
 
 func (in *inspection) qualifier(pkg *types.Package) string {

@@ -105,23 +105,22 @@ func (s *sources) droppedParameters(name token.Pos) string {
 }
 
 // skipGenericMethods reports and empties the methods that this Go cannot check.
-func (in *inspection) skipGenericMethods() {
-	in.recordDroppedParameters(in.file, in.code.text)
-	for _, decl := range in.file.Decls {
+func (in *inspection) skipGenericMethods(file *ast.File, text string) {
+	in.recordDroppedParameters(file, text)
+	for _, decl := range file.Decls {
 		if method, ok := decl.(*ast.FuncDecl); ok && in.droppedParameters(method.Name.Pos()) != "" {
-			in.skipped = append(in.skipped, in.code.text[method.Pos()-in.file.FileStart:method.End()-in.file.FileStart])
+			in.skipped = append(in.skipped, text[method.Pos()-file.FileStart:method.End()-file.FileStart])
 			method.Body, method.Type.Params.List, method.Type.Results = nil, nil, nil
 			message := "generic method requires go1.27 or later, so " + method.Name.Name + " and its calls were not checked"
-			if len(in.problems) < mostProblems {
-				in.problems = append(in.problems, problem{Line: in.line(method.Pos()), Message: message, MendedFrom: 27})
-			}
+			in.report(method.Pos(), problem{Message: message, MendedFrom: 27})
 		}
 	}
 }
 
 // mendedFrom is the first release that might accept what the checker refused, or zero for none.
 func (in *inspection) mendedFrom(err types.Error) int {
-	before := in.code.text[:min(max(0, int(err.Pos-in.file.FileStart)), len(in.code.text))]
+	text := in.codeAt(err.Pos).text
+	before := text[:min(max(0, int(err.Pos-in.fileAt(err.Pos).FileStart)), len(text))]
 	switch {
 	case in.promotedKeys[err.Pos] && strings.HasPrefix(err.Msg, "unknown field"):
 		return 27

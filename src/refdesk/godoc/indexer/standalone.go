@@ -15,6 +15,8 @@ import (
 type standalone struct {
 	Text    string   `json:"text"`
 	Imports []string `json:"imports,omitempty"`
+	// IsTest has vet check the conventions of tests too.
+	IsTest bool `json:"is_test,omitempty"`
 }
 
 // fileDirective is a comment that would exclude the file, or make the go command look for others.
@@ -25,16 +27,18 @@ func (in *inspection) standalone() *standalone {
 	if len(in.skipped) > 0 {
 		return nil
 	}
+	file := in.syntax[0]
+	source := in.codeAt(file.Pos())
 	insertions := map[token.Pos]string{}
 	imports := slices.Sorted(maps.Keys(in.inferred))
 	for _, importPath := range imports {
-		insertions[in.file.Name.End()] += "; import " + strconv.Quote(importPath)
+		insertions[file.Name.End()] += "; import " + strconv.Quote(importPath)
 	}
-	for _, spec := range in.file.Imports {
+	for _, spec := range file.Imports {
 		imports = append(imports, importPathOf(spec))
 	}
 	for _, err := range in.errors {
-		wrapper := in.code.inWrapper(in.file, err.Pos)
+		wrapper := in.inWrapper(err.Pos)
 		if wrapper == nil || !unusedName.MatchString(err.Msg) {
 			return nil
 		}
@@ -49,12 +53,13 @@ func (in *inspection) standalone() *standalone {
 	var text strings.Builder
 	written := 0
 	for _, position := range slices.Sorted(maps.Keys(insertions)) {
-		offset := int(position - in.file.FileStart)
-		text.WriteString(in.code.text[written:offset] + insertions[position])
+		offset := int(position - file.FileStart)
+		text.WriteString(source.text[written:offset] + insertions[position])
 		written = offset
 	}
-	text.WriteString(in.code.text[written:])
-	return &standalone{fileDirective.ReplaceAllString(text.String(), "//"), imports}
+	text.WriteString(source.text[written:])
+	isTest := source.isTest() || source.name == "" && slices.Contains(imports, "testing")
+	return &standalone{fileDirective.ReplaceAllString(text.String(), "//"), imports, isTest && len(misshapenTests(file)) == 0}
 }
 
 // An unformatted is the first line that gofmt would change, and what it would write there.

@@ -16,7 +16,10 @@ var (
 	unusedImport  = regexp.MustCompile(`^"(.+)" imported (?:as (\S+) )?and not used`)
 	newBuiltin    = regexp.MustCompile(`^(?:built-in|predeclared) (\w+) requires go|^(clear) requires go`)
 	// These follow from a method set that another file may complete.
-	aboutMethods = regexp.MustCompile(`missing method|mismatched types|cannot infer|does not match|cannot convert`)
+	aboutMethods = regexp.MustCompile(`missing method|cannot infer|does not match`)
+	// So do these, if one of the two types is an interface.
+	aboutTwoTypes = regexp.MustCompile(`mismatched types|cannot convert`)
+	redeclared    = regexp.MustCompile(`redeclared|already declared`)
 	// These depend on the function that a fragment was cut from.
 	aboutContext = regexp.MustCompile(`^too many return values|is not used$|^(break|continue) (is )?not in|^label \S+ (not declared|declared and not used)|^invalid (break|continue) label|^fallthrough|^no new variables|redeclared in this block`)
 )
@@ -24,44 +27,55 @@ var (
 // triage turns the checker's errors into problems, leaving out each one that the rest of the
 // package or function, which we cannot see, could explain.
 func (in *inspection) triage() {
+	in.reportMissingImports()
+	if len(in.errors) == 0 {
+		return
+	}
 	mentions := map[string][]token.Pos{}
-	for node := range ast.Preorder(in.file) {
+	for node := range in.nodes() {
 		if name, ok := node.(*ast.Ident); ok {
 			mentions[name.Name] = append(mentions[name.Name], name.Pos())
 		}
 	}
-	qualifiers := qualifiersIn(in.file)
 	for _, err := range in.errors {
-		found := problem{Line: in.line(err.Pos), Message: strings.Join(strings.Fields(err.Msg), " ")}
+		found := problem{Message: strings.Join(strings.Fields(err.Msg), " ")}
+		words := withoutLiterals(err.Msg)
 		switch {
 		case in.settled[err.Pos], len(in.problems) >= mostProblems,
 			strings.HasPrefix(err.Msg, "\t"), // A further line of the error before.
 			strings.HasPrefix(err.Msg, "could not import"),
-			strings.Contains(err.Msg, "invalid type"),
-			strings.Contains(err.Msg, "missing function body"), // It may be in assembly.
-			aboutContext.MatchString(err.Msg) && in.code.inWrapper(in.file, err.Pos) != nil:
+			strings.Contains(words, "invalid type"),
+			strings.Contains(words, "missing function body"), // It may be in assembly.
+			aboutContext.MatchString(err.Msg) && in.inWrapper(err.Pos) != nil:
 			continue
 		case undefinedName.MatchString(err.Msg):
-			in.unknown[firstGroup(undefinedName, err.Msg)] = true
-			continue
+			name := firstGroup(undefinedName, err.Msg)
+			if !in.isWhole || in.mayComeFromImport(err.Pos, name) {
+				in.unknown[name] = true
+				continue
+			}
+			found = in.undefined(err.Pos, name)
 		case unusedName.MatchString(err.Msg):
-			if in.code.inWrapper(in.file, err.Pos) != nil || in.isMentionedUnchecked(mentions[firstGroup(unusedName, err.Msg)], err.Pos) {
+			if in.inWrapper(err.Pos) != nil || in.isMentionedUnchecked(mentions[firstGroup(unusedName, err.Msg)], err.Pos) {
 				continue
 			}
 		case unusedImport.MatchString(err.Msg):
 			match := unusedImport.FindStringSubmatch(err.Msg)
-			mayBeUsed := qualifiers[cmp.Or(match[2], usualName(match[1]))] || slices.ContainsFunc(in.file.Imports, func(spec *ast.ImportSpec) bool {
+			file := in.fileAt(err.Pos)
+			mayBeUsed := qualifiersIn(file)[cmp.Or(match[2], usualName(match[1]))] || slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
 				return importPathOf(spec) == match[1] && spec.Name != nil && spec.Name.Name == "."
 			})
 			isInSkipped := slices.ContainsFunc(in.skipped, func(text string) bool {
 				return strings.Contains(text, cmp.Or(match[2], usualName(match[1]))+".")
 			})
-			if in.code.isFragment || isInSkipped || mayBeUsed && len(in.errors) > 1 {
+			if in.codeAt(err.Pos).isFragment || isInSkipped || mayBeUsed && len(in.errors) > 1 {
 				continue
 			}
 		case newBuiltin.MatchString(err.Msg):
-			found.Doubt = "the package may declare its own " + firstGroup(newBuiltin, err.Msg)
-		case aboutMethods.MatchString(err.Msg) && in.namesType(err, in.mayGainMethods):
+			if !in.isWhole {
+				found.Doubt = "the package may declare its own " + firstGroup(newBuiltin, err.Msg)
+			}
+		case (aboutMethods.MatchString(words) || aboutTwoTypes.MatchString(words) && in.involvesInterface(err.Pos)) && in.namesType(err, in.mayGainMethods):
 			if _, method, ok := strings.Cut(err.Msg, "(missing method "); ok {
 				in.unknown[leadingName(method)] = true
 			}
@@ -72,23 +86,21 @@ func (in *inspection) triage() {
 			continue
 		}
 		found.MendedFrom = in.mendedFrom(err)
-		in.problems = append(in.problems, found)
+		in.report(err.Pos, found)
 	}
-	in.reportMissingImports()
-	slices.SortStableFunc(in.problems, func(a, b problem) int { return a.Line - b.Line })
 }
 
 func (in *inspection) reportMissingImports() {
-	if in.code.isFragment {
+	if in.codeAt(token.NoPos).isFragment {
 		return
 	}
 	for _, inferred := range in.inferred {
 		name := usualName(inferred.path)
-		found := problem{Line: in.line(inferred.first), Message: "undefined: " + name, Fix: "import " + strconv.Quote(inferred.path)}
+		found := problem{Message: "undefined: " + name, Fix: "import " + strconv.Quote(inferred.path)}
 		if inferred.isGuess {
 			found.Doubt = "another file may declare " + name
 		}
-		in.problems = append(in.problems, found)
+		in.report(inferred.first, found)
 	}
 }
 

@@ -9,12 +9,33 @@ import (
 	"strings"
 )
 
-var identifier = regexp.MustCompile(`[\pL_][\pL\pN_.]*`)
+var (
+	identifier = regexp.MustCompile(`[\pL_][\pL\pN_.]*`)
+	literal    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` + "`[^`]*`")
+)
+
+// withoutLiterals keeps a string that a message quotes from being taken for the checker's words.
+func withoutLiterals(message string) string { return literal.ReplaceAllString(message, `""`) }
+
+// mayComeFromImport reports whether an import that could not be read may supply a name.
+func (in *inspection) mayComeFromImport(position token.Pos, name string) bool {
+	file := in.fileAt(position)
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		if !in.missing[importPathOf(spec)] {
+			return false
+		} else if spec.Name != nil {
+			return spec.Name.Name == "."
+		}
+		// If its usual name goes unused, the package has another.
+		qualifiers := qualifiersIn(file)
+		return qualifiers[name] && !qualifiers[usualName(importPathOf(spec))]
+	})
+}
 
 // mayGainMethods reports whether another file of the caller's package could add methods to t.
 func (in *inspection) mayGainMethods(t types.Type) bool {
 	named := namedType(t)
-	return named != nil && named.Obj().Parent() == in.pkg.Scope() && !types.IsInterface(named)
+	return !in.isWhole && named != nil && named.Obj().Parent() == in.pkg.Scope() && !types.IsInterface(named)
 }
 
 // hasUnknownMembers reports whether t is, embeds or is constrained by a type that we cannot see.
@@ -47,7 +68,7 @@ func (in *inspection) namesType(err types.Error, test func(types.Type) bool) boo
 	if scope == nil {
 		scope = in.pkg.Scope()
 	}
-	return slices.ContainsFunc(identifier.FindAllString(err.Msg, -1), func(name string) bool {
+	return slices.ContainsFunc(identifier.FindAllString(withoutLiterals(err.Msg), -1), func(name string) bool {
 		_, object := scope.LookupParent(name, token.NoPos)
 		declared, ok := object.(*types.TypeName)
 		return ok && declared.Pkg() == in.pkg && test(declared.Type())
@@ -57,10 +78,24 @@ func (in *inspection) namesType(err types.Error, test func(types.Type) bool) boo
 // involvesUnknown reports whether the simple statement or declaration at a position uses
 // something whose type is not fully known. An error there may be a mere consequence.
 func (in *inspection) involvesUnknown(position token.Pos) bool {
+	return in.statementHas(position, func(expression ast.Expr) bool {
+		name, ok := expression.(*ast.Ident)
+		return ok && in.isUnknown(name)
+	})
+}
+
+func (in *inspection) involvesInterface(position token.Pos) bool {
+	return in.statementHas(position, func(expression ast.Expr) bool {
+		return in.info.TypeOf(expression) != nil && types.IsInterface(in.info.TypeOf(expression))
+	})
+}
+
+func (in *inspection) statementHas(position token.Pos, test func(ast.Expr) bool) bool {
 	var innermost ast.Node
-	ast.Inspect(in.file, func(node ast.Node) bool {
+	file := in.fileAt(position)
+	ast.Inspect(file, func(node ast.Node) bool {
 		if node == nil || position < node.Pos() || position >= node.End() {
-			return node == in.file
+			return node == file
 		}
 		switch node.(type) {
 		case ast.Stmt, ast.Spec, *ast.FuncDecl:
@@ -71,8 +106,8 @@ func (in *inspection) involvesUnknown(position token.Pos) bool {
 	involved := false
 	if innermost != nil {
 		ast.Inspect(innermost, func(node ast.Node) bool {
-			if name, ok := node.(*ast.Ident); ok {
-				involved = involved || in.isUnknown(name)
+			if expression, ok := node.(ast.Expr); ok {
+				involved = involved || test(expression)
 			}
 			_, isBlock := node.(*ast.BlockStmt)
 			return !involved && !isBlock
@@ -85,7 +120,7 @@ func (in *inspection) involvesUnknown(position token.Pos) bool {
 // with an unknown argument, which the checker does not count as ending the function.
 func (in *inspection) followsUncheckedPanic(end token.Pos) bool {
 	scope := in.pkg.Scope().Innermost(end)
-	for node := range ast.Preorder(in.file) {
+	for node := range ast.Preorder(in.fileAt(end)) {
 		if call, ok := node.(*ast.CallExpr); ok && scope != nil && scope.Contains(call.Pos()) {
 			if _, isChecked := in.info.Types[call]; !isChecked && typeName(call.Fun).Name == "panic" {
 				return true

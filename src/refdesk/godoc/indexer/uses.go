@@ -5,14 +5,14 @@ import (
 	"go/types"
 )
 
-// A use is the first mention of an imported symbol.
+// A use is the first mention of an imported symbol in a file.
 type use struct {
-	Line    int    `json:"line"`
+	place
 	Package string `json:"package"`
 	Symbol  symbol `json:"symbol"`
 }
 
-func (in *inspection) uses() []use {
+func (in *inspection) uses(file *ast.File) []use {
 	var uses []use
 	seen := map[types.Object]bool{}
 	add := func(name *ast.Ident, receiver types.Type) {
@@ -38,9 +38,9 @@ func (in *inspection) uses() []use {
 				described.Added = 0
 			}
 		}
-		uses = append(uses, use{in.line(name.Pos()), pkg.Path(), described})
+		uses = append(uses, use{in.place(name.Pos()), pkg.Path(), described})
 	}
-	for node := range ast.Preorder(in.file) {
+	for node := range ast.Preorder(file) {
 		switch node := node.(type) {
 		case *ast.SelectorExpr:
 			add(node.Sel, in.info.TypeOf(node.X))

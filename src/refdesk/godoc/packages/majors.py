@@ -25,6 +25,13 @@ def path_for_major(module_path: str, major: int) -> str:
     return f"{base}/v{major}" if major > 1 else base
 
 
+def any_version(module_path: str) -> str:
+    """One that go.mod may require of a module that it also replaces."""
+    suffix = MAJOR_SUFFIX.search(module_path)
+    is_major = suffix and ("/" in suffix[0] or module_path.startswith("gopkg.in/"))
+    return f"v{suffix[1] if suffix and is_major else 0}.0.0"
+
+
 async def newer_majors(modules: Modules, module: Module) -> AsyncIterator[Release]:
     """Yields ever newer major versions, skipping some. The last one is the newest.
 

@@ -58,6 +58,7 @@ class Release(BaseModel):
     path: str
     version: str = ""
     deprecated: str = ""
+    versions: tuple[str, ...] = ()
     retracted: tuple[str, ...] = ()
     update: "Release | None" = None
     error: dict[str, str] | None = None
@@ -111,6 +112,12 @@ class Modules:
         if result.status:
             raise self._failure(arguments[0], result.complaint)
         return [Release.model_validate(answer) for answer in result.objects()]
+
+    async def versions(self, path: str) -> tuple[str, ...]:
+        """The module's tagged versions, oldest first."""
+        if (path, "all") not in self._releases:
+            self._releases[path, "all"] = await self.ask([(path, "latest")], "-versions")
+        return self._releases[path, "all"][0].versions
 
     async def _releases_above(
         self, import_path: str, version: str

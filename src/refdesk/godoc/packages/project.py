@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from refdesk.godoc.packages.gomod import GoMod, providing, read_go_mod
+from refdesk.godoc.packages.gomod import (
+    GoMod,
+    Replacement,
+    is_import_path,
+    is_version,
+    providing,
+    read_go_mod,
+)
 
 
 @dataclass(frozen=True)
@@ -14,6 +21,7 @@ class Pin:
     version: str
     source: str
     directory: Path | None = None
+    is_replaced: bool = False
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,8 @@ class Project:
     pins: dict[str, Pin]
     own_modules: tuple[str, ...] = ()
     go_minor: int = 0
+    # Modules that are replaced by something out of reach.
+    unfollowed: tuple[str, ...] = ()
 
     def pin_for(self, import_path: str) -> Pin | None:
         path = providing(import_path, self.pins)
@@ -30,6 +40,30 @@ class Project:
 def requirements_of(go_mod: GoMod) -> Project:
     """For a go.mod that is not the user's own, whose `replace` lines must not be followed."""
     return Project({path: Pin(path, version, path) for path, version in go_mod.requires.items()})
+
+
+def choices_of(go_mod: GoMod) -> Project:
+    """For a go.mod that was sent as text, which can choose published modules but no folder."""
+    pins, unfollowed = requirements_of(go_mod).pins, []
+    for change in _in_force(go_mod.replacements, pins):
+        if all(map(is_import_path, (change.old, change.new))) and is_version(change.new_version):
+            pins[change.old] = Pin(change.old, change.new_version, change.new, is_replaced=True)
+        else:
+            unfollowed.append(change.old)
+    return Project(pins, unfollowed=tuple(unfollowed))
+
+
+def _in_force(replacements: list[Replacement], pins: dict[str, Pin]) -> list[Replacement]:
+    """One for a single version comes last, since it overrides one for all."""
+    return sorted(
+        (
+            change
+            for change in replacements
+            if not change.old_version
+            or (change.old in pins and change.old_version == pins[change.old].version)
+        ),
+        key=lambda change: change.old_version,
+    )
 
 
 class ProjectFinder:
@@ -77,12 +111,10 @@ def _load(manifests: list[Path]) -> Project:
             vendored = folder / "vendor" / path
             pins.setdefault(path, Pin(path, version, path, vendored if vendored.is_dir() else None))
     for folder, go_mod in files:
-        for change in go_mod.replacements:
-            version = pins[change.old].version if change.old in pins else ""
-            if change.old_version not in ("", version):
-                continue
+        for change in _in_force(go_mod.replacements, pins):
             directory = None if change.new_version else folder / change.new
-            pins[change.old] = Pin(change.old, change.new_version or "local", change.new, directory)
+            version = change.new_version or "local"
+            pins[change.old] = Pin(change.old, version, change.new, directory, is_replaced=True)
     own = {go_mod.module: folder for folder, go_mod in files if go_mod.module}
     pins |= {path: Pin(path, "local", path, folder) for path, folder in own.items()}
     go_minor = max((go_mod.newest_minor for _, go_mod in files), default=0)

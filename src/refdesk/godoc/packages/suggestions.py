@@ -26,10 +26,14 @@ async def suggest(
     known = [meant.removeprefix(f"{package}.") for meant in FALSE_FRIENDS.get(wrong, ())]
     found = [meant.removeprefix(f"{owner}.") for meant in known]
     found += misspelt(name, candidates, most_edits=1)
-    if not found and not owner:
+    if not found and not owner and store.standard.holds(package):
         found += _namesakes(name, package, await store.standard_packages())[:2]
     found += misspelt(name, candidates, most_edits=min(3, len(name) // 3))
     found += _sharing_words(name, candidates)
+    if not found:
+        # ErrNoRows for ErrNotFound: of the same family, if nothing is nearer.
+        family = [each for each in candidates if words_of(each)[:1] == words_of(name)[:1]]
+        found = nearest(name, family, 3)
     return list(dict.fromkeys(found))
 
 

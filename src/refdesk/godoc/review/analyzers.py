@@ -1,234 +1,217 @@
-"""Runs vet, the modernizers and staticcheck on code that compiles. None of them executes it."""
+"""Runs the analyzers on code that compiles. None of them executes it."""
 
 import asyncio
-import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import Finding, FindingSource
 from refdesk.common.processes import temporary_folder
 from refdesk.godoc.background import Background
-from refdesk.godoc.review.dependencies import go_mod_text, importing, write_files
-from refdesk.godoc.review.report import Standalone
+from refdesk.godoc.packages.api import looks_standard
+from refdesk.godoc.review.dependencies import go_mod_text, importing
+from refdesk.godoc.review.diagnostics import failures_in, findings_in
+from refdesk.godoc.review.report import FileReport
+from refdesk.godoc.review.stage import write_files
+from refdesk.godoc.review.type_check import TypeCheck
 from refdesk.godoc.toolchain.cache_folder import check_storage
 from refdesk.godoc.toolchain.eviction import Evictor
 from refdesk.godoc.toolchain.go import Toolchain
 from refdesk.godoc.toolchain.indexer import EXPLOSION
+from refdesk.godoc.toolchain.linter import Linter
 from refdesk.godoc.toolchain.processes import CommandResult, tidy
-from refdesk.godoc.toolchain.staticcheck import Staticcheck
 
-ANALYZERS: tuple[FindingSource, ...] = ("vet", "staticcheck", "modernize")
-_FIRST_MINOR_WITH_MODERNIZERS = 26
-_FIRST_MINOR_SET_BY_A_FILE = 21
+ANALYZERS: tuple[FindingSource, ...] = ("vet", "staticcheck", "modernize", "lint")
 _WARMING_SECONDS = 900
-# Left out: what is unused or undocumented may be used or documented in another file.
-_STATICCHECKS = "inherit,-U1000,-ST1000"
-_HEADER_LINES = 2
 _NOT_IMPORTABLE = ("builtin", "runtime/cgo", "runtime/race", "syscall/js")
-# What the indexer puts around a fragment to make it a file.
-_WRAPPING = re.compile(r'^package p(; import "[\w/]+")*;|^\};|func _\(\) \{')
+_WITHOUT_CGO = "!cgo"
+# The type checker has already dated every standard name.
+_VET = ("vet", "-stdversion=false")
 
 
-class NotRun(Exception):
-    """The message is the reason."""
+@dataclass
+class Analysis:
+    """Grows as the work goes on, so a caller out of time keeps what is done."""
 
+    findings: list[Finding] = field(default_factory=list)
+    # The files that each group of analyzers did not see, for each reason.
+    gaps: defaultdict[tuple[tuple[str, ...], str], list[str]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    # The files still to be analysed, by the build tags that they need.
+    pending: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-Results = dict[FindingSource, list[Finding] | NotRun]
+    def give_up(self, reason: str) -> None:
+        for names in self.pending.values():
+            self.gaps[ANALYZERS, reason] += names
+        self.pending.clear()
+
+    def missed_by(self, analyzer: FindingSource) -> set[str]:
+        return {name for (who, _), names in self.gaps.items() if analyzer in who for name in names}
 
 
 @dataclass(frozen=True)
-class Job:
-    code: Standalone
+class _Imports:
+    paths: tuple[str, ...]
     module_files: dict[str, str]
-    minor: int
-
-    @property
-    def text(self) -> str:
-        """A dependency can raise go.mod's version, so the file states its own."""
-        is_allowed = self.minor >= _FIRST_MINOR_SET_BY_A_FILE
-        header = f"//go:build go1.{self.minor}" if is_allowed else ""
-        return header + "\n" * _HEADER_LINES + self.code.text
 
 
 class Analyzers:
     def __init__(
-        self,
-        toolchain: Toolchain,
-        staticcheck: Staticcheck,
-        evictor: Evictor,
-        background: Background,
+        self, toolchain: Toolchain, linter: Linter, evictor: Evictor, background: Background
     ) -> None:
-        self.staticcheck = staticcheck
+        self.linter = linter
         self._toolchain = toolchain
         self._evictor = evictor
         self._background = background
-        self._compiled: set[tuple[int, str]] = set()
+        self._compiled: set[tuple[int, bool, str]] = set()
 
-    def has_compiled_imports(self, job: Job) -> bool:
-        return self._compiled.issuperset(self._imports(job))
-
-    async def run(self, job: Job, results: Results) -> None:
-        """Fills `results` as each analyzer ends, so a caller out of time keeps the quick ones."""
-
-        async def record(name: FindingSource, folder: Path) -> None:
-            try:
-                results[name] = await self._run_one(name, job, folder)
-            except (NotRun, RefdeskError, OSError) as reason:
-                results[name] = self._true_cause(reason)
-
-        self._evictor.postpone_trimming()
-        # Started together on a cold cache, all three would compile the same imports.
-        if not self.has_compiled_imports(job):
-            await self._compile_imports(job)
-        # In a test file, vet also checks the tests' own conventions.
-        is_test = "testing" in job.code.imports
-        with temporary_folder() as folder:
-            write_files(
-                folder, job.module_files | {"code_test.go" if is_test else "code.go": job.text}
-            )
-            async with asyncio.TaskGroup() as group:
-                for analyzer in ANALYZERS:
-                    group.create_task(record(analyzer, folder))
-        self._evictor.sweep_soon()
-
-    def warm_in_background(self, job: Job) -> None:
-        """Compiles a job's imports, without its code, so that the next call finds them ready."""
-
-        async def warm() -> None:
-            async with asyncio.timeout(_WARMING_SECONDS):
-                code = Standalone(text=importing(job.code.imports), imports=job.code.imports)
-                await self.run(Job(code, job.module_files, job.minor), {})
-
-        self._background.start("warm analyzers", warm)
+    async def run(self, check: TypeCheck, analysis: Analysis, deadline: float) -> None:
+        for name, file in check.report.files.items():
+            if reason := _obstacle(file, check):
+                analysis.gaps[ANALYZERS, reason].append(name)
+            else:
+                tags = [tag for tag in file.tags if tag != _WITHOUT_CGO]
+                analysis.pending[",".join(tags) if check.report.standalone is None else ""] += [
+                    name
+                ]
+        missing = {line.path for line in check.report.imports if line.is_missing}
+        usable = (
+            path
+            for path in sorted(check.stage.imports.usual - missing - {"C"})
+            if looks_standard(path) or path in check.dependencies.packages
+        )
+        imports = _Imports(tuple(usable), check.dependencies.files)
+        try:
+            async with asyncio.timeout_at(deadline):
+                if analysis.pending:
+                    await self._analyse(check, imports, analysis)
+        except TimeoutError:
+            reason = "the code's imports are still being compiled in the background; call again"
+            if self._compiled.issuperset(self._keys(imports)):
+                reason = (
+                    "the time was too short, though the imports are compiled. If the machine "
+                    "is busy or there is much code, call again. Otherwise the code is slow to "
+                    f"compile. {EXPLOSION}"
+                )
+            analysis.give_up(reason)
+            self._background.start("warm analyzers", lambda: self._warm(imports))
+        except RefdeskError as error:
+            analysis.give_up(self._true_cause(error.message))
+        except OSError as error:
+            reason = f"a file could not be written or run ({error.strerror}); check TMPDIR"
+            analysis.give_up(self._true_cause(reason))
+        self.linter.build_soon_if_absent()
 
     async def prepare(self, standard_paths: Iterable[str]) -> None:
-        """Builds staticcheck if need be, and has each analyzer read the standard library."""
-        if self.staticcheck.find() is None:
-            await self.staticcheck.build()
+        """Builds the linter if need be, and has it read the standard library."""
+        if self.linter.can_be_built and not self.linter.program.exists():
+            await self.linter.build()
             # What it was built from is several times the size of all that reviews need.
             await self._toolchain.go("clean", "-cache", "-modcache")
-        imports = tuple(path for path in standard_paths if path not in _NOT_IMPORTABLE)
-        code, minor = Standalone(text=importing(imports), imports=imports), self._toolchain.minor
-        results: Results = {}
-        await self.run(Job(code, {"go.mod": go_mod_text(minor, {})}, minor), results)
-        for name, result in results.items():
-            if isinstance(result, NotRun):
-                raise RefdeskError(Code.UNAVAILABLE, f"{name} did not run: {result}")
+        paths = tuple(path for path in standard_paths if path not in _NOT_IMPORTABLE)
+        files = {"go.mod": go_mod_text(self._toolchain.minor, {})}
+        if complaint := await self._compile(_Imports(paths, files)):
+            raise RefdeskError(Code.UNAVAILABLE, f"The analyzers did not run: {complaint}")
 
-    async def _compile_imports(self, job: Job) -> None:
-        """Apart from the code, so that a timeout shows which of the two was slow."""
-        with temporary_folder() as folder, suppress(RefdeskError):
-            write_files(folder, job.module_files | {"code.go": importing(job.code.imports)})
-            if not (await self._toolchain.go("vet", ".", directory=folder)).status:
-                self._compiled.update(self._imports(job))
+    async def _analyse(self, check: TypeCheck, imports: _Imports, analysis: Analysis) -> None:
+        stage, lone = check.stage, check.report.standalone
+        self._evictor.postpone_trimming()
+        if not self._compiled.issuperset(self._keys(imports)):
+            with suppress(RefdeskError):
+                await self._compile(imports)
+        module = stage.module
+        if lone:
+            (file,) = check.report.files.values()
+            minor = file.minor or stage.submission.minor
+            module = stage.add_lone_file(lone.text, lone.is_test, lone.imports, minor)
+        await asyncio.to_thread(stage.finish, imports.module_files)
+        for tags, names in sorted(analysis.pending.items()):
+            packages = [module] if lone else sorted(set(map(stage.import_path, names)))
+            commands = self._commands()
+            runs = [
+                self._go(command, stage.folder, tags, packages) for command in commands.values()
+            ]
+            for source, ran in zip(commands, await asyncio.gather(*runs), strict=True):
+                for finding in findings_in(ran, source, stage, module):
+                    if lone or finding.file in names:
+                        named = {"file": names[0]} if lone else {}
+                        analysis.findings.append(finding.model_copy(update=named))
+                if ran.status:
+                    reason = self._true_cause(_failure(ran, stage.reworded(ran.stderr[:5000])))
+                    analysis.gaps[(source,) if source else ANALYZERS, reason] += names
+                elif failures := failures_in(ran):
+                    reason = tidy(stage.reworded(min(failures.values(), key=len)))
+                    analysis.gaps[tuple(failures), reason] += names
+            if absent := tuple(each for each in ANALYZERS if not {each, None} & commands.keys()):
+                analysis.gaps[absent, self.linter.why_absent] += names
+            del analysis.pending[tags]
+        self._evictor.sweep_soon()
 
-    def _imports(self, job: Job) -> set[tuple[int, str]]:
-        stamp = self._toolchain.cache_stamp
-        return {(stamp, path) for path in job.code.imports}
+    def _commands(self) -> dict[FindingSource | None, tuple[str, ...]]:
+        """The linter has all the analyzers. Until it is built, Go's own stand in."""
+        if self.linter.program.exists():
+            return {None: (*_VET, f"-vettool={self.linter.program}")}
+        if self.linter.can_be_built:
+            return {"vet": _VET, "modernize": ("fix",)}
+        return {"vet": _VET}
 
-    def _true_cause(self, reason: Exception) -> NotRun:
+    async def _go(
+        self, command: tuple[str, ...], folder: Path, tags: str, packages: list[str]
+    ) -> CommandResult:
+        go = self._toolchain.root / "bin" / "go"
+        arguments = [*command, "-json", "-mod=mod", f"-tags={tags}", *packages]
+        # Each module in the cache was verified when it was downloaded.
+        return await self._toolchain.run([go, *arguments], folder, variables={"GOSUMDB": "off"})
+
+    async def _warm(self, imports: _Imports) -> None:
+        async with asyncio.timeout(_WARMING_SECONDS):
+            await self._compile(imports)
+
+    async def _compile(self, imports: _Imports) -> str:
+        """Apart from the code, so that a timeout shows which was slow. Gives any complaint."""
+        keys = self._keys(imports)
+        with temporary_folder() as folder:
+            write_files(folder, imports.module_files | {"code.go": importing(imports.paths)})
+            for command in self._commands().values():
+                ran = await self._go(command, folder, "", ["."])
+                if ran.status:
+                    return self._true_cause(_failure(ran, ran.stderr))
+        self._compiled |= keys
+        return ""
+
+    def _keys(self, imports: _Imports) -> set[tuple[int, bool, str]]:
+        stamp, has_linter = self._toolchain.cache_stamp, self.linter.program.exists()
+        return {(stamp, has_linter, path) for path in imports.paths}
+
+    def _true_cause(self, reason: str) -> str:
         try:
             check_storage(self._toolchain.cache)
         except RefdeskError as fault:
-            reason = fault
-        return NotRun(str(reason).removesuffix("."))
-
-    async def _run_one(self, name: FindingSource, job: Job, folder: Path) -> list[Finding]:
-        toolchain = self._toolchain
-        if name == "staticcheck":
-            program = self.staticcheck.find()
-            if program is None:
-                raise NotRun(self.staticcheck.why_absent)
-            ran = await toolchain.run([program, "-f=json", f"-checks={_STATICCHECKS}", "."], folder)
-            return list(_staticcheck_findings(ran))
-        if name == "vet":
-            # The type checker has already dated every standard name.
-            ran = await toolchain.go("vet", "-json", "-stdversion=false", ".", directory=folder)
-        elif toolchain.minor < _FIRST_MINOR_WITH_MODERNIZERS:
-            raise NotRun(f"it needs Go 1.{_FIRST_MINOR_WITH_MODERNIZERS} or newer")
-        else:
-            ran = await toolchain.go("fix", "-json", ".", directory=folder)
-        if ran.status:
-            raise _failure(ran)
-        return list(_vet_findings(name, ran, job.text.encode(errors="replace")))
+            reason = fault.message
+        return reason.removesuffix(".")
 
 
-def _failure(ran: CommandResult) -> NotRun:
+def _obstacle(file: FileReport, check: TypeCheck) -> str:
+    """Why the analyzers cannot run. They need code that compiles on this platform."""
+    is_whole = check.stage.submission.code.is_whole
+    if file.unchecked:
+        return file.unchecked
+    if file.platform:
+        return f"the code is for {file.platform}, for which it was type-checked"
+    if file.is_script:
+        return "it is no part of its folder's package, so it was type-checked alone"
+    if file.uses_cgo:
+        return "the code uses cgo"
+    if not file.compiles:
+        return "its package does not compile" if is_whole else "the code does not compile by itself"
+    return check.dependencies.obstacle
+
+
+def _failure(ran: CommandResult, said: str) -> str:
     if ran.ran_out_of_memory:
-        return NotRun(f"it ran out of memory. {EXPLOSION}")
-    return NotRun(ran.complaint)
-
-
-def _vet_findings(source: FindingSource, ran: CommandResult, text: bytes) -> Iterator[Finding]:
-    # Before Go 1.26 the report went to standard error.
-    printed = CommandResult(0, ran.stdout or ran.stderr.encode(), "")
-    for report in printed.objects():
-        for analyzer, diagnostics in (
-            pair for package in report.values() for pair in package.items()
-        ):
-            if isinstance(diagnostics, dict):
-                raise NotRun(tidy(diagnostics["error"]))
-            for diagnostic in diagnostics:
-                # go fix also explains why it cannot rewrite something, which is no finding.
-                if source == "modernize" and not diagnostic.get("suggested_fixes"):
-                    continue
-                if position := re.search(r":(\d+):\d+$", diagnostic["posn"]):
-                    yield Finding(
-                        line_number=int(position[1]) - _HEADER_LINES,
-                        principle=analyzer,
-                        comment=diagnostic["message"],
-                        suggestion=_suggestion(diagnostic.get("suggested_fixes", []), text),
-                        severity="warning" if source == "vet" else "style",
-                        source=source,
-                    )
-
-
-def _suggestion(fixes: list[dict[str, Any]], text: bytes) -> str:
-    """The first fix's description and, when they are few, the lines as it would leave them."""
-    if not fixes:
-        return ""
-    message: str = fixes[0]["message"]
-    edits = sorted(fixes[0]["edits"] or [], key=lambda edit: (edit["start"], edit["end"]))
-    # An edit far above the last one adds an import.
-    edits = [
-        edit for edit in edits if edits[-1]["start"] - edit["end"] < 400 and not _is_import(edit)
-    ]
-    if not any(edit["new"] for edit in edits):
-        return message
-    written = text.rfind(b"\n", 0, edits[0]["start"]) + 1
-    result = b""
-    for edit in edits:
-        result += text[written : edit["start"]] + edit["new"].encode()
-        written = edit["end"]
-    result += text[written : written + 400].partition(b"\n")[0]
-    shown = _WRAPPING.sub("", result.decode(errors="replace")).strip()
-    return f"{message}: {shown}" if 0 < len(shown) < 400 else message
-
-
-def _is_import(edit: dict[str, Any]) -> bool:
-    return edit["start"] == edit["end"] and bool(
-        re.fullmatch(r'\s*(import )?"[\w/]+"\s*', edit["new"])
-    )
-
-
-def _staticcheck_findings(ran: CommandResult) -> Iterator[Finding]:
-    problems = list(ran.objects())
-    if ran.status and not problems:
-        raise _failure(ran)
-    for problem in problems:
-        check: str = problem["code"]
-        if check in ("compile", "config"):
-            raise NotRun(tidy(problem["message"]))
-        if check != "staticcheck":
-            yield Finding(
-                line_number=problem["location"]["line"] - _HEADER_LINES,
-                principle=check,
-                comment=problem["message"],
-                suggestion=f"See https://staticcheck.dev/docs/checks/#{check}",
-                severity="warning" if check.startswith("SA") else "style",
-                source="staticcheck",
-            )
+        return f"it ran out of memory. {EXPLOSION}"
+    return CommandResult(ran.status, b"", said).complaint

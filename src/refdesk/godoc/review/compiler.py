@@ -1,132 +1,135 @@
 """Findings from the type checker's report."""
 
+import asyncio
+import glob
+from collections.abc import Collection, Iterator
+
 from refdesk.common.golang import Finding, Severity
 from refdesk.godoc.packages.api import looks_standard
+from refdesk.godoc.packages.gomod import providing
 from refdesk.godoc.packages.store import PackageStore
-from refdesk.godoc.packages.suggestions import misspelt, suggest
-from refdesk.godoc.review.report import MissingName, Problem
-from refdesk.godoc.review.submission import Submission
+from refdesk.godoc.packages.suggestions import suggest
+from refdesk.godoc.review.findings import did_you_mean, finding, judged
+from refdesk.godoc.review.history import History
+from refdesk.godoc.review.report import MissingName, Place, Problem
 from refdesk.godoc.review.type_check import TypeCheck
-
-_MAX_SUGGESTIONS = 3
+from refdesk.godoc.review.versions import Past
 
 
 class CompilerFindings:
-    def __init__(self, store: PackageStore, submission: Submission, check: TypeCheck) -> None:
+    def __init__(self, store: PackageStore, history: History, check: TypeCheck) -> None:
         self._store = store
-        self._submission = submission
-        self._dependencies, self._report, self._newer = check
+        self._history = history
+        self._stage, self._dependencies, self._report, self._newer = check
+        self._submission = check.stage.submission
 
     async def findings(self) -> list[Finding]:
-        report = self._report
-        found = [await self._problem(problem) for problem in report.problems]
-        found += [await self._import(path, line) for path, line in report.unavailable.items()]
-        found += self._too_new()
-        if report.unformatted:
-            found.append(
-                Finding(
-                    line_number=report.unformatted.line,
-                    principle="Formatting",
-                    comment="This is the first line that gofmt would change.",
-                    suggestion=f"Run gofmt. It writes here: {report.unformatted.want[:300]!r}",
-                    severity="style",
-                    source="gofmt",
-                )
-            )
-        return found
+        problems = [each for each in self._report.problems if each.file in self._report.files]
+        found = await asyncio.gather(*map(self._problem, problems))
+        embeds = await asyncio.to_thread(list, self._missing_embeds())
+        return [*found, *self._too_new(), *embeds, *self._unformatted()]
 
-    def deprecations(self) -> list[Finding]:
-        """For when staticcheck, which reports these itself, cannot run."""
+    def deprecations(self, files: Collection[str]) -> list[Finding]:
+        """For the files on which staticcheck, which reports these itself, did not run."""
         return [
-            _finding(use.line, "Deprecated API", f"{use.name} is deprecated.", notice, "warning")
+            finding(use, "Deprecated API", f"{use.name} is deprecated.", notice)
             for use in self._report.uses
             if (notice := use.symbol.deprecated)
             and use.symbol.deprecated_in <= self._submission.minor
+            and use.file in files
         ]
 
     async def _problem(self, problem: Problem) -> Finding:
-        principle, comment, suggestion = "Compile error", problem.message, problem.fix
-        doubt = problem.doubt
+        principle, suggestion = "Compile error", problem.fix
+        comment, doubt = self._stage.reworded(problem.message[:2000]), problem.doubt
         if missing := problem.missing:
-            principle, suggestion = "Unknown API", await self._alternatives(missing)
-            version = self._dependencies.version_of(missing.package)
-            if not version and looks_standard(missing.package):
-                version = self._store.standard.version
-            comment += f" (checked against {version})" if version else ""
+            principle = "Unknown API"
+            past = Past()
+            path = providing(missing.package, self._dependencies.modules)
+            if path and not self._is_own(missing.package):
+                module = self._dependencies.modules[path]
+                comment += f" (checked against {module.path} {module.version})"
+                past = past if doubt else await self._history.of_name(module, missing)
+            elif looks_standard(missing.package) and not self._is_own(missing.package):
+                comment += f" (checked against {self._store.standard.version})"
+            suggestion = f"{past.story} {await self._alternatives(missing, past)}".strip()
         elif "requires go1." in comment:
             principle, suggestion = "Go version", "Raise the go line of go.mod, or do without it."
         if self._newer and 0 < problem.mended_from <= self._newer.minor:
-            doubt = doubt or self._newer_may_accept()
+            doubt = doubt or f"{self._newer}, so a newer Go may accept it"
             if not missing:
                 suggestion = f"To check it, give refdesk Go 1.{self._newer.minor}."
-        return _judged(problem.line, principle, comment, suggestion, doubt)
+        return judged(problem, principle, comment, suggestion, doubt)
 
-    async def _alternatives(self, missing: MissingName) -> str:
+    def _is_own(self, package: str) -> bool:
+        return bool(self._stage.local_module(package.removesuffix("_test")))
+
+    async def _alternatives(self, missing: MissingName, past: Past) -> str:
+        def described(name: str) -> str:
+            return f"{name} (`{missing.candidates[name]}`)" if name in missing.candidates else name
+
+        if past.successor:
+            return f"Use {described(past.successor)}."
+        if past.story and not past.was_removed:
+            return ""
         names = await suggest(
             self._store, missing.package, missing.owner, missing.name, missing.candidates
         )
-        offers = [
-            f"{name} (`{missing.candidates[name]}`)" if name in missing.candidates else name
-            for name in names[:_MAX_SUGGESTIONS]
-        ]
-        if offers:
-            return f"Did you mean {', or '.join(offers)}?"
-        return f"Look up what there is with godoc: {missing.package} {missing.owner}".strip()
-
-    async def _import(self, path: str, line: int) -> Finding:
-        reason = self._dependencies.failures.get(path)
-        if reason is None and looks_standard(path):
-            entries = await self._store.entries(self._store.standard)
-            standard = [entry.path for entry in entries]
-            # Any other path without a host may be the name of the code's own module.
-            is_claimed = path.partition("/")[0] in {known.partition("/")[0] for known in standard}
-            is_absent = not self._store.standard.holds(path)
-            near = [known for known in standard if known.rpartition("/")[2] == path]
-            near += misspelt(path, standard, 1 + len(path) // 8)
-            if is_absent and (is_claimed or near):
-                comment = f"package {path} is not in the standard library"
-                offer = f"Did you mean {', or '.join(near[:_MAX_SUGGESTIONS])}?" if near else ""
-                return _judged(line, "Unknown API", comment, offer, self._newer_may_accept())
-            if self._newer:
-                reason = f"{self._newer}, so it may be a new standard package"
-        comment = f"Uses of {path} are unverified: {reason or 'its source is not available'}."
-        suggestion = "Check the import path, and pass go_mod to choose the version."
-        return _finding(line, "Unverified import", comment, suggestion, "warning")
-
-    def _newer_may_accept(self) -> str:
-        return f"{self._newer}, so a newer Go may accept it" if self._newer else ""
+        if names:
+            return did_you_mean([described(name) for name in names])
+        if not self._is_own(missing.package):
+            return f"Look up what there is with godoc: {missing.package} {missing.owner}".strip()
+        if self._submission.code.root:
+            return "Declare it, or use a name that exists."
+        return "Declare it or, if another file does, send all of the package's files."
 
     def _too_new(self) -> list[Finding]:
         """A go.mod's go line is only a minimum: a newer toolchain compiles these all the same."""
         minor = self._submission.minor
         severity: Severity = "error" if self._submission.is_explicit else "warning"
         return [
-            _finding(
-                use.line,
+            finding(
+                use,
                 "Go version",
                 f"{use.name} needs 1.{use.symbol.added}: it is not in Go 1.{minor}.",
                 f"Require go 1.{use.symbol.added} in go.mod, or do without it.",
                 severity,
             )
             for use in self._report.uses
-            if use.symbol.added > max(minor, self._report.file_minor)
+            if use.symbol.added > max(minor, self._report.files[use.file].minor)
         ]
 
+    def _missing_embeds(self) -> Iterator[Finding]:
+        """Only a project shows what there is: files that are sent are the Go ones."""
+        root = self._submission.code.root
+        for name, file in self._report.files.items():
+            for embed in file.embeds:
+                place, pattern = (
+                    Place(file=name, line=embed.line),
+                    embed.pattern.removeprefix("all:"),
+                )
+                if {"", ".", ".."} & set(pattern.split("/")):
+                    advice = "A pattern names what lies in or below the package's folder."
+                    yield judged(place, "Compile error", f"invalid pattern {pattern}", advice)
+                elif root:
+                    folder = (root / name).parent
+                    if not any(glob.iglob(pattern, root_dir=folder, include_hidden=True)):  # noqa: PTH207
+                        comment = f"pattern {pattern}: no matching files found"
+                        yield judged(
+                            place, "Compile error", comment, "Create or generate the file."
+                        )
 
-def _judged(line: int, principle: str, comment: str, suggestion: str, doubt: str) -> Finding:
-    """An error, unless there is a doubt."""
-    comment = f"{comment[:700]}. This may be fine: {doubt}." if doubt else comment
-    return _finding(line, principle, comment, suggestion, "warning" if doubt else "error")
-
-
-def _finding(
-    line: int, principle: str, comment: str, suggestion: str, severity: Severity
-) -> Finding:
-    return Finding(
-        line_number=line,
-        principle=principle,
-        comment=comment[:1000],
-        suggestion=suggestion,
-        severity=severity,
-        source="compiler",
-    )
+    def _unformatted(self) -> list[Finding]:
+        return [
+            Finding(
+                file=name,
+                line_number=file.unformatted.line,
+                principle="Formatting",
+                comment="This is the first line that gofmt would change.",
+                suggestion=f"Run gofmt. It writes here: {file.unformatted.want[:300]!r}",
+                severity="style",
+                source="gofmt",
+            )
+            for name, file in self._report.files.items()
+            if file.unformatted
+        ]

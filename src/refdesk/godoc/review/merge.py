@@ -22,22 +22,24 @@ _TWINS = {
     "SA1014": "unmarshal",
     "SA4017": "unusedresult",
     "SA5001": "httpresponse",
+    "nilness": "SA5011",
+    "unusedwrite": "SA4005",
 }
 _SHARED_WORDS = 0.5
 
 
 def without_duplicates(findings: Iterable[Finding]) -> list[Finding]:
-    """In line order. Of two that say the same, the one from the surer source stays."""
-    by_line: defaultdict[int, list[Finding]] = defaultdict(list)
+    """By file and line. Of two that say the same, the one from the surer source stays."""
+    by_line: defaultdict[tuple[str | None, int], list[Finding]] = defaultdict(list)
     for finding in sorted(dict.fromkeys(findings), key=lambda each: _SOURCES.index(each.source)):
-        kept = by_line[finding.line_number]
+        kept = by_line[finding.file, finding.line_number]
         if finding.source in ("compiler", "vet") or not any(
             _repeats(finding, each) for each in kept[:20]
         ):
             kept.append(finding)
     return sorted(
         (finding for kept in by_line.values() for finding in kept),
-        key=lambda each: (each.line_number, _SEVERITIES.index(each.severity)),
+        key=lambda each: (each.file or "", each.line_number, _SEVERITIES.index(each.severity)),
     )
 
 

@@ -5,6 +5,11 @@ from pydantic import BaseModel
 from refdesk.godoc.packages.api import Symbol
 
 
+class Place(BaseModel, frozen=True):
+    file: str = ""
+    line: int
+
+
 class MissingName(BaseModel, frozen=True):
     package: str
     owner: str = ""
@@ -12,8 +17,7 @@ class MissingName(BaseModel, frozen=True):
     candidates: dict[str, str]
 
 
-class Problem(BaseModel, frozen=True):
-    line: int
+class Problem(Place, frozen=True):
     message: str
     doubt: str = ""
     fix: str = ""
@@ -21,8 +25,12 @@ class Problem(BaseModel, frozen=True):
     mended_from: int = 0
 
 
-class Use(BaseModel, frozen=True):
-    line: int
+class ImportLine(Place, frozen=True):
+    path: str
+    is_missing: bool = False
+
+
+class Use(Place, frozen=True):
     package: str
     symbol: Symbol
 
@@ -34,6 +42,7 @@ class Use(BaseModel, frozen=True):
 class Standalone(BaseModel, frozen=True):
     text: str
     imports: tuple[str, ...] = ()
+    is_test: bool = False
 
 
 class Unformatted(BaseModel, frozen=True):
@@ -41,13 +50,35 @@ class Unformatted(BaseModel, frozen=True):
     want: str
 
 
+class Suppression(BaseModel, frozen=True):
+    first: int
+    last: int
+    names: tuple[str, ...]
+
+
+class Embed(BaseModel, frozen=True):
+    line: int
+    pattern: str
+
+
+class FileReport(BaseModel, frozen=True):
+    unchecked: str = ""
+    platform: str = ""
+    tags: tuple[str, ...] = ()
+    minor: int = 0
+    compiles: bool = False
+    is_script: bool = False
+    uses_cgo: bool = False
+    is_generated: bool = False
+    unformatted: Unformatted | None = None
+    suppressions: tuple[Suppression, ...] = ()
+    embeds: tuple[Embed, ...] = ()
+
+
 class Report(BaseModel, frozen=True):
-    parses: bool
     problems: tuple[Problem, ...] = ()
     unknown: tuple[str, ...] = ()
-    unavailable: dict[str, int] = {}
+    imports: tuple[ImportLine, ...] = ()
     uses: tuple[Use, ...] = ()
-    platform: str = ""
-    file_minor: int = 0
+    files: dict[str, FileReport]
     standalone: Standalone | None = None
-    unformatted: Unformatted | None = None

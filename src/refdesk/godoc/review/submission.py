@@ -1,65 +1,144 @@
 """A review request, checked and made regular."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.golang import ReviewRequest
-from refdesk.godoc.packages.gomod import GoMod, go_minor, parse_go_mod
+from refdesk.godoc.packages.gomod import GoMod, go_minor, is_import_path, parse_go_mod, read_go_mod
+from refdesk.godoc.packages.project import Project, ProjectFinder, choices_of
+from refdesk.godoc.review.code import (
+    UNNAMED,
+    GoCode,
+    implied_module,
+    is_fragment,
+    refusal,
+    sent_files,
+    sent_text,
+    tidy_name,
+)
+from refdesk.godoc.review.project_code import ProjectCode
+from refdesk.godoc.toolchain.go import Toolchain
 
 MAX_FILE_BYTES = 500 * 1024
 _MAX_HINT_CHARS = 2000
-_FENCED = re.compile(r"(\s*)```\w*[ \t]*(\n.*\n)```\s*", re.DOTALL)
 _MODEL_NAME = re.compile(r"(models/)?\w[\w.-]{0,100}", re.ASCII)
 
 
 @dataclass(frozen=True)
 class Submission:
-    """`minor` is the Go version to judge by, and `is_explicit` says that go_version gave it."""
-
-    source: str
+    code: GoCode
     hint: str
     model_name: str
-    go_mod: GoMod
+    # The path of the code's own module, or empty if nothing tells it.
+    module: str
+    # The source to use for each module.
+    project: Project
+    # Whether there is a go.mod that should require all that the code imports.
+    has_go_mod: bool
+    # The Go version to judge by, and whether go_version gave it.
     minor: int
     is_explicit: bool
-
-    @property
-    def lines(self) -> list[str]:
-        return self.source.removesuffix("\n").split("\n")
+    # Each thing that names a Go version, with that version.
+    asked_minors: dict[str, int]
 
 
-def read_submission(request: ReviewRequest, toolchain_minor: int) -> Submission:
+def read_submission(
+    request: ReviewRequest, toolchain: Toolchain, working_directory: Path | None
+) -> Submission:
+    """Without a `working_directory`, no file of this machine's is read."""
     for name, text in (("file_content", request.file_content), ("go_mod", request.go_mod)):
         if len(text.encode(errors="replace")) > MAX_FILE_BYTES:
             raise RefdeskError(Code.TOO_LARGE, f"'{name}' is over the limit of 500 KB.")
     if len(request.hint) > _MAX_HINT_CHARS:
-        raise _refusal(f"'hint' is longer than the limit of {_MAX_HINT_CHARS:,} characters.")
-    if "\0" in request.file_content:
-        raise _refusal(
-            "'file_content' has NUL characters. If the file is UTF-16, send it as UTF-8."
-        )
-    source = re.sub(r"\r\n?", "\n", request.file_content.removeprefix("\ufeff"))
-    if fenced := _FENCED.fullmatch(source):
-        source = fenced[1] + fenced[2]
-    if not source.strip():
-        raise _refusal("'file_content' is empty. Send the text of a Go file or fragment.")
-    if re.fullmatch(r"\s*\S*[\w-]\.go\s*", source):
-        raise _refusal("'file_content' is a file's name. Send the file's text.")
+        raise refusal(f"'hint' is longer than the limit of {_MAX_HINT_CHARS:,} characters.")
     model_name = request.model_name.strip().lower()
     if model_name and not _MODEL_NAME.fullmatch(model_name):
-        raise _refusal("'model_name' must be the name of a Gemini model.")
+        raise refusal("'model_name' must be the name of a Gemini model.")
 
-    go_mod = parse_go_mod(request.go_mod)
-    if request.go_mod.strip() and go_mod == GoMod():
-        raise _refusal("'go_mod' must be the text of a go.mod file, with go or require lines.")
-    version = request.go_version.strip() or go_mod.go
-    minor = go_minor(version) if version else toolchain_minor
+    go_mod = _given_go_mod(request.go_mod)
+    if request.files:
+        code, sent = sent_files(request.files)
+        go_mod = go_mod if request.go_mod.strip() else _given_go_mod(sent)
+    else:
+        code = _named_code(request, go_mod, working_directory)
+    local = ProjectFinder(code.root or working_directory).current()
+    project = _chosen(go_mod, local)
+    module = go_mod.module
+    if code.is_whole and not module:
+        module = _own_module(code, project, local, toolchain)
+    if code.is_whole and go_mod == GoMod() and module in local.own_modules:
+        go_mod = read_go_mod(Path(local.pins[module].directory or "", "go.mod"))
+    is_local = go_mod.module in ("", *local.own_modules)
+
+    explicit = request.go_version.strip()
+    version = explicit or go_mod.go
+    minor = go_minor(version) if version else toolchain.minor
     if minor is None:
-        raise _refusal(f"The Go version must look like 1.22, not {version[:50]!r}.")
-    is_explicit = bool(request.go_version.strip())
-    return Submission(source, request.hint.strip(), model_name, go_mod, minor, is_explicit)
+        raise refusal(f"The Go version must look like 1.22, not {version[:50]!r}.")
+    asked = {"go_mod": go_mod.newest_minor, "your project": local.go_minor if is_local else 0}
+    return Submission(
+        code=code,
+        hint=request.hint.strip(),
+        model_name=model_name,
+        module=module if is_import_path(module) else "",
+        project=project,
+        has_go_mod=bool(go_mod.module or (go_mod == GoMod() and local.own_modules)),
+        minor=minor,
+        is_explicit=bool(explicit),
+        asked_minors={"go_version": minor} if explicit else asked,
+    )
 
 
-def _refusal(message: str) -> RefdeskError:
-    return RefdeskError(Code.TOOL_ERROR, message)
+def _given_go_mod(text: str) -> GoMod:
+    go_mod = parse_go_mod(text)
+    if text.strip() and go_mod == GoMod():
+        raise refusal("'go_mod' must be the text of a go.mod file, with go or require lines.")
+    return go_mod
+
+
+def _named_code(request: ReviewRequest, go_mod: GoMod, working_directory: Path | None) -> GoCode:
+    if request.path:
+        if working_directory is None:
+            raise refusal(
+                "'path' works only over stdio: this server cannot see your files. "
+                "Send their text as 'files', with go.mod."
+            )
+        return ProjectCode(working_directory).at_path(request.path)
+    text = sent_text(request.file_content, "'file_content'")
+    if not text.strip():
+        raise refusal("'file_content' is empty. Send the text of a Go file or fragment.")
+    if re.fullmatch(r"\s*\S*[\w-]\.go\s*", text):
+        raise refusal("'file_content' is a file's name. Send the file's text, or give 'path'.")
+    if not request.filename:
+        return GoCode({UNNAMED: text})
+    name = tidy_name(request.filename)
+    if not name.endswith(".go"):
+        raise refusal(f"Only Go is reviewed, and 'filename' does not end in .go: {name[:200]}")
+    if working_directory and not is_fragment(text):
+        code = ProjectCode(working_directory).around(name, text)
+        if code and code.root and go_mod.module in ("", read_go_mod(code.root / "go.mod").module):
+            return code
+    return GoCode({name: text})
+
+
+def _chosen(go_mod: GoMod, local: Project) -> Project:
+    """The project that the server runs in counts, unless go_mod describes another."""
+    if go_mod == GoMod():
+        return local
+    project = choices_of(go_mod)
+    if go_mod.module not in local.own_modules:
+        return project
+    on_disk = {path: pin for path, pin in local.pins.items() if pin.directory}
+    unfollowed = tuple(path for path in project.unfollowed if path not in on_disk)
+    return replace(project, pins=project.pins | on_disk, unfollowed=unfollowed)
+
+
+def _own_module(code: GoCode, project: Project, local: Project, toolchain: Toolchain) -> str:
+    if code.root:
+        return read_go_mod(code.root / "go.mod").module
+    standard = [folder.name for folder in (toolchain.root / "src").iterdir()]
+    foreign = {*standard, *project.pins} - set(local.own_modules)
+    implied = implied_module(code.reviewed | code.others, foreign)
+    return implied or next(iter(project.own_modules), "")

@@ -10,7 +10,7 @@ from refdesk.common.errors import Code, RefdeskError
 
 # Go removes a file that it could not finish, so a disk that stopped it is never quite full.
 _LEAST_FREE_BYTES = 32_000_000
-_WRITTEN_FOLDERS = ("bin", "build", "path/pkg/mod", "staticcheck")
+_WRITTEN_FOLDERS = ("bin", "build", "path/pkg/mod")
 
 
 class CacheDeleted(RefdeskError):

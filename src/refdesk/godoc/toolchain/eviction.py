@@ -38,10 +38,9 @@ class Evictor:
         self._background.start("eviction", self._sweep_while_due)
 
     def postpone_trimming(self) -> None:
-        """Go and staticcheck drop what is five days old, as all of an image's warm cache may be."""
-        for name in ("build", "staticcheck"):
-            with suppress(OSError):
-                (self._toolchain.cache / name / "trim.txt").write_text(str(int(time.time())))
+        """Go drops what is five days old, as all of an image's warm cache may be."""
+        with suppress(OSError):
+            (self._toolchain.cache / "build" / "trim.txt").write_text(str(int(time.time())))
 
     async def _sweep_while_due(self) -> None:
         while self._is_due:
@@ -51,6 +50,7 @@ class Evictor:
             await asyncio.sleep(_SWEEP_EVERY_SECONDS)
 
     def _sweep(self) -> bool:
+        # Older releases left a cache of staticcheck's own.
         derived = (self._toolchain.cache / name for name in ("index", "build", "staticcheck"))
         modules_fit = _evict(list(_modules(self._toolchain.module_cache)), self._limit_bytes)
         files = [entry for folder in derived for entry in _files(folder)]

@@ -36,7 +36,8 @@ _FIXED = {
     "GIT_TERMINAL_PROMPT": "0",
     "GOAUTH": "off",
     "GOENV": "off",
-    "GOFLAGS": "-modcacherw -buildvcs=false",
+    # Without -trimpath, nothing compiled from one temporary folder would serve the next.
+    "GOFLAGS": "-modcacherw -buildvcs=false -trimpath",
     "GOGC": "400",
     "GOMEMLIMIT": "768MiB",
     "GOPROXY": "off",
@@ -151,9 +152,8 @@ async def open_toolchain(trusts_user: bool) -> Toolchain:
         "GOROOT": str(root),
         "GOCACHE": str(cache / "build"),
         "GOPATH": str(cache / "path"),
-        "STATICCHECK_CACHE": str(cache / "staticcheck"),
         "HOME": str(cache / "home"),
-        # staticcheck runs whichever go comes first.
+        # A tool that runs go takes whichever comes first.
         "PATH": os.pathsep.join([str(root / "bin"), offline.get("PATH", os.defpath)]),
     }
     online = child_environment(*_NETWORK) | _certificates() | offline

@@ -1,7 +1,6 @@
 """Builds and calls the indexer, whose source is in indexer/."""
 
 import asyncio
-import hashlib
 import json
 import signal
 from contextlib import suppress
@@ -14,7 +13,7 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.godoc.background import Background
 from refdesk.godoc.toolchain.cache_folder import CacheDeleted
 from refdesk.godoc.toolchain.go import BrokenGo, Toolchain
-from refdesk.godoc.toolchain.install import install, program_path
+from refdesk.godoc.toolchain.install import install, program_path, revision_of
 from refdesk.godoc.toolchain.processes import CommandResult
 
 T = TypeVar("T")
@@ -30,8 +29,7 @@ class Indexer:
     def __init__(self, toolchain: Toolchain, background: Background) -> None:
         self._toolchain = toolchain
         self._background = background
-        source = b"".join(path.read_bytes() for path in sorted(_SOURCE.glob("*.go")))
-        revision = hashlib.sha256(source).hexdigest()[:12]
+        revision = revision_of(_SOURCE)
         self.program = program_path(toolchain, "indexer", revision)
         self.answers_folder = toolchain.cache / "index" / f"{toolchain.release}-{revision}"
 
@@ -73,6 +71,6 @@ class Indexer:
             await self._background.join("indexer", self._build)
 
     async def _build(self) -> None:
-        if complaint := await install(self._toolchain, self.program, ".", _SOURCE):
+        if complaint := await install(self._toolchain, self.program, _SOURCE):
             remedy = f"Delete {self._toolchain.cache} and, if that does not help, reinstall Go."
             raise BrokenGo(f"Building the indexer failed: {complaint}", remedy)

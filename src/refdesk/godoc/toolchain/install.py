@@ -1,6 +1,7 @@
 """Builds a Go program into the cache, with the toolchain whose sources it will read."""
 
 import asyncio
+import hashlib
 import sys
 from pathlib import Path
 
@@ -12,19 +13,24 @@ _SUFFIX = ".exe" if sys.platform == "win32" else ""
 _BUILD_SECONDS = 900
 
 
+def revision_of(source: Path) -> str:
+    files = sorted([*source.glob("*.go"), source / "go.mod"])
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
+
+
 def program_path(toolchain: Toolchain, name: str, revision: str) -> Path:
     return toolchain.cache / "bin" / f"{name}-{toolchain.release}-{revision}{_SUFFIX}"
 
 
-async def install(toolchain: Toolchain, target: Path, package: str, directory: Path | None) -> str:
+async def install(toolchain: Toolchain, target: Path, source: Path) -> str:
     """Gives Go's complaint, if any. Builds aside and renames, since the cache is shared."""
     check_storage(toolchain.cache)
     target.parent.mkdir(exist_ok=True)
     with temporary_folder(target.parent) as folder:
-        command = [str(toolchain.root / "bin" / "go"), "install", "-ldflags=-s -w", package]
+        command = [str(toolchain.root / "bin" / "go"), "install", "-ldflags=-s -w", "."]
         async with asyncio.timeout(_BUILD_SECONDS):
             result = await toolchain.run(
-                command, directory, online=True, variables={"GOBIN": str(folder)}
+                command, source, online=True, variables={"GOBIN": str(folder)}
             )
         if result.status:
             check_storage(toolchain.cache)

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"go/ast"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var testName = regexp.MustCompile(`^(Test|Benchmark|Fuzz)($|[^\p{Ll}])`)
+
+// applyBuildRules finds what the go command refuses although the type checker does not.
+func (in *inspection) applyBuildRules() {
+	for _, file := range in.syntax {
+		isTest := in.codeAt(file.Pos()).isTest()
+		if isTest {
+			for _, function := range misshapenTests(file) {
+				in.report(function.Pos(), problem{
+					Message: "wrong signature for " + function.Name.Name + ": go test takes it for a test, which has one *testing parameter and no result",
+					Fix:     "If it is a helper, give it a name that starts otherwise.",
+				})
+			}
+		}
+		if in.isWhole {
+			in.checkImports(file)
+			if !isTest {
+				in.refuseTestsNames(file)
+			}
+		}
+	}
+}
+
+func misshapenTests(file *ast.File) []*ast.FuncDecl {
+	var found []*ast.FuncDecl
+	for _, decl := range file.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok && function.Recv == nil && testName.MatchString(function.Name.Name) {
+			if function.Type.Params.NumFields() != 1 || function.Type.Results.NumFields() > 0 {
+				found = append(found, function)
+			}
+		}
+	}
+	return found
+}
+
+func (in *inspection) checkImports(file *ast.File) {
+	importer := strings.TrimSuffix(in.pkg.Path(), "_test")
+	for _, spec := range file.Imports {
+		imported := importPathOf(spec)
+		at := strings.LastIndex("/"+imported+"/", "/internal/")
+		if in.missing[imported] {
+			continue
+		} else if at == 0 || at > 0 && !strings.HasPrefix(importer+"/", imported[:at]) {
+			in.report(spec.Pos(), problem{Message: "use of internal package " + imported + " not allowed"})
+		} else if route := in.routeBack(imported, map[string]bool{}); route != nil {
+			in.report(spec.Pos(), problem{Message: "import cycle not allowed: " + importer + " imports " + strings.Join(route, ", which imports ")})
+		}
+	}
+}
+
+// routeBack gives a chain of imports within the code's own module that ends at the code's package.
+func (in *inspection) routeBack(from string, seen map[string]bool) []string {
+	if from == in.pkg.Path() {
+		return []string{from}
+	}
+	if seen[from] || in.moduleOf(from) != in.moduleOf(in.pkg.Path()) {
+		return nil
+	}
+	seen[from] = true
+	for _, file := range in.buildable(in.directory(from), in.platform, in.tags...) {
+		for _, next := range importsIn(file.text()) {
+			if route := in.routeBack(next, seen); route != nil {
+				return slices.Insert(route, 0, from)
+			}
+		}
+	}
+	return nil
+}
+
+func (r Roots) moduleOf(importPath string) string {
+	longest := ""
+	for module := range r.Modules {
+		if len(module) > len(longest) && strings.HasPrefix(importPath+"/", module+"/") {
+			longest = module
+		}
+	}
+	return longest
+}
+
+// refuseTestsNames makes up for checking a package and its tests in one go.
+func (in *inspection) refuseTestsNames(file *ast.File) {
+	for node := range ast.Preorder(file) {
+		if name, ok := node.(*ast.Ident); ok {
+			if object := in.info.Uses[name]; object != nil && object.Pkg() == in.pkg {
+				if home := in.codes[in.fset.File(object.Pos())]; home != nil && home.isTest() {
+					in.report(name.Pos(), problem{Message: "undefined: " + name.Name + " (it is declared in " + home.name + ", which only tests include)"})
+				}
+			}
+		}
+	}
+}
