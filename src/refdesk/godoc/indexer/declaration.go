@@ -16,6 +16,8 @@ type declaration struct {
 	// dropped is a method's type parameters, when this Go could not parse them.
 	dropped   string
 	generated bool
+	// imports are those of the declaring file.
+	imports []*ast.ImportSpec
 }
 
 func (s *sources) declarationOf(object types.Object) (declaration, bool) {
@@ -33,7 +35,7 @@ func (s *sources) recordDeclarations(file *ast.File) {
 		return group.Pos() < file.Package && generatedNotice.MatchString(group.Text())
 	})
 	record := func(name *ast.Ident, node ast.Node, owner string, comments ...*ast.CommentGroup) {
-		found := declaration{name: name.Name, node: node, owner: owner, dropped: s.droppedParameters(name.Pos()), generated: generated}
+		found := declaration{name: name.Name, node: node, owner: owner, dropped: s.droppedParameters(name.Pos()), generated: generated, imports: file.Imports}
 		for _, comment := range comments {
 			if found.doc == "" {
 				found.doc = comment.Text()

@@ -2,7 +2,6 @@ package main
 
 import (
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -59,8 +58,6 @@ func (s *sources) hasMethodsOf(t types.Type, wanted *types.Interface) bool {
 	}
 	return true
 }
-
-var packageQualifier = regexp.MustCompile(`\w+\.`)
 
 // unqualifiedShape leaves out package names, which differ from one file to the next.
 func (s *sources) unqualifiedShape(method *types.Func) string {

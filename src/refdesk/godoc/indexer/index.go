@@ -30,9 +30,11 @@ type packageIndex struct {
 	Deprecated string   `json:"deprecated,omitempty"`
 	Platforms  []string `json:"platforms,omitempty"`
 	// Constraint is a //go:build expression, when the package has no files without build tags.
-	Constraint string    `json:"constraint,omitempty"`
-	Symbols    []symbol  `json:"symbols,omitempty"`
-	Examples   []example `json:"examples,omitempty"`
+	Constraint string `json:"constraint,omitempty"`
+	// Usage is for a command.
+	Usage    string    `json:"usage,omitempty"`
+	Symbols  []symbol  `json:"symbols,omitempty"`
+	Examples []example `json:"examples,omitempty"`
 }
 
 type example struct {
@@ -144,6 +146,9 @@ func (run indexing) indexPackage(importPath string) packageIndex {
 		if index.Name == "" {
 			text := packageComment(parseAll(files))
 			index.Name, index.Doc, index.Deprecated = pkg.Name(), markdown(text), deprecation(text)
+			if index.Name == "main" {
+				index.Usage = commandUsage(files)
+			}
 		}
 	}
 	for _, v := range run.variants(directory) {

@@ -7,6 +7,8 @@ import (
 	"go/printer"
 	"go/token"
 	"go/types"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -90,7 +92,7 @@ func fieldList(list *ast.FieldList) string {
 }
 
 // shape is what callers depend on, for comparing versions. It leaves out the names of parameters
-// and receivers, and the values of variables and constants.
+// and receivers, the values of variables and constants, and what a file chose to call its imports.
 func shape(object types.Object, found declaration) string {
 	function, _ := found.node.(*ast.FuncDecl)
 	text := signature(object, found)
@@ -107,8 +109,31 @@ func shape(object types.Object, found declaration) string {
 	} else {
 		text, _, _ = strings.Cut(text, " = ")
 	}
+	text = packageQualifier.ReplaceAllStringFunc(text, func(qualifier string) string {
+		return steadyName(strings.TrimSuffix(qualifier, "."), found.imports) + "."
+	})
 	return strings.ReplaceAll(text, "interface{}", "any")
 }
+
+var packageQualifier = regexp.MustCompile(`\w+\.`)
+
+// steadyName gives an import the same name in every file: core_v1, whether it is v1 or corev1 here.
+func steadyName(qualifier string, imports []*ast.ImportSpec) string {
+	for _, spec := range imports {
+		importPath := importPathOf(spec)
+		names := []string{usualName(importPath), path.Base(importPath)}
+		if spec.Name != nil {
+			names = []string{spec.Name.Name}
+		}
+		if slices.Contains(names, qualifier) {
+			name := usualName(importPath) + majorSuffix.FindString(importPath)
+			return strings.Join(nameWord.FindAllString(name, -1), "_")
+		}
+	}
+	return qualifier
+}
+
+var nameWord = regexp.MustCompile(`\w+`)
 
 func unnamed(function *ast.FuncType) string {
 	strip := func(list *ast.FieldList) *ast.FieldList {
