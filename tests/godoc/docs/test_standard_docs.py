@@ -112,7 +112,10 @@ async def test_every_curated_suggestion_exists_and_its_wrong_name_does_not():
         for real in {name for names in FALSE_FRIENDS.values() for name in names}:
             assert "signature" in await godoc(client, real)
         for wrong in FALSE_FRIENDS:
-            assert (await godoc_error(client, wrong))["details"]["suggestions"], wrong
+            # In lower case, some of them are unexported names.
+            package, _, name = wrong.partition(".")
+            error = await godoc_error(client, package, name.title())
+            assert error["details"]["suggestions"], wrong
 
 
 async def test_a_long_answer_continues_by_offset(connect):

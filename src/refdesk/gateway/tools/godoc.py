@@ -16,6 +16,7 @@ class GodocArguments(Arguments):
     symbol_name: Text = Field("", description="Such as Get or Client.Do")
     query: Text = Field("", max_length=MAX_QUERY_CHARS, description="Find symbols by purpose")
     since: Text = Field("", description="List API changes after this version: v1.2.0, go1.22")
+    source: bool = Field(False, description="Add the symbol's source code")
     offset: WholeNumber = Field(0, ge=0, description="Read on from a next_offset")
     max_content_chars: WholeNumber = Field(DEFAULT_BUDGET_CHARS, ge=0)
 

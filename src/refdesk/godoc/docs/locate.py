@@ -106,7 +106,7 @@ class Locator:
         return None
 
     async def _within(self, module: Module, target: Target) -> Place:
-        entries = await self._store.entries(module)
+        entries = await self._store.all_entries(module)
         paths = [entry.path for entry in entries]
         same = [path for path in paths if path.lower() == target.path.lower()]
         path = same[0] if len(same) == 1 else target.path
@@ -127,7 +127,7 @@ class Locator:
 
     async def _without_host(self, target: Target) -> Place:
         standard = self._store.standard
-        entries = await self._store.entries(standard)
+        entries = await self._store.all_entries(standard)
         wanted = target.path.lower()
         if wanted == STANDARD:
             doubt = self._doubt(standard, target)
@@ -167,9 +167,10 @@ class Locator:
         return f"{newer}, so newer names may exist: see https://pkg.go.dev/std." if newer else ""
 
     async def _standard_named(self, name: str) -> list[str]:
-        return _named(
-            name, [entry.path for entry in await self._store.entries(self._store.standard)]
-        )
+        """An experiment, such as encoding/json/v2, makes no short name ambiguous."""
+        entries = await self._store.all_entries(self._store.standard)
+        plain = _named(name, [entry.path for entry in entries if not entry.constraint])
+        return plain or _named(name, [entry.path for entry in entries])
 
     async def _project_named(self, name: str) -> list[str]:
         project = self._projects.current()

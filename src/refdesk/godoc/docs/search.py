@@ -1,14 +1,15 @@
 """Ranks symbols by how well their names and comments answer a question."""
 
 import functools
-import heapq
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
+from refdesk.godoc.docs.locate import short_name
 from refdesk.godoc.docs.vocabulary import EVERYDAY, FILLER, RELATED, SPECIALIST
 from refdesk.godoc.packages.api import Package, Symbol
 from refdesk.godoc.packages.suggestions import words_of
@@ -16,6 +17,7 @@ from refdesk.godoc.packages.suggestions import words_of
 _KIND_WEIGHTS = {"func": 1, "method": 0.92, "type": 0.92, "var": 0.75, "const": 0.65, "field": 0.7}
 _RELATED_WEIGHT = 0.7
 _NAME_FIT = 0.4
+_USE_WEIGHT = 0.4
 _DOC_CHARS = 1200
 _SATURATION = 1.5
 _MAX_QUERY_TERMS = 40
@@ -42,25 +44,38 @@ def _related() -> dict[str, set[str]]:
     return dict(related)
 
 
+class Hit(NamedTuple):
+    """`copies` are the full names of lower-ranked symbols that are declared and explained alike."""
+
+    path: str
+    symbol: Symbol
+    copies: list[str]
+
+
 class SearchIndex:
     """BM25 over weighted fields, scaled by how likely anyone is to want each symbol."""
 
-    def __init__(self, packages: Sequence[Package], home: str, owner: str) -> None:
-        """`home` is the package that was named. An `owner` limits the search to its members."""
+    def __init__(
+        self, packages: Iterable[tuple[Package, Mapping[str, float]]], home: str, owner: str
+    ) -> None:
+        """Each package comes with how much its symbols are used, if that is known.
+
+        `home` is the package that was named. An `owner` limits the search to its members.
+        """
         self._symbols: list[tuple[str, Symbol]] = []
         self._names: list[set[str]] = []
         self._priors: list[float] = []
         self._postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
-        for package in packages:
-            context = _terms(f"{package.path.rpartition('.')[2]} {package.name}")
+        for package, uses in packages:
+            context = _terms(f"{short_name(package.path)} {package.name}")
             about = _terms(package.doc.partition(". ")[0].partition("\n")[0])
             for symbol in package.symbols:
                 if symbol.owner == owner if owner else _is_worth_listing(package, symbol):
                     self._add(package.path, symbol, context, about)
-                    self._priors.append(_prior(package, symbol, home))
+                    self._priors.append(_prior(package, symbol, home, uses.get(symbol.name, 0)))
 
     def _add(self, path: str, symbol: Symbol, context: list[str], about: list[str]) -> None:
-        name = symbol.name.rpartition(".")[2]
+        name = symbol.own_name
         # Each field: its terms, its weight, and the length past which a term counts for less.
         fields = (
             (_terms(name), 2.0, 2),
@@ -81,7 +96,7 @@ class SearchIndex:
         self._symbols.append((path, symbol))
         self._names.append({stem for word in words_of(symbol.name) for stem in _stems(word)})
 
-    def search(self, query: str, count: int) -> list[tuple[str, Symbol]]:
+    def search(self, query: str, count: int) -> list[Hit]:
         terms = list(dict.fromkeys(_terms(query)))[:_MAX_QUERY_TERMS]
         scores: defaultdict[int, float] = defaultdict(float)
         matched: Counter[int] = Counter()
@@ -96,9 +111,18 @@ class SearchIndex:
             name = self._names[number]
             fit = 1 + _NAME_FIT * len(name & asked) / max(1, len(name))
             scores[number] *= self._priors[number] * math.sqrt(matched[number]) * fit
-        return [
-            self._symbols[number] for number in heapq.nlargest(count, scores, scores.__getitem__)
-        ]
+        return self._distinct(sorted(scores, key=scores.__getitem__, reverse=True), count)
+
+    def _distinct(self, ranked: list[int], count: int) -> list[Hit]:
+        hits: dict[tuple[str, str, str], Hit] = {}
+        for number in ranked:
+            path, symbol = self._symbols[number]
+            key = (symbol.own_name, symbol.shape, symbol.summary)
+            if key in hits:
+                hits[key].copies.append(f"{path}.{symbol.name}")
+            elif len(hits) < count:
+                hits[key] = Hit(path, symbol, [])
+        return list(hits.values())
 
     def _matches(self, term: str) -> dict[int, float]:
         """A symbol scores for the term or for its best stand-in, never for both."""
@@ -128,9 +152,12 @@ def _is_alias(package: Package, symbol: Symbol) -> bool:
     return " = " in package.by_name[symbol.owner].signature
 
 
-def _prior(package: Package, symbol: Symbol, home: str) -> float:
-    prior = _KIND_WEIGHTS[symbol.kind]
-    if symbol.deprecated or package.deprecated:
+def _prior(package: Package, symbol: Symbol, home: str, uses: float) -> float:
+    prior = _KIND_WEIGHTS[symbol.kind] * (1 + _USE_WEIGHT * math.log1p(uses))
+    # A generated call may be the only way in, but generated data is mostly its arguments.
+    if symbol.generated and symbol.kind not in ("func", "method"):
+        prior *= 0.7
+    if symbol.deprecated or package.deprecated or symbol.constraint:
         prior *= 0.6
     if symbol.examples:
         prior *= 1.12

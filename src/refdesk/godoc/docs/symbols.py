@@ -2,7 +2,8 @@
 
 from refdesk.godoc.docs.locate import Place, not_found
 from refdesk.godoc.docs.render import PARTIAL
-from refdesk.godoc.packages.api import Package, Symbol
+from refdesk.godoc.packages.api import Package, Symbol, is_exported
+from refdesk.godoc.packages.false_friends import FALSE_FRIENDS
 from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.packages.suggestions import misspelt, nearest, suggest
 
@@ -10,7 +11,10 @@ _MAX_SUGGESTIONS = 5
 _MAX_PACKAGES_SEARCHED = 40
 
 
-async def find_symbol(store: PackageStore, place: Place) -> tuple[Package, Symbol]:
+async def find_symbol(
+    store: PackageStore, place: Place, exported_only: bool = False
+) -> tuple[Package, Symbol]:
+    """For an unexported name, the package holds only that name's own type and members."""
     name = place.symbol
     suggestions = []
     caveat = ""
@@ -22,6 +26,11 @@ async def find_symbol(store: PackageStore, place: Place) -> tuple[Package, Symbo
         for spelling in spellings:
             if spelling in package.by_name:
                 return package, package.by_name[spelling]
+        if not (exported_only or is_exported(spellings[-1] or name)):
+            for spelling in filter(None, spellings):
+                part = await store.with_source(place.module, place.path, spelling)
+                if spelling in part.by_name:
+                    return part, part.by_name[spelling]
         for spelling in map(str.lower, spellings):
             matches = [each for each in package.symbols if each.name.lower() == spelling]
             if len(matches) == 1:
@@ -38,6 +47,15 @@ async def find_symbol(store: PackageStore, place: Place) -> tuple[Package, Symbo
         "Use 'query' to search by purpose, or leave out 'symbol_name' for the index.",
         place.doubt,
     )
+
+
+async def unexported_note(store: PackageStore, place: Place, symbol: Symbol) -> str:
+    """Names what is exported under a like name, since a caller may have meant that."""
+    (package,) = await store.packages(place.module, [place.path])
+    twins = [name for name in package.by_name if name.lower() == symbol.name.lower()]
+    twins += FALSE_FRIENDS.get(f"{package.path}.{symbol.name}".lower(), [])
+    note = f"{symbol.name} is unexported, so only its own package can use it."
+    return f"{note} Did you mean the exported {twins[0]}?" if twins else note
 
 
 async def _in_package(store: PackageStore, package: Package, name: str) -> list[str]:

@@ -89,10 +89,12 @@ open: dial open
 wrap: wrap errorf
 safe: atomic concurrent
 download fetch: get
+upload: put
+file: object blob
 web: http
 route routing router endpoint: mux handle pattern
 parameter parameters: value query
-connect: dial
+connect: dial open client
 resolve dns: lookup
 address: addr
 random: rand

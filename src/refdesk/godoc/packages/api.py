@@ -60,6 +60,10 @@ class Symbol(BaseModel, frozen=True):
         return self.name.rpartition(".")[2]
 
     @property
+    def is_exported(self) -> bool:
+        return is_exported(self.name)
+
+    @property
     def added_in(self) -> str | None:
         return f"go1.{self.added}" if self.added else None
 
@@ -71,10 +75,15 @@ class Package(BaseModel, frozen=True):
     deprecated: str = ""
     platforms: tuple[str, ...] = ()
     constraint: str = ""
+    usage: str = ""
     symbols: tuple[Symbol, ...] = ()
     examples: tuple[Example, ...] = ()
     # Set when a module that lends members to the package's types could not be downloaded.
     is_partial: bool = False
+
+    @property
+    def is_command(self) -> bool:
+        return self.name == "main"
 
     @cached_property
     def by_name(self) -> dict[str, Symbol]:
@@ -89,6 +98,11 @@ class Index(BaseModel, frozen=True):
 class Usage(BaseModel, frozen=True):
     names: dict[str, dict[str, int]] = {}
     prose: dict[str, int] = {}
+
+
+def is_exported(name: str) -> bool:
+    """Whether another package can write this name, which may be that of a member: Client.Do."""
+    return all(part[:1].isupper() for part in name.split("."))
 
 
 def looks_standard(import_path: str) -> bool:

@@ -1,0 +1,132 @@
+"""The overview of a package, a command or a folder of packages."""
+
+from collections import defaultdict
+
+from refdesk.godoc.docs import render
+from refdesk.godoc.docs.locate import Place, short_name
+from refdesk.godoc.docs.popularity import entry_points
+from refdesk.godoc.docs.render import code, leading, section
+from refdesk.godoc.docs.scope import by_use, listed_entries, newest_versions
+from refdesk.godoc.packages.api import Package, PackageEntry, Symbol, Usage
+
+_KIND_ORDER = ("const", "var", "func", "type", "field", "method")
+# The parts of a summary, which together fit one page.
+_COMMENT_CHARS = 8000
+_NAMES_CHARS = 6000
+_PACKAGES_CHARS = 4000
+_README_CHARS = 8000
+
+
+def package_page(
+    place: Place, package: Package | None, readme: list[str], usage: Usage | None = None
+) -> str:
+    """With `usage`, a summary comes first. The whole text follows it."""
+    below = [entry for entry in listed_entries(place) if entry.path != place.path]
+    commands = [entry for entry in place.entries if _is_tool(entry, place)]
+    comment = package.doc if package else ""
+    index = section("Index", _index(package) if package else "")
+    packages = section("Sub-packages", "\n".join(map(_entry_line, below)))
+    if usage is None:
+        body = [comment, section("README", "\n".join(readme)), index, packages]
+    else:
+        # A part that is short enough stands for itself.
+        first, later = [_guide(package, below)], []
+        if package and len(index) > _NAMES_CHARS:
+            later.append(index)
+            index = section("Most used names", _most_used(package, usage))
+        if len(packages) > _PACKAGES_CHARS:
+            later.append(packages)
+            packages = section("Most used sub-packages", _most_used_packages(place, below, usage))
+        start = leading(readme, _README_CHARS)
+        first += [index, packages, section("README", "\n".join(start))]
+        if rest := readme[len(start) :]:
+            first.append("The rest of the README comes later in this answer.")
+            later.append(section("README, continued", "\n".join(rest)))
+        if len(comment) > _COMMENT_CHARS:
+            body = [*first, section("Overview", comment), *later]
+        else:
+            body = [comment, *first, *later]
+    return render.page(
+        _title(place, package),
+        place,
+        *(_heading(place, package) if package else ["This directory is not itself a package."]),
+        *body,
+        section("Commands", "\n".join(map(_entry_line, commands))),
+        *render.examples(package.examples if package else ()),
+        render.link(place, "") if package else "",
+    )
+
+
+def _title(place: Place, package: Package | None) -> str:
+    if package is None:
+        return place.path
+    return f"command {short_name(place.path)}" if package.is_command else f"package {package.name}"
+
+
+def _heading(place: Place, package: Package) -> list[str]:
+    if not package.is_command:
+        how = code(f'import "{package.path}"')
+    elif place.module.is_editable:
+        how = code(f"go run {package.path}", "sh")
+    else:
+        how = code(f"go install {package.path}@{place.module.version}", "sh")
+    return [
+        how,
+        package.deprecated and f"**Deprecated:** {package.deprecated}",
+        render.availability(package.platforms, package.constraint),
+        package.usage and f"Usage, as far as its source shows:\n\n{code(package.usage, 'text')}",
+    ]
+
+
+def _is_tool(entry: PackageEntry, place: Place) -> bool:
+    """A project's own commands are among its sub-packages."""
+    folders = entry.path.removeprefix(place.path).split("/")
+    is_aside = any(folder == "internal" or "example" in folder for folder in folders)
+    return (
+        entry.name == "main"
+        and entry.path != place.path
+        and not (is_aside or place.module.is_editable)
+    )
+
+
+def _guide(package: Package | None, below: list[PackageEntry]) -> str:
+    names = sum(symbol.kind != "field" for symbol in package.symbols) if package else 0
+    return section(
+        "Summary",
+        f"Names: {names:,}. Sub-packages: {len(below):,}. The whole answer is long, so the most "
+        "used come first, and the full lists follow. To narrow it, give `query` (a purpose), "
+        "`symbol_name`, or a sub-package as `package_path`.",
+    )
+
+
+def _most_used(package: Package, usage: Usage) -> str:
+    lines = (_index_line(symbol, package) for symbol in entry_points(usage, package))
+    return code("\n".join(leading(lines, _NAMES_CHARS)))
+
+
+def _most_used_packages(place: Place, below: list[PackageEntry], usage: Usage) -> str:
+    ranked = by_use(newest_versions(below, place.path), usage, place.path)
+    return "\n".join(leading(map(_entry_line, ranked), _PACKAGES_CHARS))
+
+
+def _entry_line(entry: PackageEntry) -> str:
+    constraint = entry.constraint and f" (go:build {entry.constraint})"
+    return f"- {entry.path}{constraint}: {entry.summary}".removesuffix(": ")
+
+
+def _index(package: Package) -> str:
+    """Each type is followed by its values, constructors and own methods."""
+    under: defaultdict[str, list[Symbol]] = defaultdict(list)
+    for symbol in sorted(package.symbols, key=lambda symbol: _KIND_ORDER.index(symbol.kind)):
+        if symbol.kind != "field" and not symbol.origin:
+            under[symbol.owner or symbol.yields].append(symbol)
+    lines = []
+    for symbol in under[""]:
+        lines.append(_index_line(symbol, package))
+        lines += [f"    {_index_line(each, package)}" for each in under[symbol.name]]
+    return code("\n".join(lines)) if lines else ""
+
+
+def _index_line(symbol: Symbol, package: Package) -> str:
+    remarks = render.remarks(symbol, package.constraint)
+    return f"{symbol.signature} // {remarks}" if remarks else symbol.signature
