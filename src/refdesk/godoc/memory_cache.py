@@ -23,7 +23,7 @@ ANSWER_CHARS = Limit(16_000_000, RELEASE_LISTS.seconds)
 # What was read from the source of a published version never does.
 PACKAGE_LISTS = Limit(64)
 PACKAGE_SYMBOLS = Limit(80_000)
-SEARCH_INDEXES = Limit(6)
+SEARCHED_SYMBOLS = Limit(200_000)
 
 
 class MemoryCache(TTLCache[K, V]):

@@ -1,6 +1,8 @@
 """Answers a `query`: gathers the packages to search, and lists the best matches."""
 
 import asyncio
+from collections.abc import Hashable
+from typing import NamedTuple
 
 from refdesk.common.errors import RefdeskError
 from refdesk.godoc.docs import render
@@ -14,11 +16,11 @@ from refdesk.godoc.docs.scope import (
     within_budget,
 )
 from refdesk.godoc.docs.search import Hit, SearchIndex
-from refdesk.godoc.memory_cache import SEARCH_INDEXES, MemoryCache
+from refdesk.godoc.memory_cache import SEARCHED_SYMBOLS, MemoryCache
 from refdesk.godoc.packages.api import Package, Usage, is_within
 from refdesk.godoc.packages.gomod import read_go_mod
 from refdesk.godoc.packages.majors import path_for_major
-from refdesk.godoc.packages.modules import Module, Modules
+from refdesk.godoc.packages.modules import Modules
 from refdesk.godoc.packages.project import Pin, ProjectFinder, requirements_of
 from refdesk.godoc.packages.store import PackageStore
 
@@ -26,14 +28,21 @@ _RESULTS = 10
 _COPIES_NAMED = 3
 
 
+class _Choice(NamedTuple):
+    """The packages of one module to search, with notes on those that are left out."""
+
+    place: Place
+    paths: tuple[str, ...]
+    usage: Usage | None
+    notes: list[str]
+
+
 class Searcher:
     def __init__(self, store: PackageStore, modules: Modules, projects: ProjectFinder) -> None:
         self._store = store
         self._modules = modules
         self._projects = projects
-        self._indexes = MemoryCache[tuple[str, tuple[Module, ...]], tuple[SearchIndex, list[str]]](
-            SEARCH_INDEXES
-        )
+        self._indexes = MemoryCache[Hashable, SearchIndex](SEARCHED_SYMBOLS, len)
 
     async def page(self, place: Place, owner: str, query: str) -> str:
         """An `owner` limits the search to that type's members."""
@@ -44,11 +53,12 @@ class Searcher:
                 place = place.noting(f"The module {pin.path} {pin.version} was searched too.")
             except RefdeskError:
                 place = place.noting(f"The module {pin.path} could not be downloaded to search.")
-        key = (place.path, tuple(each.module for each in places))
-        known = None if owner else self._indexes.get(key)
-        index, notes = known or await self._build(places, owner)
-        if not owner and not any(each.module.is_editable for each in places):
-            self._indexes[key] = index, notes
+        choices = [await self._choose(each, query) for each in places]
+        key = (place.path, owner, *((each.place.module, each.paths) for each in choices))
+        index = self._indexes.get(key) or await self._build(choices, place.path, owner)
+        if index and not any(each.module.is_editable for each in places):
+            self._indexes[key] = index
+        notes = [note for choice in choices for note in choice.notes]
         hits = await asyncio.to_thread(index.search, query, _RESULTS)
         body = (
             "\n".join(map(_line, hits)) or "Nothing matches. Try other words, or a wider package."
@@ -73,27 +83,30 @@ class Searcher:
         module = await self._modules.pinned(pin)
         return Place(module, module.path, "", tuple(await self._store.all_entries(module)))
 
-    async def _build(self, places: list[Place], owner: str) -> tuple[SearchIndex, list[str]]:
-        """The index, and notes on what it leaves out."""
+    async def _choose(self, place: Place, query: str) -> _Choice:
+        if place.path == STANDARD:
+            return _Choice(place, (), None, [])
+        # How the standard library uses itself is not how people use it.
+        usage = await self._store.usage(place.module, place.path) if place.module.path else None
+        entries = listed_entries(place)
+        newest = newest_versions(entries, place.path)
+        chosen = within_budget(newest, usage or Usage(), place.path, query)
+        notes = [
+            left_out("as other versions of packages that were searched", entries, newest),
+            left_out(TOO_LARGE, newest, chosen),
+        ]
+        return _Choice(place, tuple(sorted(entry.path for entry in chosen)), usage, notes)
+
+    async def _build(self, choices: list[_Choice], home: str, owner: str) -> SearchIndex:
         packages: list[tuple[Package, Usage | None]] = []
-        notes = []
-        for place in places:
+        for place, paths, usage, _ in choices:
             if place.path == STANDARD:
-                packages += [(package, None) for package in await self._store.standard_packages()]
-                continue
-            # How the standard library uses itself is not how people use it.
-            usage = await self._store.usage(place.module, place.path) if place.module.path else None
-            entries = listed_entries(place)
-            newest = newest_versions(entries, place.path)
-            chosen = within_budget(newest, usage or Usage(), place.path)
-            notes += [
-                left_out("as other versions of packages that were searched", entries, newest),
-                left_out(TOO_LARGE, newest, chosen),
-            ]
-            read = await self._store.packages(place.module, sorted(each.path for each in chosen))
+                read = await self._store.standard_packages()
+            else:
+                read = await self._store.packages(place.module, paths)
             packages += [(package, usage) for package in read]
         weighed = ((each, symbol_uses(usage, each) if usage else {}) for each, usage in packages)
-        return await asyncio.to_thread(SearchIndex, weighed, places[0].path, owner), notes
+        return await asyncio.to_thread(SearchIndex, weighed, home, owner)
 
 
 def _line(hit: Hit) -> str:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from refdesk.godoc.packages.api import Package, Symbol, Usage
@@ -21,18 +21,22 @@ def symbol_uses(usage: Usage, package: Package) -> dict[str, float]:
     """By symbol name: mentions in other packages, tests, examples, Markdown and comments."""
     in_code = usage.names.get(package.path, {})
     in_comments = _comment_mentions(package)
-    namesakes = Counter(symbol.own_name for symbol in package.symbols if symbol.owner)
     uses = {}
     for symbol in package.symbols:
         name = symbol.own_name
         count = _COMMENT_WEIGHT * in_comments[name]
         if symbol.owner:
-            # The count is of a spelling, which all members of that name share.
             count += in_code.get(f".{name}", 0) + usage.prose.get(f".{name}", 0)
-            count /= math.sqrt(namesakes[name])
         else:
             count += in_code.get(name, 0) + usage.prose.get(f"{package.name}.{name}", 0)
         uses[symbol.name] = count
+    # A member's count is of a spelling. Its namesakes share it, and a much used type gets most.
+    members = [(symbol, 1 + uses[symbol.owner]) for symbol in package.symbols if symbol.owner]
+    totals: defaultdict[str, float] = defaultdict(float)
+    for symbol, claim in members:
+        totals[symbol.own_name] += claim
+    for symbol, claim in members:
+        uses[symbol.name] *= math.sqrt(claim / totals[symbol.own_name])
     return uses
 
 

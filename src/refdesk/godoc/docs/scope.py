@@ -34,11 +34,25 @@ def by_use(entries: Iterable[PackageEntry], usage: Usage, home: str) -> list[Pac
     return sorted(entries, key=lambda entry: (entry.path != home, -package_uses(usage, entry.path)))
 
 
-def within_budget(entries: Sequence[PackageEntry], usage: Usage, home: str) -> list[PackageEntry]:
-    """The most used packages that fit, and of equals the smaller. The first always fits."""
+def within_budget(
+    entries: Sequence[PackageEntry], usage: Usage, home: str, query: str = ""
+) -> list[PackageEntry]:
+    """The most used packages that fit, and of equals the smaller. The first always fits.
+
+    Room is made for a package whose folder the `query` names.
+    """
+    ranked = by_use(sorted(entries, key=lambda entry: entry.source_bytes), usage, home)
+    usual = _fitting(ranked)
+    words = set(re.findall(r"\w+", query.lower()))
+    named = [each for each in ranked if words & set(each.path.removeprefix(home).split("/"))]
+    # Most questions keep the usual choice, for which an index may be at hand.
+    return usual if set(named) <= set(usual) else _fitting(dict.fromkeys([*named, *ranked]))
+
+
+def _fitting(entries: Iterable[PackageEntry]) -> list[PackageEntry]:
     chosen: list[PackageEntry] = []
     total_bytes = 0
-    for entry in by_use(sorted(entries, key=lambda entry: entry.source_bytes), usage, home):
+    for entry in entries:
         if not chosen or total_bytes + entry.source_bytes <= MAX_SOURCE_BYTES:
             chosen.append(entry)
             total_bytes += entry.source_bytes

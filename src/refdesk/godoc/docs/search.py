@@ -10,8 +10,8 @@ from typing import NamedTuple
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from refdesk.godoc.docs.locate import short_name
-from refdesk.godoc.docs.vocabulary import EVERYDAY, FILLER, RELATED, SPECIALIST
-from refdesk.godoc.packages.api import Package, Symbol
+from refdesk.godoc.docs.vocabulary import EVERYDAY, FILLER, RELATED, RELATED_IN_MODULES, SPECIALIST
+from refdesk.godoc.packages.api import Package, Symbol, looks_standard
 from refdesk.godoc.packages.suggestions import words_of
 
 _KIND_WEIGHTS = {"func": 1, "method": 0.92, "type": 0.92, "var": 0.75, "const": 0.65, "field": 0.7}
@@ -36,9 +36,9 @@ def _terms(text: str) -> list[str]:
 
 
 @functools.cache
-def _related() -> dict[str, set[str]]:
+def _related(is_standard: bool) -> dict[str, set[str]]:
     related: defaultdict[str, set[str]] = defaultdict(set)
-    for asked, written in RELATED:
+    for asked, written in RELATED if is_standard else RELATED + RELATED_IN_MODULES:
         for term in _terms(asked):
             related[term].update(_terms(written))
     return dict(related)
@@ -62,6 +62,7 @@ class SearchIndex:
 
         `home` is the package that was named. An `owner` limits the search to its members.
         """
+        self._related = _related(looks_standard(home))
         self._symbols: list[tuple[str, Symbol]] = []
         self._names: list[set[str]] = []
         self._priors: list[float] = []
@@ -73,6 +74,9 @@ class SearchIndex:
                 if symbol.owner == owner if owner else _is_worth_listing(package, symbol):
                     self._add(package.path, symbol, context, about)
                     self._priors.append(_prior(package, symbol, home, uses.get(symbol.name, 0)))
+
+    def __len__(self) -> int:
+        return len(self._symbols)
 
     def _add(self, path: str, symbol: Symbol, context: list[str], about: list[str]) -> None:
         name = symbol.own_name
@@ -105,7 +109,7 @@ class SearchIndex:
             matched.update(best.keys())
             for number, score in best.items():
                 scores[number] += score
-        asked = {*terms, *(other for term in terms for other in _related().get(term, ()))}
+        asked = {*terms, *(other for term in terms for other in self._related.get(term, ()))}
         for number in scores:
             # Of Max and MaxFunc, the one with no word to spare is meant.
             name = self._names[number]
@@ -130,7 +134,7 @@ class SearchIndex:
             number: weight * self._rarity(term)
             for number, weight in self._postings.get(term, {}).items()
         }
-        for other in _related().get(term, ()):
+        for other in self._related.get(term, ()):
             rarity = _RELATED_WEIGHT * min(self._rarity(other), self._rarity(term))
             for number, weight in self._postings.get(other, {}).items():
                 best[number] = max(best.get(number, 0), weight * rarity)
@@ -154,9 +158,9 @@ def _is_alias(package: Package, symbol: Symbol) -> bool:
 
 def _prior(package: Package, symbol: Symbol, home: str, uses: float) -> float:
     prior = _KIND_WEIGHTS[symbol.kind] * (1 + _USE_WEIGHT * math.log1p(uses))
-    # A generated call may be the only way in, but generated data is mostly its arguments.
-    if symbol.generated and symbol.kind not in ("func", "method"):
-        prior *= 0.7
+    # In a module, a call is the way in, and data is mostly its arguments. Generated data more so.
+    if symbol.kind not in ("func", "method") and not looks_standard(package.path):
+        prior *= 0.6 if symbol.generated else 0.85
     if symbol.deprecated or package.deprecated or symbol.constraint:
         prior *= 0.6
     if symbol.examples:

@@ -45,7 +45,8 @@ async def find_symbol(
         f"{place.path} {place.module.version} has no {name}.{caveat}",
         list(dict.fromkeys(suggestions))[:_MAX_SUGGESTIONS],
         "Use 'query' to search by purpose, or leave out 'symbol_name' for the index.",
-        place.doubt,
+        # The name may be in a later version, of which the notes tell.
+        " ".join(filter(None, (*place.notes, place.doubt))),
     )
 
 

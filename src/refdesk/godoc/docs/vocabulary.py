@@ -89,12 +89,10 @@ open: dial open
 wrap: wrap errorf
 safe: atomic concurrent
 download fetch: get
-upload: put
-file: object blob
 web: http
 route routing router endpoint: mux handle pattern
 parameter parameters: value query
-connect: dial open client
+connect: dial
 resolve dns: lookup
 address: addr
 random: rand
@@ -131,7 +129,24 @@ authentication credentials: auth
 limit cap restrict: max limit
 validate: valid
 """
+# The clients of databases and web services name their calls with a few verbs of their own.
+_RELATED_IN_MODULES = """
+add insert register open: create
+create: add
+list: describe
+save store: put set
+upload: put
+read retrieve: get
+change modify edit: update set
+update: edit set
+send: post publish
+start: run serve
+run call: execute exec
+connect: open client
+file: object blob
+"""
 RELATED = [tuple(line.split(":")) for line in _RELATED.strip().splitlines()]
+RELATED_IN_MODULES = [tuple(line.split(":")) for line in _RELATED_IN_MODULES.strip().splitlines()]
 
 # Across the whole standard library, a question is most often about these packages...
 EVERYDAY = frozenset(
