@@ -1,0 +1,3 @@
+module example.com/podhost
+
+go 1.24
