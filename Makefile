@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt
-GO_SOURCE := src/refdesk/godoc/indexer
+LINTER := src/refdesk/godoc/linter
+GO_SOURCES := src/refdesk/godoc/indexer $(LINTER)
 
 ifneq ($(filter bench bench-extraction train,$(MAKECMDGOALS)),)
 ifndef WCXB
@@ -10,14 +11,14 @@ $(error Pass WCXB=FOLDER, the dev folder of a clone of WCXB. See "Retraining" in
 endif
 endif
 
-.PHONY: run test lint check test-stack test-clients test-sites docs constraints
+.PHONY: run test lint check test-stack test-clients test-sites docs constraints go-modules
 .PHONY: bench bench-extraction bench-manuals bench-reading bench-go train
 
 run: .venv/installed
 	$(BIN)/refdesk serve
 
 # Many tests start a process, which is quicker from bytecode, and then wait for it.
-test: .venv/installed
+test: .venv/installed go-modules
 	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
@@ -27,8 +28,8 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/deptry src
-	unformatted=$$(gofmt -l $(GO_SOURCE)) && printf %s "$$unformatted" && test -z "$$unformatted"
-	cd $(GO_SOURCE) && go vet ./...
+	unformatted=$$(gofmt -l $(GO_SOURCES)) && printf %s "$$unformatted" && test -z "$$unformatted"
+	for source in $(GO_SOURCES); do go -C $$source vet ./... || exit; done
 
 check: lint test
 
@@ -37,7 +38,7 @@ test-stack: .venv/installed-stack
 	tests/stack/build-images.sh
 	$(RUN_IN) $(BIN)/pytest tests/stack
 
-test-clients: .venv/installed
+test-clients: .venv/installed go-modules
 	npm install --silent --ignore-scripts --no-package-lock --prefix tests/clients
 	$(BIN)/pytest tests/clients
 
@@ -70,6 +71,10 @@ bench-go: .venv/installed-bench
 
 train: .venv/installed-bench
 	$(BIN)/python -m benchmarks.extraction train "$(WCXB)"
+
+# The tests build the linter, and download nothing. Without Go, they skip what needs it.
+go-modules:
+	if command -v go >/dev/null; then go -C $(LINTER) mod download; fi
 
 constraints: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

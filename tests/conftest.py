@@ -4,6 +4,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.go_cache import fill_go_cache as fill_go_cache
+from tests.support.go_cache import go_settings as go_settings
+from tests.support.go_cache import linter_program as linter_program
 from tests.support.origin import Origin
 from tests.support.processes import is_setting
 

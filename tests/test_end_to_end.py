@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 from tests.support import searx
 from tests.support.gateway import fail, succeed
 from tests.support.origin import Origin, article
-from tests.support.processes import REFDESK, environment, require, run_redis, run_service
+from tests.support.processes import REFDESK, environment, run_redis, run_service
 from tests.support.tour import call_every_tool
 
 ROOT = Path(__file__).parents[1]
@@ -27,10 +27,8 @@ def site():
 
 
 @pytest.fixture
-def settings(site, pytestconfig):
-    require("go")
-    go = {"XDG_CACHE_HOME": pytestconfig.cache.mkdir("small-web"), "GOPROXY": "off"}
-    return {"SEARXNG_URL": site.url, "REFDESK_PRIVATE_HOSTS": site.host, **go}
+def settings(site, go_settings):
+    return {"SEARXNG_URL": site.url, "REFDESK_PRIVATE_HOSTS": site.host, **go_settings}
 
 
 def over_stdio(command, folder, settings):

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.cli.running import TOKEN
+from tests.godoc.calls import write
 from tests.support.tour import INVENTED_API
 
 RANGE_OVER_INT = "package p\n\nfunc Spin() {\n\tfor range 3 {\n\t}\n}\n"
@@ -65,7 +67,7 @@ def test_json_is_a_line_for_each_file_and_a_refused_file_stops_no_other(refdesk,
     ("name", "complaint"),
     [
         ("gone.go", "gone.go: No such file"),
-        (".", "is a folder"),
+        ("..", "has no Go files"),
         ("-", "stdin is empty"),
         ("wide.go", "wide.go:1: not UTF-8"),
     ],
@@ -75,3 +77,27 @@ def test_a_file_that_cannot_be_read_is_named(refdesk, tmp_path, name, complaint)
     done = refdesk("review", name)
     assert done.returncode == 2
     assert complaint in done.stderr
+
+
+@pytest.fixture
+def service(tmp_path):
+    files = {
+        "web/s.go": 'package web\n\nimport "net/http"\n\ntype Server struct{ C *http.Client }\n',
+        "web/h.go": 'package web\n\nfunc (s *Server) F() { s.C.Fetch("x") }\n',
+    }
+    return write(tmp_path, files)
+
+
+def test_files_outside_a_module_are_reviewed_as_their_package(refdesk, service):
+    done = refdesk("review", "h.go", "s.go", cwd=service / "web")
+    assert (done.returncode, places_of_errors(done)) == (1, ["h.go:3"])
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_a_tree_is_reviewed_with_the_packages_that_it_imports(refdesk, service, gateway, is_remote):
+    main = 'package main\n\nimport "example.com/app/web"\n\nfunc main() { web.Run() }\n'
+    write(service, {"go.mod": "module example.com/app\n\ngo 1.24\n", "cmd/main.go": main})
+    done = refdesk(
+        "review", "./...", *(["--server", gateway.url] if is_remote else []), REFDESK_TOKEN=TOKEN
+    )
+    assert places_of_errors(done) == ["cmd/main.go:5", "web/h.go:3"]

@@ -19,6 +19,22 @@ async def review(client, code, **more):
     return await succeed(client, "code_review", file_content=code, **more)
 
 
+async def review_files(client, files, **more):
+    sent = [{"path": path, "content": content} for path, content in files.items()]
+    return await succeed(client, "code_review", files=sent, **more)
+
+
+async def review_path(client, path, **more):
+    return await succeed(client, "code_review", path=path, **more)
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
 async def check_model(**variables):
     async with open_go_service(Settings.from_environment(variables), None) as service:
         return await service.check_model()
@@ -38,5 +54,16 @@ def lines(result, **wanted):
     return [finding["line_number"] for finding in found(result, **wanted)]
 
 
+def places(result, **wanted):
+    return [f"{each['file']}:{each['line_number']}" for each in found(result, **wanted)]
+
+
 def warnings(result):
     return " ".join(result.get("warnings", []))
+
+
+def replace_linter(cache, script):
+    (program,) = cache.glob("bin/linter-*")
+    program.unlink()
+    program.write_text(f"#!/bin/sh\n{script}\n")
+    program.chmod(0o755)

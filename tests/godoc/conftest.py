@@ -8,7 +8,6 @@ from refdesk.godoc.toolchain.go import open_toolchain
 from tests.godoc.modules import publish_all
 from tests.support.gemini import KEY, Gemini
 from tests.support.goproxy import GoProxy
-from tests.support.processes import require
 
 
 @pytest.fixture(scope="session")
@@ -19,34 +18,20 @@ def proxy(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def shared_cache(request, tmp_path_factory):
-    """Compiled packages are kept from run to run. Go keys them by content, so none is stale."""
-    kept = request.config.cache.mkdir("go")
-    for name in ("build", "staticcheck"):
-        (kept / name).mkdir(exist_ok=True)
-
-    def create():
-        cache = tmp_path_factory.mktemp("cache") / "refdesk" / "go"
-        cache.mkdir(parents=True)
-        for name in ("build", "staticcheck"):
-            (cache / name).symlink_to(kept / name)
-        return cache
-
-    return create(), create
+def shared_cache(fill_go_cache, tmp_path_factory):
+    return fill_go_cache(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(autouse=True)
 def cache(monkeypatch, proxy, shared_cache, tmp_path):
-    require("go")
-    cache, _ = shared_cache
-    monkeypatch.setenv("XDG_CACHE_HOME", str(cache.parents[1]))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(shared_cache.parents[1]))
     monkeypatch.setenv("GOPROXY", proxy.url)
     monkeypatch.setenv("GOSUMDB", "off")
     monkeypatch.setenv("GOENV", "off")
     monkeypatch.setenv("GOMODCACHE", str(tmp_path / "users-modules"))
     for name in ("GOPRIVATE", "GONOPROXY"):
         monkeypatch.delenv(name, raising=False)
-    return cache
+    return shared_cache
 
 
 @pytest.fixture
@@ -56,11 +41,11 @@ async def installed(cache):
 
 
 @pytest.fixture
-def own_cache(cache, monkeypatch, shared_cache):
+def own_cache(cache, monkeypatch, fill_go_cache, tmp_path_factory):
     """For a test that damages its cache or counts what is in it."""
-    own = shared_cache[1]()
-    if (cache / "bin").exists():
-        shutil.copytree(cache / "bin", own / "bin")
+    own = fill_go_cache(tmp_path_factory.mktemp("cache"))
+    for indexer in cache.glob("bin/indexer-*"):
+        shutil.copy(indexer, own / "bin")
     monkeypatch.setenv("XDG_CACHE_HOME", str(own.parents[1]))
     return own
 

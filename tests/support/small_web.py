@@ -26,10 +26,8 @@ class SmallWeb(NamedTuple):
 
 
 @pytest.fixture(scope="session")
-def web(pytestconfig):
-    """What Go builds is kept in pytest's cache from run to run."""
+def web(pytestconfig, go_settings):
     require("searx-run")
-    require("go")
     port = free_port()
     with Origin() as site:
         for number in range(15):
@@ -40,8 +38,7 @@ def web(pytestconfig):
             settings = {
                 "SEARXNG_URL": search.url,
                 "REFDESK_PRIVATE_HOSTS": "127.0.0.1",
-                "GOPROXY": "off",
-                "XDG_CACHE_HOME": pytestconfig.cache.mkdir("small-web"),
+                **go_settings,
             }
             _build_go_tools(settings)
             yield SmallWeb(site, settings)

@@ -4,7 +4,6 @@ import pytest
 
 from tests.godoc.calls import found, lines, review, warnings
 from tests.support.gateway import fail, open_gateway
-from tests.support.processes import require
 
 FLAWED = """\
 package p
@@ -21,7 +20,6 @@ func Show(value interface{}, ok bool) {
 
 
 async def test_every_check_reports_at_its_line(connect):
-    require("staticcheck")
     async with connect() as client:
         answer = await client.call_tool("code_review", {"file_content": FLAWED})
     result = answer.structured_content
@@ -92,7 +90,7 @@ async def test_other_compile_errors_keep_the_callers_line(code, line):
     async with open_gateway() as client:
         result = await review(client, code)
     assert lines(result, severity="error") == [line]
-    assert "vet, staticcheck, modernize did not run" in warnings(result)
+    assert "vet, staticcheck, modernize, lint did not run" in warnings(result)
 
 
 async def test_a_rewrite_that_go_fix_declines_is_no_finding():

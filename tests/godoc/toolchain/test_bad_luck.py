@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -13,7 +12,7 @@ import httpx
 import pytest
 
 from refdesk.godoc.toolchain.indexer import Indexer
-from tests.godoc.calls import godoc, godoc_error, lines, review, warnings
+from tests.godoc.calls import godoc, godoc_error, lines, replace_linter, review, warnings
 from tests.support.gateway import fail, open_gateway
 from tests.support.origin import Hang
 from tests.support.processes import (
@@ -79,7 +78,7 @@ async def test_a_full_or_read_only_cache_is_named_until_it_is_mended(built, cach
     command += [*REFDESK, "serve", "godoc", "--host", "127.0.0.1", "--port", str(port)]
     with run_server(command, port, environment(XDG_CACHE_HOME=disk)) as server:
         inside = Path(f"/proc/{server.process.pid}/root{disk}")
-        shutil.copytree(cache / "bin", inside / "refdesk/go/bin")
+        shutil.copytree(cache / "bin", inside / "refdesk/go/bin", symlinks=True)
         async with open_gateway(GODOC_URL=server.url) as client:
             await godoc(client, "errors")
             for spoil, mend, cause in (
@@ -165,14 +164,12 @@ def _has_ended(pid):
 @linux_only
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
 async def test_a_reviews_processes_and_folders_end_with_the_server(
-    built, monkeypatch, tmp_path, ending
+    built, own_cache, tmp_path, ending
 ):
-    pids, slow = tmp_path / "pids", tmp_path / "staticcheck"
+    pids = tmp_path / "pids"
     # More output than a pipe holds, so that the server is waiting on it by the time it is killed.
     script = f"mktemp -d\nhead -c 1000000 /dev/zero\nsleep 100 &\necho $$ $! > {pids}\nwait\n"
-    slow.write_text(f"#!/bin/sh\n{script}")
-    slow.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    replace_linter(own_cache, script)
     with _start_review(tmp_path / "temporary") as server:
         family = wait_until(lambda: pids.exists() and pids.read_text().split())
         assert list((tmp_path / "temporary").iterdir())
@@ -183,11 +180,11 @@ async def test_a_reviews_processes_and_folders_end_with_the_server(
 
 
 async def test_a_killed_build_leaves_no_draft_in_the_cache(
-    built, own_cache, installed, origin, monkeypatch, tmp_path
+    built, own_cache, linter_program, origin, monkeypatch, tmp_path
 ):
     origin.serve("*", hang := Hang())
     monkeypatch.setenv("GOPROXY", origin.url)
-    monkeypatch.setenv("PATH", str(installed.root / "bin"))
+    (own_cache / "bin" / linter_program.name).unlink()
     programs = set((own_cache / "bin").iterdir())
     with _start_review(tmp_path / "temporary") as server:
         await eventually(hang.arrived.is_set)

@@ -1,32 +1,22 @@
 import os
-import re
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
-import pytest
-
-from refdesk.godoc.toolchain.staticcheck import STATICCHECK
-from tests.godoc.calls import go_health, godoc, godoc_error, lines, review, warnings
+from tests.godoc.calls import go_health, godoc, godoc_error, lines, replace_linter, review, warnings
 from tests.support.gateway import fail, open_gateway
-from tests.support.goproxy import GoProxy
 from tests.support.processes import eventually
 
-_STAND_IN_STATICCHECK = """\
+_HANDS_OVER = """\
 package main
 
-import "os"
+import (
+	"os"
+	"syscall"
+)
 
-func main() {
-	os.Stdout.WriteString(`{"code":"SA0000","location":{"line":3},"message":"Built."}`)
-}
+func main() { panic(syscall.Exec(`LINTER`, os.Args, os.Environ())) }
 """
-
-
-def _go_alone():
-    root = subprocess.run(["go", "env", "GOROOT"], capture_output=True, text=True, check=True)
-    return str(Path(root.stdout.strip(), "bin"))
+FLAWED = 'package p\n\nimport "os"\n\nfunc F(x int) {\n\tx = x\n\tos.Chdir("/")\n}\n'
 
 
 async def test_a_repeated_lookup_needs_neither_disk_nor_go(own_cache):
@@ -65,8 +55,7 @@ async def test_the_least_recently_used_module_is_evicted(own_cache, proxy):
         await godoc(client, "example.com/stale")
     os.utime(modules / "stale@v1.0.0", (0, 0))
     # The shared compiled packages must not count against this test's tiny limit.
-    for name in ("build", "staticcheck"):
-        (own_cache / name).unlink()
+    (own_cache / "build").unlink()
     async with open_gateway(REFDESK_GO_CACHE_MB=1) as client:
         await godoc(client, "example.com/fresh")
         await eventually(lambda: not (modules / "stale@v1.0.0").exists(), 20)
@@ -74,48 +63,47 @@ async def test_the_least_recently_used_module_is_evicted(own_cache, proxy):
         assert "package stale" in (await godoc(client, "example.com/stale"))["text"]
 
 
-@pytest.mark.parametrize("on_path", ["none", "one that an older Go built"])
-async def test_staticcheck_is_built_in_the_background(
-    own_cache, installed, monkeypatch, tmp_path, on_path
+async def test_gos_own_vet_stands_in_while_the_linter_is_built(
+    own_cache, linter_program, monkeypatch, tmp_path
 ):
-    """What gets built here is a stand-in under staticcheck's name, so that no network is needed."""
-    if on_path != "none":
-        any_program = (installed.root / "bin" / "gofmt").read_bytes()
-        (tmp_path / "staticcheck").write_bytes(re.sub(rb"go1\.\d\d", b"go1.20", any_program))
-        (tmp_path / "staticcheck").chmod(0o755)
-    proxy = GoProxy(tmp_path / "proxy")
-    package, version = STATICCHECK.split("@")
-    module = package.removesuffix("/cmd/staticcheck")
-    proxy.publish(module, version, {"cmd/staticcheck/main.go": _STAND_IN_STATICCHECK})
-    monkeypatch.setenv("GOPROXY", proxy.url)
-    monkeypatch.setenv("PATH", f"{_go_alone()}{os.pathsep}{tmp_path}")
+    """To spare the minute that it takes, what gets built hands over to the real one."""
+    (tmp_path / "go.mod").write_text("module refdesk/linter\n\ngo 1.24\n")
+    (tmp_path / "main.go").write_text(_HANDS_OVER.replace("LINTER", str(linter_program)))
+    monkeypatch.setattr("refdesk.godoc.toolchain.linter.SOURCE", tmp_path)
+    (own_cache / "bin" / linter_program.name).unlink()
     async with open_gateway() as client:
-        assert "staticcheck did not run: it is being built" in warnings(
-            await review(client, "package p")
-        )
-        await eventually(lambda: list(own_cache.glob("bin/staticcheck-*")), 300)
-        assert lines(await review(client, "package p"), source="staticcheck") == [1]
+        first = await review(client, FLAWED)
+        await eventually(lambda: list(own_cache.glob("bin/linter-*")), 300)
+        second = await review(client, FLAWED)
+    assert "staticcheck, lint did not run: they are being built" in warnings(first)
+    assert (lines(first), lines(second)) == ([6], [6, 7])
 
 
-async def test_a_slow_analyzer_is_named_and_the_rest_answer(monkeypatch, tmp_path):
-    slow = tmp_path / "staticcheck"
-    slow.write_text("#!/bin/sh\nsleep 300\n")
-    slow.chmod(0o755)
-    code = "package p\n\nfunc F(x int) int {\n\tx = x\n\treturn x\n}\n"
+async def test_a_linter_that_cannot_be_built_says_why(own_cache, linter_program):
+    (own_cache / "bin" / linter_program.name).unlink()
+    async with open_gateway() as client:
+        for _ in range(50):
+            if "being built" not in warnings(result := await review(client, FLAWED)):
+                break
+    assert "lint did not run: building them failed" in warnings(result)
+    assert lines(result, source="vet") == [6]
+
+
+async def test_slow_analyzers_are_named_and_the_rest_answer(own_cache, monkeypatch):
     progress = []
 
     async def on_progress(done, total, message):
         progress.append(message)
 
     async with open_gateway() as client:
-        await review(client, code)
-        monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+        await review(client, FLAWED)
+        replace_linter(own_cache, "sleep 300")
         monkeypatch.setattr("refdesk.godoc.review.reviewer.CHECKS_SECONDS", 6)
         answer = await client.call_tool(
-            "code_review", {"file_content": code}, progress_callback=on_progress
+            "code_review", {"file_content": FLAWED + "\n"}, progress_callback=on_progress
         )
-    assert lines(answer.structured_content, source="vet") == [4]
-    assert "staticcheck did not run" in warnings(answer.structured_content)
+    assert lines(answer.structured_content, source="gofmt")
+    assert "vet, staticcheck, modernize, lint did not run" in warnings(answer.structured_content)
     assert progress
 
 

@@ -51,7 +51,12 @@ def _add_subject(parser: ArgumentParser, command: str) -> None:
         parser.add_argument("package", metavar="PKG", help="import path[@version], or std")
         parser.add_argument("symbol", nargs="?", metavar="SYMBOL", help="such as Client.Do")
     elif command == "review":
-        parser.add_argument("files", nargs="+", metavar="PATH", help="a Go file, a folder, FOLDER/..., or - for stdin")
+        parser.add_argument(
+            "files",
+            nargs="+",
+            metavar="PATH",
+            help="a Go file, a folder, FOLDER/..., or - for stdin",
+        )
         parser.add_argument("--go-mod", metavar="FILE", help="default: the nearest go.mod")
     else:
         parser.add_argument("words", nargs="+", metavar="QUERY")

@@ -56,7 +56,12 @@ def review_arguments(subject: str, go_mod: str | None, is_local: bool) -> dict[s
         if path not in texts or not _is_package(text, list(texts.values()), bool(root)):
             named = {"filename": path.name} if path.suffix == ".go" and not root else {}
             return arguments | named | {"file_content": text}
-    if is_local and root and root == module_root(Path.cwd()) and not any(map(Path.is_symlink, texts)):
+    if (
+        is_local
+        and root
+        and root == module_root(Path.cwd())
+        and not any(map(Path.is_symlink, texts))
+    ):
         return {"path": str(path)} | (arguments if go_mod else {})
     if root and (module := _MODULE.search(arguments["go_mod"])):
         for package in _imported(module[1], root, texts):
@@ -97,7 +102,7 @@ def _imported(module: str, root: Path, texts: dict[Path, str]) -> Iterator[dict[
                 seen.add(folder)
                 files = [file for file in go_files(folder) if not file.name.endswith("_test.go")]
                 yield (package := _read_all(files))
-                waiting += package.values()  # noqa: B909
+                waiting += package.values()
 
 
 def _fits(texts: dict[Path, str]) -> bool:

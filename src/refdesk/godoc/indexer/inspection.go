@@ -48,6 +48,7 @@ func inspect(l *loader, importPath string, codes []*code, goVersion string, isWh
 			file.GoVersion = "go1." + strconv.Itoa(min(minor, ownMinor))
 		}
 		in.skipGenericMethods(file, source.text)
+		disguiseLiterals(file)
 	}
 	if importPath == "" {
 		in.inferred = l.inferImports(in.syntax[0], codes[0].isFragment)

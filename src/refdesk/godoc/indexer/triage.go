@@ -38,7 +38,7 @@ func (in *inspection) triage() {
 		}
 	}
 	for _, err := range in.errors {
-		found := problem{Message: strings.Join(strings.Fields(err.Msg), " ")}
+		found := problem{Message: strings.Join(strings.Fields(undisguise.Replace(err.Msg)), " ")}
 		words := withoutLiterals(err.Msg)
 		switch {
 		case in.settled[err.Pos], len(in.problems) >= mostProblems,

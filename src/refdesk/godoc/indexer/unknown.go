@@ -12,10 +12,24 @@ import (
 var (
 	identifier = regexp.MustCompile(`[\pL_][\pL\pN_.]*`)
 	literal    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` + "`[^`]*`")
+	disguise   = strings.NewReplacer("invalid type", "invalid~type", "invalid operand", "invalid~operand")
+	undisguise = strings.NewReplacer("invalid~type", "invalid type", "invalid~operand", "invalid operand")
 )
 
 // withoutLiterals keeps a string that a message quotes from being taken for the checker's words.
 func withoutLiterals(message string) string { return literal.ReplaceAllString(message, `""`) }
+
+// disguiseLiterals is needed because, after its first error, the checker drops each one with these
+// words, even in a quoted string. A struct's tags are part of its type, so they stay.
+func disguiseLiterals(file *ast.File) {
+	ast.Inspect(file, func(node ast.Node) bool {
+		if quoted, ok := node.(*ast.BasicLit); ok {
+			quoted.Value = disguise.Replace(quoted.Value)
+		}
+		_, isStruct := node.(*ast.StructType)
+		return !isStruct
+	})
+}
 
 // mayComeFromImport reports whether an import that could not be read may supply a name.
 func (in *inspection) mayComeFromImport(position token.Pos, name string) bool {

@@ -1,36 +1,47 @@
 package main
 
 import (
-	"go/ast"
-	"go/token"
-	"go/types"
-	"regexp"
-	"strings"
-
 	"codeberg.org/polyfloyd/go-errorlint/errorlint"
 	"github.com/alingse/nilnesserr"
 	makezero "github.com/ashanbrown/makezero/v2/pkg/analyzer"
 	"github.com/charithe/durationcheck"
-	"github.com/golangci/rowserrcheck/passes/rowserr"
 	"github.com/gostaticanalysis/nilerr"
 	"github.com/kisielk/errcheck/errcheck"
 	sqlclosecheck "github.com/ryanrolds/sqlclosecheck/pkg/analyzer"
-	gosec "github.com/securego/gosec/v2/goanalysis"
 	"github.com/timakin/bodyclose/passes/bodyclose"
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/nilness"
 	"golang.org/x/tools/go/analysis/passes/unusedwrite"
 )
 
-var _ = regexp.MustCompile
-var _ = strings.Cut
-var _ ast.Node
-var _ token.Pos
-var _ types.Type
-
+// bugAnalyzers are those that vet and staticcheck lack. Most of them, left alone, mainly report
+// what the author meant, so each is narrowed to the form in which it finds a bug.
 func bugAnalyzers() []*analysis.Analyzer {
-	wrongError, _ := nilnesserr.NewAnalyzer(nilnesserr.LinterSetting{})
-	gosec.Analyzer.Flags.Set("include", "G112,G114,G201,G202,G203,G204,G402,G701,G702,G703,G705,G707,G708")
-	return []*analysis.Analyzer{errcheck.Analyzer, bodyclose.Analyzer, sqlclosecheck.NewDeferOnlyAnalyzer(), rowserr.NewAnalyzer(),
-		errorlint.NewAnalyzer(), nilness.Analyzer, nilerr.Analyzer, wrongError, deferInLoop, durationcheck.Analyzer, makezero.NewAnalyzer(), unusedwrite.Analyzer, gosec.Analyzer, returnAfterHTTPError}
+	wrongError, err := nilnesserr.NewAnalyzer(nilnesserr.LinterSetting{})
+	if err != nil {
+		panic(err)
+	}
+	return []*analysis.Analyzer{
+		nilness.Analyzer,
+		unusedwrite.Analyzer,
+		wrongError,
+		returnAfterHTTPError,
+		narrow(errcheck.Analyzer, losesAFailure),
+		narrow(errorlint.NewAnalyzer(), mayBeWrapped),
+		narrow(nilerr.Analyzer, isSilent),
+		narrow(bodyclose.Analyzer, leaksBody),
+		narrow(sqlclosecheck.NewDeferOnlyAnalyzer(), leaksRows),
+		narrow(deferInLoop, holdsOnEachTurn),
+		narrow(durationcheck.Analyzer, multipliesTwoTimes),
+		narrow(makezero.NewAnalyzer(), keepsItsZeros),
+		narrow(securityRules(), isExploitable),
+	}
+}
+
+// narrow also leaves tests alone, where such shortcuts are the custom and do no harm.
+func narrow(analyzer *analysis.Analyzer, keep func(site) bool) *analysis.Analyzer {
+	return refine(analyzer, func(pass *analysis.Pass, found *analysis.Diagnostic) bool {
+		place, ok := siteOf(pass, found)
+		return ok && !place.isInTest() && keep(place)
+	})
 }

@@ -1,16 +1,21 @@
 package main
 
 import (
+	"go/ast"
+	"regexp"
 	"slices"
 
 	_ "github.com/go-critic/go-critic/checkers" // It registers them.
 	critic "github.com/go-critic/go-critic/linter"
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/ctrlflow"
+	"golang.org/x/tools/go/cfg"
 )
 
 var deferInLoop = &analysis.Analyzer{
-	Name: "deferInLoop",
-	Doc:  "go-critic's check for a defer that waits for the end of the function, not of the loop's turn",
+	Name:     "deferInLoop",
+	Doc:      "go-critic's check for a defer that waits for the end of the function, not of the loop's turn",
+	Requires: []*analysis.Analyzer{ctrlflow.Analyzer},
 	Run: func(pass *analysis.Pass) (any, error) {
 		context := critic.NewContext(pass.Fset, pass.TypesSizes)
 		context.SetPackageInfo(pass.TypesInfo, pass.Pkg)
@@ -27,4 +32,32 @@ var deferInLoop = &analysis.Analyzer{
 		}
 		return nil, nil
 	},
+}
+
+var releasing = regexp.MustCompile(`(?i)close|unlock|cancel|stop|release|rollback|^done$|^put$`)
+
+// holdsOnEachTurn is false for work that is meant for the end, and for a loop's last turn.
+func holdsOnEachTurn(s site) bool {
+	deferral, _ := innermost[*ast.DeferStmt](s)
+	if deferral == nil || !contains(deferral, func(node ast.Node) bool {
+		call, ok := node.(*ast.CallExpr)
+		if ok {
+			_, name := s.callee(call)
+			ok = releasing.MatchString(name)
+		}
+		return ok
+	}) {
+		return false
+	}
+	s.Message = "this defer waits for the function to return, so each turn of the loop holds on to more"
+	s.advise("Move the loop's body into a function, or release it at the end of each turn.")
+	for _, node := range s.path {
+		if graph := flowOf(s.pass, node); graph != nil {
+			return slices.ContainsFunc(graph.Blocks, func(block *cfg.Block) bool {
+				return slices.Contains(block.Nodes, ast.Node(deferral)) &&
+					leadsTo(block, func(next *cfg.Block) bool { return next == block })
+			})
+		}
+	}
+	return false
 }

@@ -8,7 +8,6 @@ require (
 	github.com/ashanbrown/makezero/v2 v2.2.1
 	github.com/charithe/durationcheck v0.0.11
 	github.com/go-critic/go-critic v0.15.0
-	github.com/golangci/rowserrcheck v0.0.0-20261005233414-e0740d52dee8
 	github.com/gostaticanalysis/nilerr v0.1.2
 	github.com/kisielk/errcheck v1.30.0
 	github.com/ryanrolds/sqlclosecheck v0.6.0
@@ -40,3 +39,5 @@ require (
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/tools/go/packages/packagestest v0.1.1-deprecated // indirect
 )
+
+replace github.com/ccojocar/zxcvbn-go => ./nopasswords

@@ -3,6 +3,7 @@ package main
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -18,14 +19,10 @@ var returnAfterHTTPError = &analysis.Analyzer{
 	Doc:      "check for a handler that goes on with its work after http.Error",
 	Requires: []*analysis.Analyzer{ctrlflow.Analyzer},
 	Run: func(pass *analysis.Pass) (any, error) {
-		graphs := pass.ResultOf[ctrlflow.Analyzer].(*ctrlflow.CFGs)
 		for _, file := range pass.Files {
 			for node := range ast.Preorder(file) {
-				switch function := node.(type) {
-				case *ast.FuncDecl:
-					checkHandler(pass, graphs.FuncDecl(function))
-				case *ast.FuncLit:
-					checkHandler(pass, graphs.FuncLit(function))
+				if graph := flowOf(pass, node); graph != nil {
+					checkHandler(pass, graph)
 				}
 			}
 		}
@@ -34,13 +31,17 @@ var returnAfterHTTPError = &analysis.Analyzer{
 }
 
 func checkHandler(pass *analysis.Pass, graph *cfg.CFG) {
-	if graph == nil {
-		return
+	works := func(block *cfg.Block) bool {
+		return slices.ContainsFunc(block.Nodes, func(node ast.Node) bool { return isWork(pass.TypesInfo, node) })
 	}
 	for _, block := range graph.Blocks {
 		for _, node := range block.Nodes {
-			if isHTTPError(pass.TypesInfo, node) && leadsToWork(pass.TypesInfo, block.Succs, map[*cfg.Block]bool{}) {
-				pass.Reportf(node.Pos(), "the handler goes on after http.Error, as if nothing had failed")
+			if isHTTPError(pass.TypesInfo, node) && leadsTo(block, works) {
+				pass.Report(analysis.Diagnostic{
+					Pos:            node.Pos(),
+					Message:        "the handler goes on after http.Error, as if nothing had failed",
+					SuggestedFixes: []analysis.SuggestedFix{{Message: "Return after it."}},
+				})
 			}
 		}
 	}
@@ -56,18 +57,9 @@ func isHTTPError(info *types.Info, node ast.Node) bool {
 	return false
 }
 
-// leadsToWork reports whether a path from these blocks reaches anything but a return or a log.
-func leadsToWork(info *types.Info, blocks []*cfg.Block, seen map[*cfg.Block]bool) bool {
-	return slices.ContainsFunc(blocks, func(block *cfg.Block) bool {
-		if seen[block] {
-			return false
-		}
-		seen[block] = true
-		return slices.ContainsFunc(block.Nodes, func(node ast.Node) bool { return isWork(info, node) }) ||
-			leadsToWork(info, block.Succs, seen)
-	})
-}
+var notWork = regexp.MustCompile(`^(Close|[Ll]og\w*|(Debug|Info|Warn|Error)f)$`)
 
+// isWork reports whether the node calls anything, other than to log or to close.
 func isWork(info *types.Info, node ast.Node) bool {
 	found := false
 	ast.Inspect(node, func(node ast.Node) bool {
@@ -75,7 +67,7 @@ func isWork(info *types.Info, node ast.Node) bool {
 		if !ok {
 			return !found
 		}
-		if callee := typeutil.Callee(info, call); callee != nil && callee.Pkg() != nil && isForLogging(callee.Pkg()) {
+		if callee := typeutil.Callee(info, call); callee != nil && (notWork.MatchString(callee.Name()) || isForLogging(callee.Pkg())) {
 			return false
 		}
 		found = found || !info.Types[call.Fun].IsType()
@@ -85,5 +77,5 @@ func isWork(info *types.Info, node ast.Node) bool {
 }
 
 func isForLogging(pkg *types.Package) bool {
-	return slices.Contains([]string{"log", "slog", "zap", "zerolog", "logrus", "klog", "glog", "logr"}, pkg.Name())
+	return pkg != nil && slices.Contains([]string{"log", "slog", "zap", "zerolog", "logrus", "klog", "glog", "logr"}, pkg.Name())
 }

@@ -66,9 +66,7 @@ class ProjectCode:
         """From the working directory, or else from the root, as the file's name may be known."""
         if self._top is None:
             return None
-        given = [
-            base / name for base in (self._start, module_root(self._start), self._top) if base
-        ]
+        given = [base / name for base in (self._start, module_root(self._start), self._top) if base]
         path = min(
             given, key=lambda each: (not os.path.lexists(each), not os.path.isdir(each.parent))
         )

@@ -14,7 +14,7 @@ _BUILD_SECONDS = 900
 
 
 def revision_of(source: Path) -> str:
-    files = sorted([*source.glob("*.go"), source / "go.mod"])
+    files = sorted([*source.rglob("*.go"), source / "go.mod"])
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
 
 
