@@ -3,10 +3,13 @@
 import argparse
 import asyncio
 
-from benchmarks.golang import names, purpose, reviews, speed
+from benchmarks.golang import everyday, mistakes, names, purpose, reviews, speed, whole
 from benchmarks.golang.client import open_refdesk
 
-PARTS = {"names": names, "purpose": purpose, "reviews": reviews, "speed": speed}
+PARTS = {
+    part.__name__.rpartition(".")[2]: part
+    for part in (names, purpose, reviews, whole, mistakes, everyday, speed)
+}
 
 
 async def main():

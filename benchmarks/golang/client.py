@@ -1,6 +1,8 @@
 """MCP servers as child processes, and the go command for comparison."""
 
+import asyncio
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -11,8 +13,8 @@ from mcp import Client, StdioServerParameters
 
 
 @asynccontextmanager
-async def open_server(command, *arguments):
-    """Runs outside any Go project, and without a key, so no model takes part."""
+async def open_server(command, *arguments, project=None):
+    """Runs in no Go project unless given one, and without a key, so no model takes part."""
     environment = {
         name: value
         for name, value in os.environ.items()
@@ -20,14 +22,14 @@ async def open_server(command, *arguments):
     }
     with tempfile.TemporaryDirectory() as folder:
         server = StdioServerParameters(
-            command=str(command), args=list(arguments), env=environment, cwd=folder
+            command=str(command), args=list(arguments), env=environment, cwd=project or folder
         )
         async with Client(server) as client:
             yield client
 
 
-def open_refdesk():
-    return open_server(Path(sys.executable).with_name("refdesk"))
+def open_refdesk(project=None):
+    return open_server(Path(sys.executable).with_name("refdesk"), project=project)
 
 
 async def call(client, tool, **arguments):
@@ -35,11 +37,12 @@ async def call(client, tool, **arguments):
 
 
 async def review(client, **arguments):
-    """Calls again when told to, as an agent would."""
-    for _ in range(20):
+    """Calls again while tools are being built or imports compiled."""
+    for _ in range(60):
         result = await call(client, "code_review", **arguments)
-        if "call again" not in str(result).lower():
+        if not re.search("call again|being built", str(result), re.IGNORECASE):
             break
+        await asyncio.sleep(5)
     assert result["success"], result["error"]
     return result
 

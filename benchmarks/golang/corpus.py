@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 import string
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -80,13 +81,24 @@ def downloaded(module):
     return Path(json.loads(go("mod", "download", "-json", module))["Dir"])
 
 
+def writable_copy(root, scratch):
+    copy = scratch / root.name
+    if not copy.exists():
+        shutil.copytree(root, copy, copy_function=shutil.copyfile)
+        for folder in (copy, *copy.rglob("*/")):
+            folder.chmod(0o755)
+    return copy
+
+
 def packages(tuning):
     """Folders, taken from each module in turn."""
     queues = []
     for module in (*TUNING, *MORE_TUNING) if tuning else (*HELD_OUT, *MORE_HELD_OUT):
         folders = [folder for folder in packages_under(downloaded(module)) if go_files(folder)]
         queues.append(random.Random(module).sample(folders, len(folders)))
-    return sorted([folder for turn in zip_longest(*queues) for folder in turn if folder][:_PACKAGES])
+    return sorted(
+        [folder for turn in zip_longest(*queues) for folder in turn if folder][:_PACKAGES]
+    )
 
 
 def without_comments_and_strings(text):

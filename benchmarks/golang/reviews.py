@@ -2,13 +2,12 @@
 
 import re
 
-from benchmarks.golang.client import call, share
+from benchmarks.golang.client import review, share
 from benchmarks.golang.corpus import HELD_OUT, TUNING, planted, samples
 
 
 async def _errors(client, sample, text):
-    result = await call(client, "code_review", file_content=text, go_mod=sample.go_mod)
-    assert result["success"], f"{sample.name}: {result['error']}"
+    result = await review(client, file_content=text, go_mod=sample.go_mod)
     return [finding for finding in result["findings"] if finding["severity"] == "error"]
 
 

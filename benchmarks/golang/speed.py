@@ -1,42 +1,24 @@
 """Times each tool beside its peer, turn by turn, so that both meet the same load."""
 
 import asyncio
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 import uuid
 from pathlib import Path
 
-from benchmarks.golang.client import call, go, open_server
-from refdesk.godoc.background import Background
-from refdesk.godoc.toolchain.go import open_toolchain
-from refdesk.godoc.toolchain.staticcheck import Staticcheck
+from benchmarks.golang import golangci
+from benchmarks.golang.client import call, go, open_refdesk, open_server, review
+from benchmarks.golang.corpus import downloaded, writable_copy
+from refdesk.common.go_folders import go_files
 
-_HANDLER = """
-func handle{number}(w http.ResponseWriter, r *http.Request) {{
-	ctx, cancel := context.WithTimeout(r.Context(), time.Second)
-	defer cancel()
-	var names []string
-	if err := json.NewDecoder(r.Body).Decode(&names); err != nil {{
-		http.Error(w, err.Error(), http.StatusBadRequest)
-		return
-	}}
-	for i := 0; i < len(names) && ctx.Err() == nil; i++ {{
-		fmt.Fprintln(w, strings.ToUpper(names[i]))
-	}}
-}}
-"""
-_IMPORTS = ("context", "encoding/json", "fmt", "net/http", "strings", "time")
-
-
-def _unseen_file():
-    """About 200 lines, different each time, so that no tool can answer from its cache."""
-    imports = "".join(f'\t"{path}"\n' for path in _IMPORTS)
-    handlers = "".join(_HANDLER.format(number=number) for number in range(15))
-    return f'package web\n\nimport (\n{imports})\n\nconst build = "{uuid.uuid4()}"\n{handlers}'
+_EDITED = (
+    ("github.com/spf13/afero@v1.15.0", "mem"),
+    ("github.com/gorilla/websocket@v1.5.3", "."),
+    ("github.com/go-chi/chi/v5@v5.5.0", "middleware"),
+    ("github.com/jackc/pgx/v5@v5.13.0", "pgxpool"),
+)
 
 
 async def _medians_ms(rounds, *actions):
@@ -65,38 +47,34 @@ async def _lookups(client):
     )
 
 
-async def _reviews(client):
-    toolchain = await open_toolchain(trusts_user=False)
-    staticcheck = Staticcheck(toolchain, Background())
-    await staticcheck.skip_if_outdated()
-    if staticcheck.find() is None:
-        await staticcheck.build()
-    # The peers share our warm caches, and otherwise have Go's defaults.
-    shared = ("GOCACHE", "STATICCHECK_CACHE", "CGO_ENABLED", "GOTOOLCHAIN", "PATH")
-    environment = os.environ | {name: toolchain.offline[name] for name in shared}
-    commands = (["go", "vet"], [staticcheck.find()], ["go", "fix", "-diff"])
-    warnings = []
+async def _review_after_an_edit(module, inner):
+    """Each tool reads the package from the disk, after an edit that it has not seen."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = writable_copy(downloaded(module), Path(scratch)) / inner
+        file = next(each for each in go_files(folder) if not each.name.endswith("_test.go"))
+        text = file.read_text()
 
-    async def review():
-        warnings[:] = (await call(client, "code_review", file_content=_unseen_file()))["warnings"]
+        def edit():
+            file.write_text(f'{text}\nconst Edit = "{uuid.uuid4()}"\n')
 
-    def one_after_another(folder):
-        (folder / "go.mod").write_text(f"module web\ngo 1.{toolchain.minor}\n")
-        (folder / "web.go").write_text(_unseen_file())
-        for command in commands:
-            subprocess.run([*command, "."], cwd=folder, env=environment, capture_output=True)
+        async def ours():
+            edit()
+            result = await review(client, path=".")
+            assert all("model" in warning for warning in result["warnings"]), result["warnings"]
 
-    with tempfile.TemporaryDirectory() as name:
-        ours, peers = await _medians_ms(
-            20, review, lambda: asyncio.to_thread(one_after_another, Path(name))
-        )
-    assert all("model" in warning for warning in warnings), warnings
+        async def theirs():
+            edit()
+            await asyncio.to_thread(golangci.run, folder)
+
+        async with open_refdesk(folder) as client:
+            own, peer = await _medians_ms(9, ours, theirs)
     print(
-        f"Warm review of {_unseen_file().count(chr(10))} lines: {ours:.0f} ms, "
-        f"{ours / peers:.2f} times vet, staticcheck and go fix in turn ({peers:.0f} ms)"
+        f"Warm review of {module.partition('@')[0]}/{inner}: {own:.0f} ms, "
+        f"{own / peer:.2f} times golangci-lint ({peer:.0f} ms)"
     )
 
 
 async def measure(client, tuning):
     await _lookups(client)
-    await _reviews(client)
+    for module, inner in _EDITED:
+        await _review_after_an_edit(module, inner)
