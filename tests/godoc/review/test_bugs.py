@@ -65,6 +65,23 @@ func Mistaken() error {
 	}
 	return nil
 }
+
+func Deferring(name string) error {
+	f, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if syncErr := f.Sync(); syncErr != nil {
+		return err // wrongerr
+	}
+	if err := f.Chdir(); err != nil {
+		if again := f.Sync(); again != nil {
+			return err
+		}
+	}
+	return nil
+}
 """
 VALUES = """\
 package p
@@ -198,13 +215,17 @@ func (s Store) Clear() error {
 }
 
 func Commands(name string) []*exec.Cmd {
-	safe := exec.Command("cat", name)
+	safe := exec.Command("sh", "-c", `cat "$0"`, name)
 	unsafe := exec.Command("sh", "-c", "cat "+name) // G204
 	return []*exec.Cmd{safe, unsafe}
 }
 
 func Read(r *http.Request) ([]byte, error) {
 	return os.ReadFile("files/" + r.FormValue("name")) // G703
+}
+
+func Run(r *http.Request) error {
+	return exec.Command("sh", "-c", r.FormValue("script")).Run() // G204
 }
 
 func Settings() ([]byte, error) {

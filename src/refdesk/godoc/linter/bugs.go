@@ -29,6 +29,7 @@ func bugAnalyzers() []*analysis.Analyzer {
 		narrow(errcheck.Analyzer, losesAFailure),
 		narrow(errorlint.NewAnalyzer(), mayBeWrapped),
 		narrow(nilerr.Analyzer, isSilent),
+		narrow(wrongErrorAfterDefer, isSilent),
 		narrow(bodyclose.Analyzer, leaksBody),
 		narrow(sqlclosecheck.NewDeferOnlyAnalyzer(), leaksRows),
 		narrow(deferInLoop, holdsOnEachTurn),

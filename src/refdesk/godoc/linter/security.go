@@ -31,7 +31,7 @@ var securityRulesByID = map[string]securityRule{
 	"G402": {isAlwaysWeak, "Verify certificates, adding a private authority to RootCAs, and require TLS 1.2."},
 	"G701": {handlesARequest, usePlaceholders},
 	"G702": {handlesARequest, avoidTheShell},
-	"G703": {handlesARequest, "Open it through os.OpenRoot, or check the name with filepath.IsLocal."},
+	"G703": {opensAnyPath, "Open it through os.OpenRoot, or check the name with filepath.IsLocal."},
 	"G705": {handlesARequest, "Write it with html/template, or escape it."},
 }
 
@@ -39,6 +39,7 @@ var (
 	decoration    = regexp.MustCompile(`^G\d+: (\[CWE-\d+\] )?| via taint analysis| \(Severity: .*`)
 	loopback      = regexp.MustCompile(`^(localhost|127\.0\.0\.1|\[::1\])`)
 	shell         = regexp.MustCompile(`(^|/)(sh|bash|zsh|cmd|powershell|pwsh)(\.exe)?$`)
+	commandFlag   = regexp.MustCompile(`(?i)^(-\w*c|/c|-command)$`)
 	valuePosition = regexp.MustCompile(`(?i)(['=<>]|'%+|\bLIKE)\s*(%[sv]|$)`)
 )
 
@@ -97,7 +98,16 @@ func splicesAValue(s site) bool {
 
 func runsAShell(s site) bool {
 	s.Message = "a shell runs a command that is built from a variable"
-	return s.mentions(s.statement(), shell)
+	call, _ := innermost[*ast.CallExpr](s)
+	if call == nil || !s.mentions(call, shell) {
+		return false
+	}
+	at := slices.IndexFunc(call.Args, func(argument ast.Expr) bool { return s.mentions(argument, commandFlag) })
+	if at < 0 || at+1 == len(call.Args) {
+		return false
+	}
+	_, isFixed := s.text(call.Args[at+1])
+	return !isFixed
 }
 
 // isAlwaysWeak is false for a weakness that the program's user has to ask for.
@@ -110,6 +120,15 @@ func isAlwaysWeak(s site) bool {
 	}
 	condition, _ := innermost[*ast.IfStmt](s)
 	return condition == nil && !strings.Contains(s.Message, "may be")
+}
+
+// opensAnyPath is false where the function tests the name, which gosec does not notice.
+func opensAnyPath(s site) bool {
+	return handlesARequest(s) && !contains(s.declaration(), func(node ast.Node) bool {
+		name, ok := node.(*ast.Ident)
+		text, _ := s.text(node)
+		return text == ".." || ok && slices.Contains([]string{"IsLocal", "Localize", "ValidPath"}, name.Name)
+	})
 }
 
 // handlesARequest leaves out flags and the environment, which gosec also distrusts though they

@@ -201,7 +201,8 @@ def _obstacle(file: FileReport, check: TypeCheck) -> str:
     if file.unchecked:
         return file.unchecked
     if file.platform:
-        return f"the code is for {file.platform}, for which it was type-checked"
+        platforms = sorted({each.platform for each in check.report.files.values()} - {""})
+        return f"the code is for {', '.join(platforms)}, for which it was type-checked"
     if file.is_script:
         return "it is no part of its folder's package, so it was type-checked alone"
     if file.uses_cgo:

@@ -24,6 +24,11 @@ _TWINS = {
     "SA5001": "httpresponse",
     "nilness": "SA5011",
     "unusedwrite": "SA4005",
+    "nilerr": "wrongerr",
+    "nilnesserr": "wrongerr",
+    "G701": "G202",
+    "G201": "G202",
+    "G702": "G204",
 }
 _SHARED_WORDS = 0.5
 
@@ -45,8 +50,9 @@ def without_duplicates(findings: Iterable[Finding]) -> list[Finding]:
 
 def _repeats(finding: Finding, earlier: Finding) -> bool:
     if finding.source != "model":
-        twin = _TWINS.get(finding.principle, finding.principle)
-        return finding.source != earlier.source and twin == earlier.principle
+        names = {finding.principle, earlier.principle}
+        is_one_check = len({_TWINS.get(name, name) for name in names}) == 1
+        return is_one_check and (finding.source != earlier.source or len(names) > 1)
     ours, theirs = (set(re.findall(r"\w{4,}", each.comment.lower())) for each in (finding, earlier))
     return len(ours & theirs) >= _SHARED_WORDS * max(1, min(len(ours), len(theirs)))
 

@@ -16,6 +16,7 @@ _BY_PRINCIPLE = {
     "deferinloop": ("gocritic", "revive"),
     "returnafterhttperror": ("gocritic",),
     "errorlint": ("err113", "goerr113"),
+    "wrongerr": ("nilerr", "nilnesserr"),
     "nilness": ("govet",),
     "unusedwrite": ("govet",),
     "sqlrowserr": ("rowserrcheck",),

@@ -3,7 +3,9 @@
 import { button, element } from "./dom.js";
 
 // Shown beside the required arguments. The rest fold away.
-const PROMINENT = new Set(["url", "symbol_name", "query"]);
+const PROMINENT = new Set(["url", "symbol_name", "query", "file_content"]);
+// The page talks over HTTP, where there is no project, and `files` is too nested for a form.
+const LEFT_OUT = new Set(["path", "files"]);
 const FILE_TEXTS = new Set(["file_content", "go_mod"]);
 // A position means nothing once one of the subjects has changed.
 const POSITIONS = ["offset", "revision", "section"];
@@ -18,10 +20,10 @@ export class Form {
 
   /** `besideRun` is put next to the "Run" button. */
   constructor({ description, inputSchema: { properties, required = [] } }, onSubmit, besideRun) {
-    const names = Object.keys(properties);
+    const names = Object.keys(properties).filter((name) => !LEFT_OUT.has(name));
     const main = names.filter((name) => required.includes(name) || PROMINENT.has(name));
     const fields = (some) => element("div", { className: "fields" }, some.map((name) => field(name, properties[name])));
-    this.#rules = properties;
+    this.#rules = Object.fromEntries(names.map((name) => [name, properties[name]]));
     this.#folded = names.filter((name) => !main.includes(name));
     this.element = element(
       "form",

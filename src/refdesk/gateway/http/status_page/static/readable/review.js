@@ -8,7 +8,7 @@ const SEVERITIES = {
   warning: { label: "Likely fault", noun: "likely fault", tone: "warn" },
   style: { label: "Style", noun: "style note", tone: "quiet" },
 };
-const CHECKERS = { compiler: "the compiler", vet: "go vet", modernize: "the modernizers" };
+const CHECKERS = { compiler: "the compiler", vet: "go vet", modernize: "the modernizers", lint: "the bug analyzers" };
 
 export function review({ findings, model, warnings }, { values }) {
   const lines = values.file_content.split(/\r\n?|\n/);
