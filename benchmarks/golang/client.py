@@ -51,5 +51,11 @@ def go(*arguments):
     return subprocess.run(["go", *arguments], capture_output=True, text=True, check=True).stdout
 
 
+def go_in(folder, *arguments):
+    environment = os.environ | {"CGO_ENABLED": "0", "GOWORK": "off", "GOFLAGS": "-mod=mod"}
+    command = ["go", *arguments]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
 def share(part, whole):
     return f"{part:,} of {whole:,} ({part / whole:.1%})"

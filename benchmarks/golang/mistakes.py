@@ -1,19 +1,18 @@
 """Plants in real packages the compile errors that models make, one for each review."""
 
-import json
 import os
 import random
 import re
-import subprocess
 import tempfile
 from collections import Counter
+from itertools import chain, groupby
 from pathlib import Path
 
-from benchmarks.golang.client import review, share
+from benchmarks.golang.client import go_in, open_refdesk, review, share
 from benchmarks.golang.corpus import packages, without_comments_and_strings, writable_copy
-from refdesk.cli.client.go_files import review_arguments
 from refdesk.common.go_folders import go_files, module_root
 
+_BUILD = ("build", "-mod=readonly", "-o", os.devnull)
 # Each kind of mistake: where it can be made, and what is then written in place of the group.
 _KINDS = {
     "wrong arguments": (
@@ -56,68 +55,62 @@ _OLDER = {
 
 async def measure(client, tuning):
     planted, caught = Counter(), Counter()
-    with tempfile.TemporaryDirectory() as scratch:
-        for kind, root, file, line, arguments in (
-            *_older_apis(tuning, Path(scratch)),
-            *_planted(tuning, Path(scratch)),
-        ):
-            result = await review(client, **arguments)
-            is_caught = any(
-                (each["severity"], each["file"], each["line_number"]) == ("error", file, line)
-                for each in result["findings"]
-            )
-            planted[kind] += 1
-            caught[kind] += is_caught
-            if tuning and not is_caught:
-                print(f"  missed: {kind}: {root / file}:{line}: {result['findings'][:1]}")
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        for root, plants in chain(_older_apis(tuning, scratch), _in_modules(tuning, scratch)):
+            async with open_refdesk(root) as inside:
+                for kind, file, line in plants:
+                    result = await review(inside, path=str(file.parent))
+                    place = {"file": file.relative_to(root).as_posix(), "line_number": line}
+                    wanted = (place | {"severity": "error"}).items()
+                    is_caught = any(wanted <= each.items() for each in result["findings"])
+                    planted[kind] += 1
+                    caught[kind] += is_caught
+                    if tuning and not is_caught:
+                        print(f"  missed: {kind}: {file}:{line}: {result['findings'][:1]}")
     for kind, count in planted.items():
         print(f"  {kind}: {share(caught[kind], count)}")
     print(f"Planted compile errors caught at their line: {share(caught.total(), planted.total())}")
 
 
-def _go(folder, *arguments):
-    environment = os.environ | {"CGO_ENABLED": "0", "GOWORK": "off", "GOFLAGS": "-mod=mod"}
-    command = ["go", *arguments]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+def _is_refused(file, line):
+    return f"{file.name}:{line}:" in go_in(file.parent, *_BUILD).stderr
 
 
 def _older_apis(tuning, scratch):
-    for path, *uses in _OLDER["tuning" if tuning else "held-out"]:
-        root = Path(tempfile.mkdtemp(dir=scratch))
-        _go(root, "mod", "init", "example.com/app").check_returncode()
-        _go(root, "get", path).check_returncode()
+    def plants(root, path, uses):
         for use in uses:
             (root / "a.go").write_text(f'package app\n\nimport "{path}"\n\nvar _ = {use}\n')
-            assert "a.go:5:" in _go(root, "build").stderr, use
-            arguments = review_arguments(str(root), None, is_local=False)
-            yield "an older major version's API", root, "a.go", 5, arguments
+            assert _is_refused(root / "a.go", 5), use
+            yield "an older major version's API", root / "a.go", 5
+
+    for path, *uses in _OLDER["tuning" if tuning else "held-out"]:
+        root = Path(tempfile.mkdtemp(dir=scratch))
+        go_in(root, "mod", "init", "example.com/app").check_returncode()
+        go_in(root, "get", path).check_returncode()
+        yield root, plants(root, path, uses)
 
 
-def _planted(tuning, scratch):
-    """Two kinds in each package that builds. Only what the compiler refuses on that line counts."""
-    for folder in packages(tuning):
-        root = module_root(folder)
+def _in_modules(tuning, scratch):
+    for root, folders in groupby(packages(tuning), key=module_root):
         copy = writable_copy(root, scratch)
-        package = copy / folder.relative_to(root)
-        if _go(package, "build", "-o", os.devnull).returncode:
+        yield copy, _plants(copy, [folder.relative_to(root) for folder in folders])
+
+
+def _plants(root, folders):
+    """Two kinds in each package that builds. Only what the compiler refuses on that line counts."""
+    for folder in folders:
+        if go_in(root / folder, "test", "-c", "-vet=off", "-o", os.devnull).returncode:
             continue
-        chance = random.Random(f"{root.name}/{folder.relative_to(root)}")
-        arguments = review_arguments(str(folder), None, is_local=False)
+        chance = random.Random(f"{root.name}/{folder}")
         for kind in chance.sample(sorted(_KINDS), 2):
-            for file, line, text in _candidates(package, kind, chance):
-                (scratch / "planted").write_text(text)
-                overlay = scratch / "overlay.json"
-                overlay.write_text(json.dumps({"Replace": {str(file): str(scratch / "planted")}}))
-                built = _go(
-                    package, "build", "-mod=readonly", f"-overlay={overlay}", "-o", os.devnull
-                )
-                if re.search(rf"({re.escape(file.name)}|planted):{line}:", built.stderr):
-                    name = file.relative_to(copy).as_posix()
-                    files = [
-                        each | {"content": text} if each["path"] == name else each
-                        for each in arguments["files"]
-                    ]
-                    yield kind, root, name, line, arguments | {"files": files}
+            for file, line, text in _candidates(root / folder, kind, chance):
+                original = file.read_bytes()
+                file.write_text(text)
+                if is_refused := _is_refused(file, line):
+                    yield kind, file, line
+                file.write_bytes(original)
+                if is_refused:
                     break
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.godoc.calls import found, places, review, review_path, warnings, write
+from tests.godoc.calls import found, places, review, review_files, review_path, warnings, write
 from tests.support.gateway import fail, open_gateway
 
 USES_TOKENS = """\
@@ -69,6 +69,24 @@ async def test_a_folder_that_replaces_a_module_is_followed(project, tmp_path):
     code = 'package app\n\nimport "example.com/base"\n\nvar _ = base.Forked\nvar _ base.Conn\n'
     async with open_gateway(project_dir=write(project, {"a.go": code})) as client:
         assert places(await review_path(client, "a.go")) == ["a.go:6"]
+
+
+async def test_a_dependency_may_import_the_project(project, proxy):
+    plugin = 'package back\n\nimport "example.com/app/kit"\n\nvar Size = kit.Size\n'
+    proxy.publish(
+        "example.com/back", "v1.0.0", {"a.go": plugin}, "require example.com/app v1.0.0\n"
+    )
+    proxy.publish("example.com/app", "v1.0.0", {"kit/a.go": "package kit\n\nconst Size = 1\n"})
+    files = {
+        "go.mod": "module example.com/app\n\ngo 1.24\n\nrequire example.com/back v1.0.0\n",
+        "a.go": 'package app\n\nimport "example.com/back"\n\nvar Size int = back.Size\n',
+    }
+    write(project, files | {"kit/a.go": "package kit\n\nconst Size = 2\n"})
+    async with open_gateway(project_dir=project) as client:
+        inside = await review_path(client, ".")
+        sent = await review_files(client, files)
+    assert inside["findings"] == sent["findings"] == [] and "vet" not in warnings(inside)
+    assert "a dependency imports example.com/app/kit" in warnings(sent)
 
 
 async def test_a_path_cannot_leave_the_project(project, tmp_path):

@@ -15,6 +15,10 @@ const mostHeapBytes = 1 << 30
 // importDepth is above zero while imports are read, which may rightly take long.
 var importDepth atomic.Int32
 
+// isNewCheck is set as each type-check begins. Each has its own budget, since a package with many
+// platforms and tags rightly takes many.
+var isNewCheck atomic.Bool
+
 // enforceBudget ends the process when the caller's own code has taken too much processor time or
 // memory. A few lines of generic types can take exponentially much, and go/types cannot be stopped.
 func enforceBudget(seconds float64) {
@@ -25,6 +29,9 @@ func enforceBudget(seconds float64) {
 	for range time.Tick(20 * time.Millisecond) {
 		metrics.Read(heap)
 		now, size := processorTime(), int64(heap[0].Value.Uint64())
+		if isNewCheck.Swap(false) {
+			spent, grown = 0, 0
+		}
 		if importDepth.Load() == 0 {
 			spent, grown = spent+now-lastTime, grown+size-lastHeap
 		}

@@ -36,6 +36,7 @@ type inspection struct {
 
 // inspect takes an empty importPath for a lone file.
 func inspect(l *loader, importPath string, codes []*code, goVersion string, isWhole bool) *inspection {
+	isNewCheck.Store(true)
 	in := &inspection{
 		loader: l, isWhole: isWhole, isPortable: true, codes: map[*token.File]*code{},
 		unknown: map[string]bool{}, settled: map[token.Pos]bool{}, promotedKeys: map[token.Pos]bool{},

@@ -37,6 +37,8 @@ class Dependencies:
     failures: dict[str, str] = field(default_factory=dict)
     # Imports that no module provides, each with the module that seems to be meant.
     lacking: dict[str, Module] = field(default_factory=dict)
+    # Those of them that may be modules of their own, which the proxy would not say.
+    maybe_nested: set[str] = field(default_factory=set)
     # The oldest Go that can build each module.
     go_minors: dict[str, int] = field(default_factory=dict)
     # Why the go command could not build the code although the indexer can check it.
@@ -115,7 +117,7 @@ class Resolver:
         try:
             module = await (self._modules.pinned(pin) if pin else self._modules.find(path))
             if pin and not _provides(module, path):
-                module = await self._nested(path, module)
+                module = await self._nested(path, module, found)
         except RefdeskError as error:
             found.failures[path] = error.message.removesuffix(".")
             return None
@@ -130,13 +132,14 @@ class Resolver:
         found.failures[path] = "none of its files is for this platform and these build tags"
         return module
 
-    async def _nested(self, path: str, outer: Module) -> Module:
+    async def _nested(self, path: str, outer: Module, found: Dependencies) -> Module:
         """A module inside the required one may hold the package."""
         try:
             nested = await self._modules.find(path)
         except RefdeskError as error:
+            # Whatever the proxy would have said, the code does not build with this go.mod.
             if error.code != Code.NOT_FOUND:
-                raise
+                found.maybe_nested.add(path)
             return outer
         return nested if len(nested.path) > len(outer.path) else outer
 

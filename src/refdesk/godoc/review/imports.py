@@ -107,6 +107,8 @@ class ImportFindings:
             await self._history.of_package(module, line.path),
             await self._near(line.path, module),
         ]
+        if line.path in self._dependencies.maybe_nested:
+            advice.append("The proxy did not say if it is a module of its own, to add with go get.")
         is_required = module.path in self._stage.submission.project.pins
         doubt = "" if is_required else "no go.mod says which version is meant"
         return judged(line, "Unknown API", comment, " ".join(filter(None, advice)), doubt)

@@ -50,6 +50,8 @@ class TypeChecker:
             await stage.follow(Imports(all=indirect), self.indexer)
             if len(imports) > known:
                 dependencies = await self._resolver.resolve(imports, project, downloads_end)
+            if absent := ", ".join(sorted(indirect & stage.absent.keys())[:5]):
+                dependencies.obstacle = f"a dependency imports {absent}, whose files are missing"
         code = submission.code
         chars = sum(map(len, (code.reviewed | code.others).values()))
         report = await self.indexer.ask(
