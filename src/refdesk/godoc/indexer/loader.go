@@ -20,11 +20,12 @@ type loader struct {
 	reach    reach
 	packages map[string]*types.Package
 	// missing holds the imports that were needed and not found.
-	missing map[string]bool
+	missing     map[string]bool
+	importLists map[string][]string
 }
 
 func newLoader(s *sources, p platform, r reach) *loader {
-	return &loader{s, p, nil, r, map[string]*types.Package{}, map[string]bool{}}
+	return &loader{s, p, nil, r, map[string]*types.Package{}, map[string]bool{}, map[string][]string{}}
 }
 
 type importerFunc func(importPath string) (*types.Package, error)

@@ -66,14 +66,25 @@ func (in *inspection) routeBack(from string, seen map[string]bool) []string {
 		return nil
 	}
 	seen[from] = true
-	for _, file := range in.buildable(in.directory(from), in.platform, in.tags...) {
-		for _, next := range importsIn(file.text()) {
-			if route := in.routeBack(next, seen); route != nil {
-				return slices.Insert(route, 0, from)
-			}
+	for _, next := range in.importsOf(from) {
+		if route := in.routeBack(next, seen); route != nil {
+			return slices.Insert(route, 0, from)
 		}
 	}
 	return nil
+}
+
+func (l *loader) importsOf(importPath string) []string {
+	paths, ok := l.importLists[importPath]
+	if !ok {
+		for _, file := range l.buildable(l.directory(importPath), l.platform, l.tags...) {
+			paths = append(paths, importsIn(file.text())...)
+		}
+		slices.Sort(paths)
+		paths = slices.Compact(paths)
+		l.importLists[importPath] = paths
+	}
+	return paths
 }
 
 func (r Roots) moduleOf(importPath string) string {

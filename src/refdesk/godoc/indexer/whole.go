@@ -116,7 +116,12 @@ func (w wholeChecker) bestOf(targets []target, f folder, codes []*code, isWhole 
 	var best []*inspection
 	fewest := 0
 	for _, v := range targets {
-		all, faults := w.inspectAll(f, v, codes, isWhole), 0
+		// Tests are often most of a package, and nothing else depends on them.
+		needed := codes
+		if !slices.ContainsFunc(codes, func(source *code) bool { return pending[source.name] && source.isTest() && v.builds(source) }) {
+			needed = slices.DeleteFunc(slices.Clone(codes), (*code).isTest)
+		}
+		all, faults := w.inspectAll(f, v, needed, isWhole), 0
 		for _, in := range all {
 			faults += mostProblems * in.importsForOtherPlatforms()
 			for i, found := range in.problems {
