@@ -63,6 +63,7 @@ var _ = shop.Invented
 var _ = shop.Cart{Invented: 1}
 var _ = strings.Repeat("a")
 """
+MODULE = "module m\nrequire example.com/shop v1.1.0\n"
 MENDABLE, WRONG = [5, 12, 13], [15, 16, 17, 18]
 
 
@@ -70,10 +71,10 @@ MENDABLE, WRONG = [5, 12, 13], [15, 16, 17, 18]
     ("asker", "arguments", "files"),
     [
         ("go_version", {"go_version": "1.99"}, {}),
-        ("go_mod", {"go_mod": "module m\ngo 1.99.1\n"}, {}),
-        ("go_mod", {"go_mod": "module m\r\ngo 1.22\r\ntoolchain go1.99.0-corp\r\n"}, {}),
-        ("your project", {}, {"go.mod": "module m\ngo 1.99\n"}),
-        ("your project", {}, {"go.mod": "module m\n", "go.work": "toolchain go1.99.0\nuse .\n"}),
+        ("go_mod", {"go_mod": f"{MODULE}go 1.99.1\n"}, {}),
+        ("go_mod", {"go_mod": f"{MODULE}go 1.22\r\ntoolchain go1.99.0-corp\r\n"}, {}),
+        ("your project", {}, {"go.mod": f"{MODULE}go 1.99\n"}),
+        ("your project", {}, {"go.mod": MODULE, "go.work": "toolchain go1.99.0\nuse .\n"}),
         ("the build constraint", {"first": "//go:build go1.99 && !plan9\n\n"}, {}),
         ("example.com/future", {"also": "example.com/future"}, {}),
     ],

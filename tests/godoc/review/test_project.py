@@ -84,6 +84,7 @@ async def test_a_dependency_may_import_the_project(project, proxy):
     write(project, files | {"kit/a.go": "package kit\n\nconst Size = 2\n"})
     async with open_gateway(project_dir=project) as client:
         inside = await review_path(client, ".")
+    async with open_gateway() as client:
         sent = await review_files(client, files)
     assert inside["findings"] == sent["findings"] == [] and "vet" not in warnings(inside)
     assert "a dependency imports example.com/app/kit" in warnings(sent)

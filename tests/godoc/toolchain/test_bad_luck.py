@@ -12,7 +12,15 @@ import httpx
 import pytest
 
 from refdesk.godoc.toolchain.indexer import Indexer
-from tests.godoc.calls import godoc, godoc_error, lines, replace_linter, review, warnings
+from tests.godoc.calls import (
+    godoc,
+    godoc_error,
+    lines,
+    replace_linter,
+    review,
+    review_files,
+    warnings,
+)
 from tests.support.gateway import fail, open_gateway
 from tests.support.origin import Hang
 from tests.support.processes import (
@@ -122,10 +130,12 @@ async def test_a_generic_type_that_explodes_is_named(connect, built, monkeypatch
 async def test_code_that_only_the_compiler_cannot_finish_is_named(built, monkeypatch):
     monkeypatch.setattr("refdesk.godoc.review.reviewer.CHECKS_SECONDS", 6)
     nested = "T[" * 40 + "int" + "]" * 40
+    files = {
+        "p/p.go": f"package p\n\ntype T[P any] struct{{ a, b P }}\n\nvar X {nested}\n",
+        "q/q.go": 'package q\n\nimport _ "example.com/app/p"\n',
+    }
     async with open_gateway() as client:
-        result = await review(
-            client, f"package p\n\ntype T[P any] struct{{ a, b P }}\n\nvar X {nested}\n"
-        )
+        result = await review_files(client, files)
     assert "generic type" in warnings(result) and "call again" not in warnings(result)
 
 

@@ -76,7 +76,8 @@ async def test_gos_own_vet_stands_in_while_the_linter_is_built(
         await eventually(lambda: list(own_cache.glob("bin/linter-*")), 300)
         second = await review(client, FLAWED)
     assert "staticcheck, lint did not run: they are being built" in warnings(first)
-    assert (lines(first), lines(second)) == ([6], [6, 7])
+    assert lines(first) == lines(first, source="vet") == lines(second, source="vet") == [6]
+    assert lines(second, source="lint") == [7]
 
 
 async def test_a_linter_that_cannot_be_built_says_why(own_cache, linter_program):
@@ -100,7 +101,7 @@ async def test_slow_analyzers_are_named_and_the_rest_answer(own_cache, monkeypat
         replace_linter(own_cache, "sleep 300")
         monkeypatch.setattr("refdesk.godoc.review.reviewer.CHECKS_SECONDS", 6)
         answer = await client.call_tool(
-            "code_review", {"file_content": FLAWED + "\n"}, progress_callback=on_progress
+            "code_review", {"file_content": FLAWED + "var  X int\n"}, progress_callback=on_progress
         )
     assert lines(answer.structured_content, source="gofmt")
     assert "vet, staticcheck, modernize, lint did not run" in warnings(answer.structured_content)

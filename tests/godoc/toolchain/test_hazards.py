@@ -45,8 +45,8 @@ async def test_imports_and_replace_lines_reach_no_folder(tmp_path):
         for path in (tmp_path, "../" * 12 + str(tmp_path), "fmt/" + "../" * 12 + str(tmp_path)):
             result = await review(client, f'import shop "{path}"\nvar _ = shop.Passwrod')
             assert "Password" not in str(result)
-        replaced = await review(client, USES_SHOP + "var _ = shop.Password\n", go_mod=go_mod)
-    assert lines(replaced, severity="error") == [6]
+        replaced = await review(client, USES_SHOP + "var _ = shop.Passwrod\n", go_mod=go_mod)
+    assert "Password" not in str(replaced) and lines(replaced, principle="Unverified import")
 
 
 async def test_the_code_is_never_run_and_embeds_nothing(tripwire):
