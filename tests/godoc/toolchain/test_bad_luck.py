@@ -136,7 +136,7 @@ async def test_code_that_only_the_compiler_cannot_finish_is_named(built, monkeyp
     }
     async with open_gateway() as client:
         result = await review_files(client, files)
-    assert "generic type" in warnings(result) and "call again" not in warnings(result)
+    assert "generic type" in warnings(result) and "still being compiled" not in warnings(result)
 
 
 def _start_review(temporary):
