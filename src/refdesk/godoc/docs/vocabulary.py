@@ -129,7 +129,8 @@ authentication credentials: auth
 limit cap restrict: max limit
 validate: valid
 """
-# The clients of databases and web services name their calls with a few verbs of their own.
+# The clients of databases and web services name their calls with a few verbs of their own,
+# and any module may shorten a long word.
 _RELATED_IN_MODULES = """
 add insert register open: create
 create: add
@@ -144,6 +145,33 @@ start: run serve
 run call: execute exec
 connect: open client
 file: object blob
+delete remove: del rm
+increment: inc incr
+decrement: dec decr
+configuration configure settings: config conf
+connection: conn
+message: msg
+command: cmd
+context: ctx
+request: req
+response: resp
+statement: stmt
+function: func fn
+initialize: init
+generate: gen new
+attribute: attr
+directory folder: dir
+information: info
+specification: spec
+certificate: cert
+repository: repo
+authenticate authorize: auth
+acknowledge: ack
+publish: pub
+subscribe: sub
+synchronize: sync
+execute: exec
+evaluate: eval
 """
 RELATED = [tuple(line.split(":")) for line in _RELATED.strip().splitlines()]
 RELATED_IN_MODULES = [tuple(line.split(":")) for line in _RELATED_IN_MODULES.strip().splitlines()]
