@@ -161,3 +161,9 @@ async def test_the_prompt_teaches_the_loop():
         (prompt,) = (await client.list_prompts()).prompts
         (message,) = (await client.get_prompt(prompt.name, {"task": "a cache"})).messages
     assert all(word in message.content.text for word in ("godoc", "code_review", "a cache"))
+
+
+async def test_a_member_from_another_package_names_that_packages_types():
+    async with open_gateway() as client:
+        foreign = await godoc(client, "text/template", "Template.Root")
+    assert foreign["signature"] == "Root *parse.ListNode"

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.godoc.calls import found, lines, review, review_files, warnings
+from tests.godoc.calls import found, lines, places, review, review_files, warnings
 from tests.support.gateway import open_gateway
 
 # A comment of one word names the finding that its line must get.
@@ -268,6 +268,22 @@ async def test_each_bug_is_found_once_and_nothing_else():
     assert "json.Unmarshal" in unmarshal["comment"] and "4 more times" in habit["comment"]
     assert "placeholder" in found(result, principle="G201")[0]["suggestion"]
     assert "lint" not in warnings(result)
+
+
+async def test_a_modules_own_error_is_compared_safely_only_if_it_is_never_wrapped():
+    store = 'package {}\n\nimport "fmt"\n\nvar Err = fmt.Errorf("a")\n\n'
+    store += "func Get() error {{ return {} }}\n"
+    use = (
+        'package p\n\nimport s "example.com/app/{}"\n\nfunc init() {{ print(s.Get() == s.Err) }}\n'
+    )
+    files = {
+        "bare/a.go": store.format("bare", "Err"),
+        "wraps/a.go": store.format("wraps", 'fmt.Errorf("b: %w", Err)'),
+        "bare.go": use.format("bare"),
+        "wraps.go": use.format("wraps"),
+    }
+    async with open_gateway() as client:
+        assert places(await review_files(client, files), source="lint") == ["wraps.go:5"]
 
 
 async def test_a_test_may_take_shortcuts():

@@ -1,5 +1,7 @@
 """Code among its real neighbours, for a server that runs inside the project."""
 
+import uuid
+
 import pytest
 
 from tests.godoc.calls import found, places, review, review_files, review_path, warnings, write
@@ -59,6 +61,68 @@ async def test_an_embedded_file_must_exist(project):
         absent = await review(client, code.replace("{}", "gone.html"), filename="page.go")
     assert present["findings"] == [] and "vet" not in warnings(present)
     assert places(absent, severity="error") == ["page.go:5"]
+
+
+async def test_what_only_a_build_would_refuse(project):
+    def embedding(pattern, kind, imports='import "embed"\n\nvar _ embed.FS'):
+        return f"package p\n\n{imports}\n\n//go:embed {pattern}\nvar X {kind}\n"
+
+    files = {
+        "unimported/a.go": embedding("a.go", "string", "\n\n"),
+        "typed/a.go": embedding("a.go", "int"),
+        "several/a.go": embedding("*.txt", "[]byte"),
+        "several/a.txt": "",
+        "several/b.txt": "",
+        "hidden/a.go": embedding("dist", "embed.FS"),
+        "hidden/all.go": embedding("all:dist", "embed.FS").replace("X", "Y"),
+        "hidden/dist/.keep": "",
+        "bodiless/a.go": "package p\n\nfunc F()\n",
+        "assembled/a.go": "package p\n\nfunc F()\n",
+        "assembled/a.s": "",
+        "cmd/a.go": "package main\n",
+        "importer/a.go": 'package p\n\nimport _ "example.com/app/cmd"\n',
+    }
+    async with open_gateway(project_dir=write(project, files)) as client:
+        result = await review_path(client, "./...")
+    assert places(result, severity="error") == [
+        "auth/a.go:5",
+        "bodiless/a.go:3",
+        "hidden/a.go:7",
+        "importer/a.go:3",
+        "several/a.go:7",
+        "typed/a.go:7",
+        "unimported/a.go:7",
+    ]
+    assert places(result, severity="warning") == ["cmd/a.go:1"]
+
+
+@pytest.mark.parametrize("module", ["app", "github.com/yourname/app", "."])
+async def test_an_import_under_a_wrong_module_path_gets_the_right_one(project, module):
+    code = f'package app\n\nimport _ "{module}/auth/internal/tok"\n'
+    async with open_gateway(project_dir=project) as client:
+        (error,) = found(await review(client, code, filename="a.go"), severity="error")
+    assert "example.com/app/auth/internal/tok" in error["suggestion"]
+
+
+async def test_a_go_mod_or_go_sum_that_go_would_refuse_is_named(project):
+    with (project / "go.mod").open("a") as go_mod:
+        go_mod.write("require example.com/base v1.0.0\nrequire example.com/shop v2.0.0\nneeds x\n")
+    write(project, {"a.go": 'package app\n\nimport _ "example.com/base"\n'})
+    async with open_gateway(project_dir=project) as client:
+        said = warnings(await review_path(client, "."))
+        write(project, {"go.sum": "example.com/base v1.0.0 h1:x=\n"})
+        summed = warnings(await review_path(client, "."))
+    assert "must be example.com/shop/v2" in said and "'needs x' is not understood" in said
+    assert "go.sum lacks example.com/base" in said and "go.sum" not in summed
+
+
+async def test_a_package_is_analysed_even_after_one_that_imports_it(project):
+    # Compiled packages are kept between runs, and an earlier answer must not hide the fault.
+    flawed = f'package lib\n\nfunc F(x int) {{ x = x }}\n\nconst Run = "{uuid.uuid4()}"\n'
+    write(project, {"lib/a.go": flawed, "a.go": 'package app\n\nimport _ "example.com/app/lib"\n'})
+    async with open_gateway(project_dir=project) as client:
+        assert (await review_path(client, "."))["findings"] == []
+        assert places(await review_path(client, "lib"), source="vet") == ["lib/a.go:3"]
 
 
 async def test_a_folder_that_replaces_a_module_is_followed(project, tmp_path):

@@ -63,7 +63,7 @@ def _using(path, use):
 @pytest.mark.parametrize(
     ("path", "use", "advice"),
     [
-        ("db/v5/dbpool", "= dbpool.ConnectConfig", ("removed in v5", "Use NewWithConfig")),
+        ("db/v5/dbpool", "= dbpool.ConnectConfig", ("removed in v5", "since, NewWithConfig")),
         ("db/v5", "db.StandardClaims", ("removed in v5", "Use RegisteredClaims")),
         ("ids", "= ids.NewV7", ("added in v1.5.0", "go get example.com/ids@v1.5.0")),
         ("db/v5", "= db.ErrNotFound", ("Did you mean ErrNoRows",)),

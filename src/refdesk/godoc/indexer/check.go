@@ -71,6 +71,8 @@ type fileReport struct {
 	Unformatted  *unformatted  `json:"unformatted,omitempty"`
 	Suppressions []suppression `json:"suppressions,omitempty"`
 	Embeds       []embed       `json:"embeds,omitempty"`
+	// Bodiless holds the lines of the functions that only assembly could supply.
+	Bodiless []int `json:"bodiless,omitempty"`
 }
 
 const doesNotParse = "the code does not parse, so it was not type-checked either"
@@ -134,6 +136,10 @@ func (in *inspection) addTo(reply *checkReply, isWanted func(name string) bool) 
 			report.Tags, report.UsesCgo = in.tags, usesCgo
 			report.Compiles = in.isWhole && len(in.errors)+len(in.problems) == 0
 			in.readComments(file, report)
+			// The analyzers can do without embedded files, so these do not stop them.
+			patterns, misused := in.embeds(file)
+			report.Embeds, reply.Problems = patterns, append(reply.Problems, misused...)
+			report.Bodiless = in.bodiless(file)
 			if in.platform != host {
 				report.Platform = in.platform
 			}

@@ -8,9 +8,8 @@ import (
 )
 
 var (
-	noLint       = regexp.MustCompile(`(?i)^//\s*nolint(?:\s*:\s*([\w-]+(?:\s*,\s*[\w-]+)*)|\s|$)`)
-	lintIgnore   = regexp.MustCompile(`^//\s*lint:(file-)?ignore\s+(\S+)`)
-	embedPattern = regexp.MustCompile("\"([^\"]*)\"|`([^`]*)`|(\\S+)")
+	noLint     = regexp.MustCompile(`(?i)^//\s*nolint(?:\s*:\s*([\w-]+(?:\s*,\s*[\w-]+)*)|\s|$)`)
+	lintIgnore = regexp.MustCompile(`^//\s*lint:(file-)?ignore\s+(\S+)`)
 )
 
 // A suppression is a comment that asks some analyzers to keep quiet about some lines.
@@ -21,12 +20,6 @@ type suppression struct {
 	Names []string `json:"names"`
 }
 
-// An embed is one pattern of a go:embed directive.
-type embed struct {
-	Line    int    `json:"line"`
-	Pattern string `json:"pattern"`
-}
-
 func (in *inspection) readComments(file *ast.File, report *fileReport) {
 	report.IsGenerated = ast.IsGenerated(file)
 	text := in.codeAt(file.Pos()).text
@@ -34,11 +27,6 @@ func (in *inspection) readComments(file *ast.File, report *fileReport) {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
 			line := in.line(comment.Pos())
-			if patterns, ok := strings.CutPrefix(comment.Text, "//go:embed "); ok {
-				for _, pattern := range embedPattern.FindAllString(patterns, -1) {
-					report.Embeds = append(report.Embeds, embed{line, firstGroup(embedPattern, pattern)})
-				}
-			}
 			names, isForFile := suppressedBy(comment.Text)
 			if names == nil {
 				continue

@@ -139,7 +139,11 @@ func (in *inspection) missingName(pkg *types.Package, owner, name string, candid
 	missing := &missingName{pkg.Path(), owner, name, map[string]string{}}
 	for _, candidate := range candidates {
 		if found, ok := in.declarationOf(candidate); ok {
-			missing.Candidates[candidate.Name()] = signature(candidate, found)
+			shown := signature(candidate, found)
+			if candidate.Pkg().Path() != missing.Package {
+				shown = qualified(shown, candidate)
+			}
+			missing.Candidates[candidate.Name()] = shown
 		} else if _, isType := candidate.(*types.TypeName); isType {
 			missing.Candidates[candidate.Name()] = "type " + candidate.Name()
 		} else {

@@ -7,7 +7,22 @@ import (
 	"strings"
 )
 
-var testName = regexp.MustCompile(`^(Test|Benchmark|Fuzz)($|[^\p{Ll}])`)
+var (
+	testName       = regexp.MustCompile(`^(Test|Benchmark|Fuzz)($|[^\p{Ll}])`)
+	suppliesBodies = regexp.MustCompile(`(?m)^//(go:linkname|go:wasmimport|extern) `)
+	declaresMain   = regexp.MustCompile(`\bfunc\s+main\s*\(`)
+)
+
+// missingMain is what only the linker refuses.
+func missingMain(codes []*code, isReviewed map[string]bool) []problem {
+	at := slices.IndexFunc(codes, func(source *code) bool {
+		return isReviewed[source.name] && source.packageName == "main" && !source.isTest() && target{platform: host}.builds(source)
+	})
+	if at < 0 || slices.ContainsFunc(codes, func(source *code) bool { return declaresMain.MatchString(source.text) }) {
+		return nil
+	}
+	return []problem{{place: place{codes[at].name, 1}, Message: "function main is undeclared in the main package", Doubt: "a plugin needs none"}}
+}
 
 // applyBuildRules finds what the go command refuses although the type checker does not.
 func (in *inspection) applyBuildRules() {
@@ -28,6 +43,18 @@ func (in *inspection) applyBuildRules() {
 			}
 		}
 	}
+}
+
+func (in *inspection) bodiless(file *ast.File) []int {
+	var lines []int
+	if !suppliesBodies.MatchString(in.codeAt(file.Pos()).text) {
+		for _, decl := range file.Decls {
+			if function, ok := decl.(*ast.FuncDecl); ok && function.Body == nil {
+				lines = append(lines, in.line(function.Pos()))
+			}
+		}
+	}
+	return lines
 }
 
 func misshapenTests(file *ast.File) []*ast.FuncDecl {
@@ -51,6 +78,9 @@ func (in *inspection) checkImports(file *ast.File) {
 			continue
 		} else if at == 0 || at > 0 && !strings.HasPrefix(importer+"/", imported[:at]) {
 			in.report(spec.Pos(), problem{Message: "use of internal package " + imported + " not allowed"})
+		} else if loaded := in.packages[imported]; loaded != nil && loaded.Name() == "main" && !in.codeAt(file.Pos()).isTest() && len(in.tags) == 0 {
+			// A file under a tag such as tools imports programs only to pin their versions.
+			in.report(spec.Pos(), problem{Message: imported + " is a program, not an importable package"})
 		} else if route := in.routeBack(imported, map[string]bool{}); route != nil {
 			in.report(spec.Pos(), problem{Message: "import cycle not allowed: " + importer + " imports " + strings.Join(route, ", which imports ")})
 		}

@@ -49,6 +49,28 @@ func signature(object types.Object, found declaration) string {
 	return ""
 }
 
+var wordWithQualifier = regexp.MustCompile(`[\pL\pN_.]+`)
+
+// qualified names the package of each type in a member's signature, for showing it in another
+// package, which may have types of the same names.
+func qualified(signature string, member types.Object) string {
+	marker := member.Name() + " "
+	if kindOf(member) == "method" {
+		marker = member.Name() + "("
+	}
+	head, rest, ok := strings.Cut(signature, marker)
+	if !ok {
+		return signature
+	}
+	return head + marker + wordWithQualifier.ReplaceAllStringFunc(rest, func(word string) string {
+		name := strings.TrimPrefix(word, "...")
+		if kind, ok := member.Pkg().Scope().Lookup(name).(*types.TypeName); ok && kind.Exported() {
+			return strings.TrimSuffix(word, name) + member.Pkg().Name() + "." + name
+		}
+		return word
+	})
+}
+
 func valueSignature(object types.Object, spec *ast.ValueSpec) string {
 	text := kindOf(object) + " " + object.Name()
 	if spec.Type != nil {

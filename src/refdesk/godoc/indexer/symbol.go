@@ -85,6 +85,9 @@ func (s *sources) describe(object types.Object, owner *types.TypeName) symbol {
 			described.Signature = "func (" + receiverFor(object, owner) + ") " + rest
 		}
 	}
+	if ok && object.Pkg() != owner.Pkg() {
+		described.Signature = qualified(described.Signature, object)
+	}
 	if !described.listed {
 		// Go's API files leave out what a type gains by alias or by embedding a struct.
 		inherited := s.releaseOf(object.Pkg(), found.owner+"."+object.Name())

@@ -38,6 +38,9 @@ func (w wholeChecker) check(f folder) {
 	for _, source := range codes {
 		pending[source.name] = w.reply.Files[source.name] != nil
 	}
+	if isWhole {
+		w.reply.Problems = append(w.reply.Problems, missingMain(codes, pending)...)
+	}
 	usual := target{platform: host}
 	if slices.ContainsFunc(codes, func(source *code) bool { return pending[source.name] && usual.builds(source) }) {
 		for _, in := range w.inspectAll(f, usual, codes, isWhole) {

@@ -21,13 +21,15 @@ func bugAnalyzers() []*analysis.Analyzer {
 	if err != nil {
 		panic(err)
 	}
+	comparisons := errorlint.NewAnalyzer()
+	comparisons.Requires = append(comparisons.Requires, wrapping)
 	return []*analysis.Analyzer{
 		nilness.Analyzer,
 		unusedwrite.Analyzer,
 		wrongError,
 		returnAfterHTTPError,
 		narrow(errcheck.Analyzer, losesAFailure),
-		narrow(errorlint.NewAnalyzer(), mayBeWrapped),
+		narrow(comparisons, mayBeWrapped),
 		narrow(nilerr.Analyzer, isSilent),
 		narrow(wrongErrorAfterDefer, isSilent),
 		narrow(bodyclose.Analyzer, leaksBody),

@@ -63,8 +63,8 @@ func repeatsItself(s site, call *ast.CallExpr) bool {
 	return slices.Index(same, call) > 0
 }
 
-// mayBeWrapped is false for a module's own error, unless the value comes from the caller or the
-// package wraps errors: its author knows what the module's functions return.
+// mayBeWrapped is false for a module's own error, unless the value comes from the caller or
+// code nearby wraps errors: its author knows what the module's functions return.
 func mayBeWrapped(s site) bool {
 	var value, target ast.Expr
 	comparison, _ := innermost[*ast.BinaryExpr](s)
@@ -86,24 +86,12 @@ func mayBeWrapped(s site) bool {
 	}
 	isOwn := s.pass.Module != nil && strings.HasPrefix(named.Pkg().Path()+"/", s.pass.Module.Path+"/")
 	_, isType := named.(*types.TypeName)
-	isNear := named.Pkg() == s.pass.Pkg || !isType
-	return !isOwn || s.isParameter(value) || isNear && slices.ContainsFunc(s.pass.Files, wraps)
+	wrappers := s.pass.ResultOf[wrapping].(map[*types.Package]bool)
+	return !isOwn || s.isParameter(value) || wrappers[named.Pkg()] || !isType && wrappers[s.pass.Pkg]
 }
 
 func isGlobal(object types.Object) bool {
 	return object != nil && object.Pkg() != nil && object.Parent() == object.Pkg().Scope()
-}
-
-func wraps(file *ast.File) bool {
-	return contains(file, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.BasicLit:
-			return strings.Contains(node.Value, "%w")
-		case *ast.Ident:
-			return slices.Contains([]string{"Wrap", "Wrapf", "Unwrap"}, node.Name)
-		}
-		return false
-	})
 }
 
 // isSilent is false when the branch does or says anything first, which shows that it was meant.

@@ -11,6 +11,7 @@ _VERSION = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,127}")
 _GO_VERSION = re.compile(r"(?:go|v)?\s*1(?:\.(\d{1,3})(?:\.(?:\d+|x)|(?:rc|beta)\d+)?)?")
 _WORD = re.compile(r'"([^"]*)"|`([^`]*)`|(//.*)|([()]|[^\s()]+)')
 _MAX_PATH_CHARS = 500
+_UNREAD_VERBS = ("exclude", "godebug", "ignore", "retract", "tool")
 
 
 def is_import_path(text: str) -> bool:
@@ -57,6 +58,8 @@ class GoMod:
     requires: dict[str, str] = field(default_factory=dict)
     replacements: list[Replacement] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
+    # Lines that the go command would refuse.
+    faults: list[str] = field(default_factory=list, compare=False)
 
     @property
     def newest_minor(self) -> int:
@@ -84,12 +87,17 @@ def parse_go_mod(text: str) -> GoMod:
                 parsed.toolchain = name
             case ["require", path, version] if is_import_path(path) and is_version(version):
                 parsed.requires[path] = version
+                major = re.match(r"v([2-9]|\d\d+)\.\d+\.[^+]*$", version)
+                if major and not re.search(rf"[./]v{major[1]}(-unstable)?$", path):
+                    parsed.faults.append(f"{path} {version} must be {path}/v{major[1]}")
             case ["use", directory]:
                 parsed.uses.append(directory)
             case ["replace", old, "=>", new, *version]:
                 parsed.replacements.append(Replacement(old, "", new, "".join(version)))
             case ["replace", old, old_version, "=>", new, *version]:
                 parsed.replacements.append(Replacement(old, old_version, new, "".join(version)))
+            case [verb, _, *_] if verb not in _UNREAD_VERBS:
+                parsed.faults.append(f"{' '.join(words)[:100]!r} is not understood")
     return parsed
 
 

@@ -135,7 +135,9 @@ class Analyzers:
             runs = [
                 self._go(command, stage.folder, tags, packages) for command in commands.values()
             ]
-            for source, ran in zip(commands, await asyncio.gather(*runs), strict=True):
+            with stage.analysing([] if lone else names, tags):
+                results = await asyncio.gather(*runs)
+            for source, ran in zip(commands, results, strict=True):
                 for finding in findings_in(ran, source, stage, module):
                     if lone or finding.file in names:
                         named = {"file": names[0]} if lone else {}
@@ -207,6 +209,8 @@ def _obstacle(file: FileReport, check: TypeCheck) -> str:
         return "it is no part of its folder's package, so it was type-checked alone"
     if file.uses_cgo:
         return "the code uses cgo"
+    if not file.compiles and any(line.is_missing for line in check.report.imports):
+        return "an import is missing"
     if not file.compiles:
         return "its package does not compile" if is_whole else "the code does not compile by itself"
     return check.dependencies.obstacle

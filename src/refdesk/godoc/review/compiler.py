@@ -1,8 +1,7 @@
 """Findings from the type checker's report."""
 
 import asyncio
-import glob
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from refdesk.common.golang import Finding, Severity
 from refdesk.godoc.packages.api import looks_standard
@@ -11,7 +10,8 @@ from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.packages.suggestions import suggest
 from refdesk.godoc.review.findings import did_you_mean, finding, judged
 from refdesk.godoc.review.history import History
-from refdesk.godoc.review.report import MissingName, Place, Problem
+from refdesk.godoc.review.on_disk import findings_on_disk
+from refdesk.godoc.review.report import MissingName, Problem
 from refdesk.godoc.review.type_check import TypeCheck
 from refdesk.godoc.review.versions import Past
 
@@ -20,14 +20,15 @@ class CompilerFindings:
     def __init__(self, store: PackageStore, history: History, check: TypeCheck) -> None:
         self._store = store
         self._history = history
+        self._check = check
         self._stage, self._dependencies, self._report, self._newer = check
         self._submission = check.stage.submission
 
     async def findings(self) -> list[Finding]:
         problems = [each for each in self._report.problems if each.file in self._report.files]
         found = await asyncio.gather(*map(self._problem, problems))
-        embeds = await asyncio.to_thread(list, self._missing_embeds())
-        return [*found, *self._too_new(), *embeds, *self._unformatted()]
+        on_disk = await asyncio.to_thread(findings_on_disk, self._check)
+        return [*found, *self._too_new(), *on_disk, *self._unformatted()]
 
     def deprecations(self, files: Collection[str]) -> list[Finding]:
         """For the files on which staticcheck, which reports these itself, did not run."""
@@ -70,6 +71,8 @@ class CompilerFindings:
 
         if past.successor:
             return f"Use {described(past.successor)}."
+        if past.nearest:
+            return f"Of the names that are new since, {described(past.nearest)} is most like it."
         if past.story and not past.was_removed:
             return ""
         names = await suggest(
@@ -98,26 +101,6 @@ class CompilerFindings:
             for use in self._report.uses
             if use.symbol.added > max(minor, self._report.files[use.file].minor)
         ]
-
-    def _missing_embeds(self) -> Iterator[Finding]:
-        """Only a project shows what there is: files that are sent are the Go ones."""
-        root = self._submission.code.root
-        for name, file in self._report.files.items():
-            for embed in file.embeds:
-                place, pattern = (
-                    Place(file=name, line=embed.line),
-                    embed.pattern.removeprefix("all:"),
-                )
-                if {"", ".", ".."} & set(pattern.split("/")):
-                    advice = "A pattern names what lies in or below the package's folder."
-                    yield judged(place, "Compile error", f"invalid pattern {pattern}", advice)
-                elif root:
-                    folder = (root / name).parent
-                    if not any(glob.iglob(pattern, root_dir=folder, include_hidden=True)):  # noqa: PTH207
-                        comment = f"pattern {pattern}: no matching files found"
-                        yield judged(
-                            place, "Compile error", comment, "Create or generate the file."
-                        )
 
     def _unformatted(self) -> list[Finding]:
         return [

@@ -92,7 +92,7 @@ class Resolver:
             if module in project.unfollowed:
                 found.failures[path] = f"go.mod replaces {module} with a folder that was not sent"
             elif providing(path, own) and not pin:
-                found.failures[path] = "it is part of the code's own module"
+                found.failures[path] = "it is internal to a module that go.mod does not require"
             elif pin or not looks_standard(path):
                 wanted[pin or path].append(path)
         for position, paths in enumerate(wanted.values()):

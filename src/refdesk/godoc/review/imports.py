@@ -1,5 +1,6 @@
 """Findings about import lines: packages that do not exist, and missing or deprecated modules."""
 
+import asyncio
 import posixpath
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,7 +9,7 @@ from rapidfuzz import fuzz
 
 from refdesk.common.golang import Finding
 from refdesk.godoc.packages.api import is_within, looks_standard
-from refdesk.godoc.packages.gomod import providing
+from refdesk.godoc.packages.gomod import is_import_path, providing
 from refdesk.godoc.packages.majors import MAJOR_SUFFIX
 from refdesk.godoc.packages.modules import Module
 from refdesk.godoc.packages.store import PackageStore
@@ -67,6 +68,18 @@ class ImportFindings:
             return await self._missing_locally(line, self._stage.absent[path])
         if module := self._dependencies.lacking.get(path):
             return await self._missing_from(line, module)
+        if (
+            self._is_complete
+            and not self._store.standard.holds(path)
+            and not self._stage.submission.project.pin_for(path)
+        ):
+            twin = await asyncio.to_thread(self._own_twin, line)
+            if twin or path.startswith("."):
+                comment = f"neither {self._stage.module} nor a module that it requires has {path}"
+                is_sure = self._stage.submission.code.root or "/internal/" in path
+                doubt = "" if is_sure or looks_standard(path) else "a go.work may supply it"
+                advice = did_you_mean([twin] if twin else [])
+                return judged(line, "Unknown API", comment, advice, doubt if twin else "")
         reason = self._dependencies.failures.get(path)
         if reason is None and looks_standard(path) and not self._stage.local_module(path):
             entries = await self._store.entries(self._store.standard)
@@ -82,6 +95,18 @@ class ImportFindings:
             if self._newer:
                 reason = f"{self._newer}, so it may be a new standard package"
         return _unverified(line, reason or "its source is not available")
+
+    def _own_twin(self, line: ImportLine) -> str:
+        """The module's own package, for an import that gives the module a wrong path."""
+        code, parts = self._stage.submission.code, line.path.split("/")[:50]
+        sent = set(map(posixpath.dirname, code.reviewed | code.others))
+        # A last element alone is too often another module's name.
+        starts = range(len(parts) - (len(parts) > 2 and "." in parts[0].strip(".")))
+        for inner in filter(is_import_path, ("/".join(parts[start:]) for start in starts)):
+            is_there = inner in sent or (code.root and any((code.root / inner).glob("*.go")))
+            if is_there and inner != posixpath.dirname(line.file):
+                return f"{self._stage.module}/{inner}"
+        return ""
 
     @property
     def _is_complete(self) -> bool:
@@ -139,5 +164,5 @@ def _unverified(
     reason: str,
     advice: str = "Check the import path, and pass go_mod to choose the version.",
 ) -> Finding:
-    comment = f"Uses of {line.path} are unverified: {reason}."
+    comment = f"Uses of {line.path} are unverified: {reason.removesuffix('.')}."
     return finding(line, "Unverified import", comment, advice)

@@ -22,6 +22,7 @@ _TWINS = {
     "SA1014": "unmarshal",
     "SA4017": "unusedresult",
     "SA5001": "httpresponse",
+    "SA5000": "SA5011",
     "nilness": "SA5011",
     "unusedwrite": "SA4005",
     "nilerr": "wrongerr",

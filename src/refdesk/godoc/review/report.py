@@ -59,6 +59,7 @@ class Suppression(BaseModel, frozen=True):
 class Embed(BaseModel, frozen=True):
     line: int
     pattern: str
+    is_one_file: bool = False
 
 
 class FileReport(BaseModel, frozen=True):
@@ -73,6 +74,7 @@ class FileReport(BaseModel, frozen=True):
     unformatted: Unformatted | None = None
     suppressions: tuple[Suppression, ...] = ()
     embeds: tuple[Embed, ...] = ()
+    bodiless: tuple[int, ...] = ()
 
 
 class Report(BaseModel, frozen=True):

@@ -19,6 +19,7 @@ from refdesk.godoc.review.history import History
 from refdesk.godoc.review.imports import ImportFindings
 from refdesk.godoc.review.merge import qualifiers_in, with_real_advice, without_duplicates
 from refdesk.godoc.review.model_review import MODEL_CHARS, ask_model, shown_to_model
+from refdesk.godoc.review.on_disk import unsummed_modules
 from refdesk.godoc.review.report import Report
 from refdesk.godoc.review.submission import Submission, read_submission
 from refdesk.godoc.review.suppressions import is_suppressed
@@ -178,6 +179,10 @@ def _caveats(check: TypeCheck) -> Iterator[str]:
         if each.file not in report.files
     ]:
         yield f"The package's other files have errors: {_some(nearby, 5)}."
+    if faults := check.stage.submission.go_mod_faults:
+        yield f"Go will refuse go.mod: {_some(faults, 3)}."
+    if unsummed := unsummed_modules(check):
+        yield f"go.sum lacks {_some(unsummed, 5)}, so run go mod tidy before building."
     if report.unknown:
         names = _some(report.unknown, 30)
         yield f"Unverified, as they may be declared elsewhere in the package: {names}."

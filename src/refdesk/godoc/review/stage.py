@@ -5,9 +5,13 @@ user's can choose a toolchain, name a folder, or bring in an object file.
 """
 
 import asyncio
+import os
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -114,6 +118,26 @@ class Stage:
             # The compiler takes a function without a body only beside some assembly.
             if _MAY_LACK_BODY.search(text):
                 file.with_name("empty.s").touch()
+
+    @contextmanager
+    def analysing(self, names: Iterable[str], tags: str) -> Iterator[None]:
+        """Makes these files differ from any copy that `go vet` has read as a mere import.
+
+        Go caches that silent run under the same key as a full one, and would repeat its silence.
+        Without its tests, a package is such an import even here, so they are part of the mark.
+        """
+        files = [self.roots[self.module] / name for name in names]
+        tests: defaultdict[Path, int] = defaultdict(int)
+        for file, text in sorted(self.texts.items()):
+            if file.name.endswith("_test.go"):
+                tests[file.parent] = zlib.crc32(text.encode(errors="replace"), tests[file.parent])
+        sizes = [file.stat().st_size for file in files]
+        for file in files:
+            with file.open("a", encoding="utf-8") as copy:
+                copy.write(f"\n\n// {tests[file.parent]} {tags}\n")
+        yield
+        for file, size in zip(files, sizes, strict=True):
+            os.truncate(file, size)
 
     def locate(self, path: str) -> tuple[str, str] | None:
         """The module and file that a tool means. A cached answer names an earlier copy's folder."""

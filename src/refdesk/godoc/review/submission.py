@@ -37,6 +37,7 @@ class Submission:
     project: Project
     # Whether there is a go.mod that should require all that the code imports.
     has_go_mod: bool
+    go_mod_faults: list[str]
     # The Go version to judge by, and whether go_version gave it.
     minor: int
     is_explicit: bool
@@ -85,6 +86,7 @@ def read_submission(
         module=module if is_import_path(module) else "",
         project=project,
         has_go_mod=bool(go_mod.module or (go_mod == GoMod() and local.own_modules)),
+        go_mod_faults=go_mod.faults,
         minor=minor,
         is_explicit=bool(explicit),
         asked_minors={"go_version": minor} if explicit else asked,

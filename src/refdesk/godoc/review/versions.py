@@ -32,8 +32,10 @@ _Has = Callable[[Module], Awaitable[bool]]
 @dataclass(frozen=True)
 class Past:
     story: str = ""
-    # The name that now does the job, in the chosen version.
+    # The name that does the job now, according to the deprecation notice.
     successor: str = ""
+    # A guess, for when there was no such notice.
+    nearest: str = ""
     was_removed: bool = False
 
 
@@ -96,10 +98,15 @@ class Versions:
         if not (then and now):
             return Past(story)
         old = then.by_name[name]
-        successor = _successor(old, then, now)
+        peers = {
+            symbol.name.rpartition(".")[2]: symbol
+            for symbol in now.symbols
+            if symbol.owner == old.owner and not symbol.deprecated
+        }
+        successor = _named_in(old.deprecated, peers, now)
         if old.deprecated and not successor:
             story += f" It was deprecated: {old.deprecated[:300]}"
-        return Past(story, successor, was_removed=True)
+        return Past(story, successor, _most_like(old, peers, then), was_removed=True)
 
     async def _package_path(self, other: Module, module: Module, path: str) -> str | None:
         moved = other.path + path.removeprefix(module.path)
@@ -165,18 +172,15 @@ async def _first_change(
     return low
 
 
-def _successor(old: Symbol, then: Package, now: Package) -> str:
-    """What the deprecation notice names, or else the new name that is most like the old."""
-    peers = {
-        symbol.name.rpartition(".")[2]: symbol
-        for symbol in now.symbols
-        if symbol.owner == old.owner and not symbol.deprecated
-    }
-    for word in re.findall(r"(?<=[ .\[`])[A-Z]\w+", old.deprecated):
-        if word in peers and not re.search(
-            rf"[a-z]\.{word}\b", old.deprecated.replace(f"{now.name}.", " ")
-        ):
+def _named_in(notice: str, peers: dict[str, Symbol], now: Package) -> str:
+    for word in re.findall(r"(?<=[ .\[`])[A-Z]\w+", notice):
+        is_foreign = re.search(rf"[a-z]\.{word}\b", notice.replace(f"{now.name}.", " "))
+        if word in peers and not is_foreign:
             return str(word)
+    return ""
+
+
+def _most_like(old: Symbol, peers: dict[str, Symbol], then: Package) -> str:
     old_name = old.name.rpartition(".")[2]
 
     def likeness(name: str) -> float:
