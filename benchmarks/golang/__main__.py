@@ -3,12 +3,12 @@
 import argparse
 import asyncio
 
-from benchmarks.golang import everyday, mistakes, names, purpose, reviews, speed, whole
+from benchmarks.golang import everyday, lints, mistakes, names, purpose, reviews, speed, whole
 from benchmarks.golang.client import open_refdesk
 
 PARTS = {
     part.__name__.rpartition(".")[2]: part
-    for part in (names, purpose, reviews, whole, mistakes, everyday, speed)
+    for part in (names, purpose, reviews, whole, mistakes, everyday, lints, speed)
 }
 
 

@@ -13,18 +13,21 @@ _GAP = re.compile(r"(?!The model).* did not run( on .*?)?: ")
 
 
 @functools.cache
-def _compiler_errors(folder):
-    return go_in(folder, "test", "-mod=readonly", "-c", "-gcflags=-e", "-o", os.devnull).stderr
+def _compiler_errors(folder, name):
+    """A generator is built by itself, and any other file with its package and the tests."""
+    is_script = "build ignore" in (folder / name).read_text()
+    command, subject = (["build"], name) if is_script else (["test", "-c"], ".")
+    return go_in(folder, *command, "-mod=readonly", "-gcflags=-e", "-o", os.devnull, subject).stderr
 
 
 def _compiler_agrees(folder, finding):
-    """Some modules are published without files that their tests need."""
+    """Some modules are published with a test or a generator that does not compile."""
     name = finding["file"].rpartition("/")[2]
-    return f"{name}:{finding['line_number']}:" in _compiler_errors(folder)
+    return f"{name}:{finding['line_number']}:" in _compiler_errors(folder, name)
 
 
 async def measure(client, tuning):
-    outcomes, lints, false_errors = Counter(), Counter(), 0
+    outcomes, false_errors = Counter(), 0
     folders = packages(tuning)
     for folder in folders:
         result = await review(client, **review_arguments(str(folder), None, is_local=False))
@@ -38,11 +41,8 @@ async def measure(client, tuning):
         for gap in gaps:
             print(f"  {folder.name}: {gap.string[:300]}")
         for finding in result["findings"]:
-            is_false = finding["severity"] == "error" and not _compiler_agrees(folder, finding)
-            is_lint = finding["source"] == "lint" or finding["principle"] == "sqlrowserr"
-            false_errors += is_false
-            lints[finding["principle"]] += is_lint
-            if is_false or is_lint:
+            if finding["severity"] == "error" and not _compiler_agrees(folder, finding):
+                false_errors += 1
                 place = f"{folder / finding['file'].rpartition('/')[2]}:{finding['line_number']}"
                 print(f"  {finding['principle']}: {place}: {finding['comment']}")
     analysed = outcomes["all files"] + outcomes["some files"]
@@ -52,4 +52,3 @@ async def measure(client, tuning):
         f"in {outcomes['some files']} of them some file was left out"
     )
     print(f"False errors in {len(folders)} packages: {false_errors}")
-    print(f"Findings of the further analyzers: {dict((+lints).most_common())}")

@@ -51,7 +51,14 @@ func Swallowed() error {
 		// The folder is optional.
 		return nil
 	}
-	return os.Chdir("c")
+	if _, err := os.Stat("c"); err != nil {
+		return nil
+	}
+	if err := os.Chdir("c"); err != nil {
+		os.Chdir("..")
+		return err
+	}
+	return nil
 }
 
 func Mistaken() error {
@@ -220,11 +227,11 @@ func Commands(name string) []*exec.Cmd {
 	return []*exec.Cmd{safe, unsafe}
 }
 
-func Read(r *http.Request) ([]byte, error) {
+func Read(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	return os.ReadFile("files/" + r.FormValue("name")) // G703
 }
 
-func Run(r *http.Request) error {
+func Run(w http.ResponseWriter, r *http.Request) error {
 	return exec.Command("sh", "-c", r.FormValue("script")).Run() // G204
 }
 

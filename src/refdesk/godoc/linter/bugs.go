@@ -24,10 +24,10 @@ func bugAnalyzers() []*analysis.Analyzer {
 	comparisons := errorlint.NewAnalyzer()
 	comparisons.Requires = append(comparisons.Requires, wrapping)
 	return []*analysis.Analyzer{
-		nilness.Analyzer,
-		unusedwrite.Analyzer,
-		wrongError,
-		returnAfterHTTPError,
+		narrow(nilness.Analyzer, isMoreThanRedundant),
+		narrow(unusedwrite.Analyzer, always),
+		narrow(wrongError, always),
+		narrow(returnAfterHTTPError, always),
 		narrow(errcheck.Analyzer, losesAFailure),
 		narrow(comparisons, mayBeWrapped),
 		narrow(nilerr.Analyzer, isSilent),
@@ -40,6 +40,8 @@ func bugAnalyzers() []*analysis.Analyzer {
 		narrow(securityRules(), isExploitable),
 	}
 }
+
+func always(site) bool { return true }
 
 // narrow also leaves tests alone, where such shortcuts are the custom and do no harm.
 func narrow(analyzer *analysis.Analyzer, keep func(site) bool) *analysis.Analyzer {

@@ -39,14 +39,7 @@ var releasing = regexp.MustCompile(`(?i)close|unlock|cancel|stop|release|rollbac
 // holdsOnEachTurn is false for work that is meant for the end, and for a loop's last turn.
 func holdsOnEachTurn(s site) bool {
 	deferral, _ := innermost[*ast.DeferStmt](s)
-	if deferral == nil || !contains(deferral, func(node ast.Node) bool {
-		call, ok := node.(*ast.CallExpr)
-		if ok {
-			_, name := s.callee(call)
-			ok = releasing.MatchString(name)
-		}
-		return ok
-	}) {
+	if deferral == nil || !s.calls(deferral, releasing) {
 		return false
 	}
 	s.Message = "this defer waits for the function to return, so each turn of the loop holds on to more"

@@ -119,7 +119,8 @@ func isAlwaysWeak(s site) bool {
 		})
 	}
 	condition, _ := innermost[*ast.IfStmt](s)
-	return condition == nil && !strings.Contains(s.Message, "may be")
+	choice, _ := innermost[*ast.CaseClause](s)
+	return condition == nil && choice == nil && !strings.Contains(s.Message, "may be")
 }
 
 // opensAnyPath is false where the function tests the name, which gosec does not notice.
@@ -131,11 +132,11 @@ func opensAnyPath(s site) bool {
 	})
 }
 
-// handlesARequest leaves out flags and the environment, which gosec also distrusts though they
-// come from whoever runs the program.
+// handlesARequest leaves out flags, the environment and a client's own requests, which gosec also
+// distrusts though they come from whoever runs the program.
 func handlesARequest(s site) bool {
 	return contains(s.declaration(), func(node ast.Node) bool {
 		name, ok := node.(*ast.Ident)
-		return ok && s.hasType(name, "*net/http.Request")
+		return ok && s.hasType(name, "net/http.ResponseWriter")
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,6 +66,18 @@ func (s site) callee(call *ast.CallExpr) (pkg, name string) {
 		return "", object.Name()
 	}
 	return object.Pkg().Path(), object.Name()
+}
+
+// calls reports whether anything under a node calls a function with a matching name.
+func (s site) calls(root ast.Node, names *regexp.Regexp) bool {
+	return contains(root, func(node ast.Node) bool {
+		call, ok := node.(*ast.CallExpr)
+		if !ok {
+			return false
+		}
+		_, name := s.callee(call)
+		return names.MatchString(name)
+	})
 }
 
 // object is what a name, plain or qualified, stands for.

@@ -4,7 +4,10 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 )
+
+func isMoreThanRedundant(s site) bool { return !strings.HasPrefix(s.Message, "tautological") }
 
 // multipliesTwoTimes is false when a factor is a count that was converted on an earlier line.
 func multipliesTwoTimes(s site) bool {

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"go/ast"
+	"regexp"
+	"slices"
+)
+
+// The failure of such a call is its answer.
+var probing = regexp.MustCompile(`(?i)stat($|[^euis])|exist|lookup|lookpath`)
+
+// isSilent is false when the branch does or says anything first, which shows that it was meant.
+func isSilent(s site) bool {
+	block, _ := innermost[*ast.BlockStmt](s)
+	if block == nil || len(block.List) > 1 || followsAProbe(s) {
+		return false
+	}
+	file := s.path[len(s.path)-1].(*ast.File)
+	s.advise("Return the error that was checked, or say in a comment above it why not.")
+	return !slices.ContainsFunc(file.Comments, func(comment *ast.CommentGroup) bool {
+		return block.Pos() < comment.Pos() && comment.End() < s.Pos
+	})
+}
+
+// followsAProbe reports whether the error comes from a call that asks if something is there.
+func followsAProbe(s site) bool {
+	branch, parent := innermost[*ast.IfStmt](s)
+	if branch == nil {
+		return false
+	}
+	source := branch.Init
+	if block, ok := parent.(*ast.BlockStmt); ok && source == nil {
+		source = block.List[max(0, slices.Index(block.List, ast.Stmt(branch))-1)]
+	}
+	return source != nil && s.calls(source, probing)
+}
