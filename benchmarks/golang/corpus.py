@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import string
+import tempfile
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -82,11 +83,10 @@ def downloaded(module):
 
 
 def writable_copy(root, scratch):
-    copy = scratch / root.name
-    if not copy.exists():
-        shutil.copytree(root, copy, copy_function=shutil.copyfile)
-        for folder in (copy, *copy.rglob("*/")):
-            folder.chmod(0o755)
+    copy = Path(tempfile.mkdtemp(dir=scratch), root.name)
+    shutil.copytree(root, copy, copy_function=shutil.copyfile)
+    for folder in (copy, *copy.rglob("*/")):
+        folder.chmod(0o755)
     return copy
 
 
