@@ -6,15 +6,16 @@ from benchmarks.golang.client import review
 from benchmarks.golang.corpus import HELD_OUT, TUNING, downloaded
 from refdesk.cli.client.go_files import review_arguments, subjects
 
-# The analyzers were narrowed on all the other modules of this benchmark.
+# None of these was looked at while the analyzers were narrowed.
 _UNSEEN = (
-    "github.com/axllent/mailpit@v1.34.1",
-    "github.com/caddyserver/certmagic@v0.25.6",
-    "github.com/emersion/go-smtp@v0.26.0",
-    "github.com/gliderlabs/ssh@v0.3.8",
-    "github.com/mochi-mqtt/server/v2@v2.7.9",
-    "github.com/rubenv/sql-migrate@v1.8.1",
-    "github.com/yggdrasil-network/yggdrasil-go@v0.5.14",
+    "github.com/air-verse/air@v1.67.4",
+    "github.com/cloudflare/cfssl@v1.7.2",
+    "github.com/google/pprof@v0.0.0-20261207092506-5fc685c84086",
+    "github.com/hashicorp/memberlist@v0.7.0",
+    "github.com/mccutchen/go-httpbin/v2@v2.26.0",
+    "github.com/pkg/sftp@v1.13.13",
+    "github.com/rakyll/hey@v0.1.5",
+    "github.com/tsenart/vegeta/v12@v12.13.0",
 )
 
 

@@ -28,6 +28,17 @@ func Unchecked(f *os.File, w io.Writer, data []byte, into any) {
 	os.Remove("scratch")
 }
 
+func Own(w io.Writer, f *os.File) {
+	charge() // errcheck
+	announce()
+	announce()
+	io.Copy(w, f)
+	io.Copy(f, os.Stdin) // errcheck
+}
+
+func charge() error   { return os.Chdir("a") }
+func announce() error { return os.Chdir("b") }
+
 func Habit() {
 	os.Chdir("a") // errcheck
 	os.Chdir("b")
@@ -41,6 +52,18 @@ func Compared(err error) bool {
 		return err == fs.ErrExist // errorlint
 	}
 	return err == io.EOF || errors.Is(err, fs.ErrClosed)
+}
+
+func Straight(name string) bool {
+	_, err := os.Open(name)
+	if _, ok := err.(*fs.PathError); ok {
+		return err == os.ErrNotExist // errorlint
+	}
+	switch err.(type) {
+	case *os.LinkError:
+		return true
+	}
+	return false
 }
 
 func Swallowed() error {
@@ -147,6 +170,11 @@ func HandOn(url string, use func(*http.Response, error)) {
 	use(http.Get(url))
 }
 
+func Upgraded(dial func() (io.Closer, *http.Response, error)) (io.Closer, error) {
+	connection, _, err := dial()
+	return connection, err
+}
+
 func Any(db *sql.DB) (bool, error) {
 	rows, err := db.Query("SELECT 1") // sqlclosecheck
 	if err != nil {
@@ -243,6 +271,15 @@ func Greet(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, "<p>%s</p>", r.FormValue("name")) // G705
 }
 
+func Echo(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/plain")
+	fmt.Fprintf(w, "%s!", r.FormValue("name"))
+}
+
+func Pinned(check func(tls.ConnectionState) error) *tls.Config {
+	return &tls.Config{InsecureSkipVerify: true, VerifyConnection: check}
+}
+
 func Trust(all bool) (*tls.Config, *tls.Config) {
 	asked := &tls.Config{InsecureSkipVerify: all}
 	return asked, &tls.Config{InsecureSkipVerify: true} // G402
@@ -271,15 +308,16 @@ async def test_each_bug_is_found_once_and_nothing_else():
         if (mark := re.search(r"// (\w+)$", line))
     ]
     assert found(result, severity="warning") == result["findings"]
-    unmarshal, _, habit = found(result, source="lint", principle="errcheck")
+    unmarshal, *_, habit = found(result, source="lint", principle="errcheck")
     assert "json.Unmarshal" in unmarshal["comment"] and "4 more times" in habit["comment"]
     assert "placeholder" in found(result, principle="G201")[0]["suggestion"]
     assert "lint" not in warnings(result)
 
 
-async def test_a_modules_own_error_is_compared_safely_only_if_it_is_never_wrapped():
+async def test_a_modules_own_error_is_compared_safely_only_if_the_call_wraps_none():
     store = 'package {}\n\nimport "fmt"\n\nvar Err = fmt.Errorf("a")\n\n'
-    store += "func Get() error {{ return {} }}\n"
+    store += "func Get() error {{ return get() }}\n\nfunc get() error {{ return {} }}\n\n"
+    store += 'func Put() error {{ return fmt.Errorf("c: %w", Err) }}\n'
     use = (
         'package p\n\nimport s "example.com/app/{}"\n\nfunc init() {{ print(s.Get() == s.Err) }}\n'
     )

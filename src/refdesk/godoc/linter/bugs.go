@@ -23,6 +23,7 @@ func bugAnalyzers() []*analysis.Analyzer {
 	}
 	comparisons := errorlint.NewAnalyzer()
 	comparisons.Requires = append(comparisons.Requires, wrapping)
+	errcheck.Analyzer.Requires = append(errcheck.Analyzer.Requires, dropping)
 	return []*analysis.Analyzer{
 		narrow(nilness.Analyzer, isMoreThanRedundant),
 		narrow(unusedwrite.Analyzer, always),
@@ -47,6 +48,6 @@ func always(site) bool { return true }
 func narrow(analyzer *analysis.Analyzer, keep func(site) bool) *analysis.Analyzer {
 	return refine(analyzer, func(pass *analysis.Pass, found *analysis.Diagnostic) bool {
 		place, ok := siteOf(pass, found)
-		return ok && !place.isInTest() && keep(place)
+		return ok && !isTest(pass, found.Pos) && keep(place)
 	})
 }

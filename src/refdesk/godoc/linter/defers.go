@@ -34,7 +34,7 @@ var deferInLoop = &analysis.Analyzer{
 	},
 }
 
-var releasing = regexp.MustCompile(`(?i)close|unlock|cancel|stop|release|rollback|^done$|^put$`)
+var releasing = regexp.MustCompile(`Close|close.|(?i:unlock|cancel|stop|release|rollback|^done$|^put$)`)
 
 // holdsOnEachTurn is false for work that is meant for the end, and for a loop's last turn.
 func holdsOnEachTurn(s site) bool {

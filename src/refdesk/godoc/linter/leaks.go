@@ -11,8 +11,9 @@ func leaksBody(s site) bool {
 	if call == nil {
 		return false
 	}
-	// The connection under such a response is the caller's own.
-	if _, name := s.callee(call); name == "ReadResponse" {
+	// Such a response belongs to a connection, which the caller has or is given beside it.
+	results, _ := s.info.TypeOf(call).(*types.Tuple)
+	if _, name := s.callee(call); name == "ReadResponse" || results.Len() > 2 {
 		return false
 	}
 	s.advise("Defer the body's Close once the error has been checked.")

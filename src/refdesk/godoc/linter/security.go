@@ -32,12 +32,14 @@ var securityRulesByID = map[string]securityRule{
 	"G701": {handlesARequest, usePlaceholders},
 	"G702": {handlesARequest, avoidTheShell},
 	"G703": {opensAnyPath, "Open it through os.OpenRoot, or check the name with filepath.IsLocal."},
-	"G705": {handlesARequest, "Write it with html/template, or escape it."},
+	"G705": {writesHTML, "Write it with html/template, or escape it."},
 }
 
 var (
 	decoration    = regexp.MustCompile(`^G\d+: (\[CWE-\d+\] )?| via taint analysis| \(Severity: .*`)
 	loopback      = regexp.MustCompile(`^(localhost|127\.0\.0\.1|\[::1\])`)
+	otherThanHTML = regexp.MustCompile(`^(text/(plain|csv|event-stream)|application/(json|octet-stream))`)
+	parentFolder  = regexp.MustCompile(`^\.\.$`)
 	shell         = regexp.MustCompile(`(^|/)(sh|bash|zsh|cmd|powershell|pwsh)(\.exe)?$`)
 	commandFlag   = regexp.MustCompile(`(?i)^(-\w*c|/c|-command)$`)
 	valuePosition = regexp.MustCompile(`(?i)(['=<>]|'%+|\bLIKE)\s*(%[sv]|$)`)
@@ -70,6 +72,13 @@ func (s site) mentions(root ast.Node, pattern *regexp.Regexp) bool {
 	return contains(root, func(node ast.Node) bool {
 		text, ok := s.text(node)
 		return ok && pattern.MatchString(text)
+	})
+}
+
+func names(root ast.Node, wanted ...string) bool {
+	return contains(root, func(node ast.Node) bool {
+		name, ok := node.(*ast.Ident)
+		return ok && slices.Contains(wanted, name.Name)
 	})
 }
 
@@ -110,26 +119,26 @@ func runsAShell(s site) bool {
 	return !isFixed
 }
 
-// isAlwaysWeak is false for a weakness that the program's user has to ask for.
+// isAlwaysWeak is false for a weakness that the program's user has to ask for, and for a check
+// that the program makes in its own way.
 func isAlwaysWeak(s site) bool {
 	if strings.Contains(s.Message, "MinVersion") {
-		return contains(s.statement(), func(node ast.Node) bool {
-			name, ok := node.(*ast.Ident)
-			return ok && slices.Contains([]string{"VersionSSL30", "VersionTLS10", "VersionTLS11"}, name.Name)
-		})
+		return names(s.statement(), "VersionSSL30", "VersionTLS10", "VersionTLS11")
 	}
 	condition, _ := innermost[*ast.IfStmt](s)
 	choice, _ := innermost[*ast.CaseClause](s)
-	return condition == nil && choice == nil && !strings.Contains(s.Message, "may be")
+	return condition == nil && choice == nil && !strings.Contains(s.Message, "may be") &&
+		!names(s.declaration(), "VerifyConnection", "VerifyPeerCertificate")
 }
 
 // opensAnyPath is false where the function tests the name, which gosec does not notice.
 func opensAnyPath(s site) bool {
-	return handlesARequest(s) && !contains(s.declaration(), func(node ast.Node) bool {
-		name, ok := node.(*ast.Ident)
-		text, _ := s.text(node)
-		return text == ".." || ok && slices.Contains([]string{"IsLocal", "Localize", "ValidPath"}, name.Name)
-	})
+	return handlesARequest(s) && !s.mentions(s.declaration(), parentFolder) &&
+		!names(s.declaration(), "IsLocal", "Localize", "ValidPath")
+}
+
+func writesHTML(s site) bool {
+	return handlesARequest(s) && !s.mentions(s.declaration(), otherThanHTML)
 }
 
 // handlesARequest leaves out flags, the environment and a client's own requests, which gosec also

@@ -3,6 +3,7 @@ package main
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"iter"
 	"regexp"
@@ -32,8 +33,8 @@ func siteOf(pass *analysis.Pass, found *analysis.Diagnostic) (site, bool) {
 	return site{}, false
 }
 
-func (s site) isInTest() bool {
-	return strings.HasSuffix(s.pass.Fset.File(s.Pos).Name(), "_test.go")
+func isTest(pass *analysis.Pass, place token.Pos) bool {
+	return strings.HasSuffix(pass.Fset.File(place).Name(), "_test.go")
 }
 
 // advise adds a fix without edits, which a review shows as the suggestion.

@@ -4,20 +4,55 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 const habit = 5
 
 var (
+	// When one of these fails unseen, the program goes on with data that is wrong or was not kept.
+	costly = regexp.MustCompile(`^(?i:unmarshal|decode|parse|s?scanf?|bind|load|readfull|validate|verify|` +
+		`exec|execute|commit|flush|sync|save|store|insert|update|upsert|create|migrate|writefile|` +
+		`mkdir|rename|chdir|chmod|symlink|truncate|walk|init|connect|start|run|listen|serve)($|[A-Z])`)
 	// Cleaning up, printing and counting: when these fail, there is nothing to be done.
-	bestEffort = regexp.MustCompile(`^(?i:close|f?print|log)|Errorf$|^(Rollback|Remove|RemoveAll|Seek|Unread\w+|Stop|Kill|Unlock|Release|Unsubscribe|Discard|Output|Finish|Incr?|Decr?|Gauge|Count|Timing|Set\w*Deadline)$`)
-	writing    = regexp.MustCompile(`^(?i:write|send|respond)`)
+	bestEffort = regexp.MustCompile(`^(?i:close|f?print|log|write|send|respond|rollback|remove|clean|stop|kill|unlock|release|discard|finish)|Errorf$|Deadline$`)
 	saving     = regexp.MustCompile(`^(Commit|Flush|Save)$`)
-	tidying    = []string{"os.Setenv", "os.Unsetenv", "flag.Parse"}
 )
+
+// dropping counts, for each function, the statements that call it and drop its results.
+var dropping = &analysis.Analyzer{
+	Name:       "dropping",
+	Doc:        "count the calls whose results are dropped",
+	ResultType: reflect.TypeFor[map[types.Object]int](),
+	Run: func(pass *analysis.Pass) (any, error) {
+		counts := map[types.Object]int{}
+		for _, file := range pass.Files {
+			if !isTest(pass, file.Pos()) {
+				for _, call := range droppedCalls(file) {
+					counts[typeutil.Callee(pass.TypesInfo, call)]++
+				}
+			}
+		}
+		return counts, nil
+	},
+}
+
+func droppedCalls(root ast.Node) (calls []*ast.CallExpr) {
+	for node := range ast.Preorder(root) {
+		if statement, ok := node.(*ast.ExprStmt); ok {
+			if call, ok := statement.X.(*ast.CallExpr); ok {
+				calls = append(calls, call)
+			}
+		}
+	}
+	return calls
+}
 
 func losesAFailure(s site) bool {
 	call, statement := innermost[*ast.CallExpr](s)
@@ -30,19 +65,32 @@ func losesAFailure(s site) bool {
 	if _, isDeferred := statement.(*ast.DeferStmt); isDeferred {
 		return saving.MatchString(name)
 	}
-	if method, ok := call.Fun.(*ast.SelectorExpr); ok && writing.MatchString(name) && s.info.Selections[method] != nil {
-		// To a peer, that is printing: the next read shows that it has gone.
-		return s.hasType(method.X, "*os.File") && !strings.HasPrefix(types.ExprString(method.X), "os.Std")
-	}
 	// What is given an error reports it, and at most hands it back.
-	reports := slices.ContainsFunc(call.Args, func(argument ast.Expr) bool {
-		text := types.ExprString(argument)
-		return s.hasType(argument, "error") || text == "io.Discard" || text == "os.Stdout" || text == "os.Stderr"
-	})
+	reports := slices.ContainsFunc(call.Args, func(argument ast.Expr) bool { return s.hasType(argument, "error") })
 	// A chain of calls on an error of a concrete type is no failure.
 	_, isChain := s.info.TypeOf(call).(*types.Pointer)
-	return !reports && !isChain && !bestEffort.MatchString(name) &&
-		!slices.Contains(tidying, pkg+"."+name) && !repeatsItself(s, call)
+	matters := costly.MatchString(name) && pkg != "flag" || writesToAFile(s, call) || isALoneLapse(s, call)
+	return matters && !reports && !isChain && !repeatsItself(s, call)
+}
+
+// writesToAFile is false for a peer, where writing is printing: the next read shows that it has gone.
+func writesToAFile(s site, call *ast.CallExpr) bool {
+	var target ast.Expr
+	pkg, name := s.callee(call)
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok && pkg == "os" && strings.HasPrefix(name, "Write") {
+		target = method.X
+	} else if pkg == "io" && strings.HasPrefix(name, "Copy") {
+		target = call.Args[0]
+	}
+	return target != nil && s.hasType(target, "*os.File") && !strings.HasPrefix(types.ExprString(target), "os.Std")
+}
+
+// isALoneLapse reports whether this is the package's only call to drop the error of one of the
+// module's own functions. An author who drops it again and again has decided to.
+func isALoneLapse(s site, call *ast.CallExpr) bool {
+	callee, ok := typeutil.Callee(s.info, call).(*types.Func)
+	return ok && callee.Pkg() != nil && isOwn(s.pass, callee.Pkg()) && !bestEffort.MatchString(callee.Name()) &&
+		s.pass.ResultOf[dropping].(map[types.Object]int)[callee] == 1
 }
 
 // isAfterAFailure reports whether the site is in a branch that already handles an error, where
@@ -54,14 +102,9 @@ func isAfterAFailure(s site) bool {
 
 // repeatsItself lets the first finding speak for a function that makes a habit of it.
 func repeatsItself(s site, call *ast.CallExpr) bool {
-	var same []*ast.CallExpr
-	for node := range ast.Preorder(s.declaration()) {
-		if statement, ok := node.(*ast.ExprStmt); ok {
-			if other, ok := statement.X.(*ast.CallExpr); ok && s.object(other.Fun) == s.object(call.Fun) {
-				same = append(same, other)
-			}
-		}
-	}
+	same := slices.DeleteFunc(droppedCalls(s.declaration()), func(other *ast.CallExpr) bool {
+		return s.object(other.Fun) != s.object(call.Fun)
+	})
 	if len(same) < habit {
 		return false
 	}
