@@ -8,14 +8,17 @@ from refdesk.cli.client.go_files import review_arguments, subjects
 
 # None of these was looked at while the analyzers were narrowed.
 _UNSEEN = (
-    "github.com/air-verse/air@v1.67.4",
-    "github.com/cloudflare/cfssl@v1.7.2",
-    "github.com/google/pprof@v0.0.0-20261207092506-5fc685c84086",
-    "github.com/hashicorp/memberlist@v0.7.0",
-    "github.com/mccutchen/go-httpbin/v2@v2.26.0",
-    "github.com/pkg/sftp@v1.13.13",
-    "github.com/rakyll/hey@v0.1.5",
-    "github.com/tsenart/vegeta/v12@v12.13.0",
+    "github.com/alicebob/miniredis/v2@v2.41.0",
+    "github.com/casbin/casbin/v2@v2.135.0",
+    "github.com/crewjam/saml@v0.6.3",
+    "github.com/go-oauth2/oauth2/v4@v4.6.1",
+    "github.com/google/gops@v0.3.28",
+    "github.com/google/martian/v3@v3.3.3",
+    "github.com/johannesboyne/gofakes3@v1.4.0",
+    "github.com/junegunn/fzf@v0.65.2",
+    "github.com/magefile/mage@v1.17.2",
+    "github.com/markbates/goth@v1.82.0",
+    "github.com/swaggo/swag@v1.16.6",
 )
 
 

@@ -84,6 +84,15 @@ func Swallowed() error {
 	return nil
 }
 
+const Skipped = 2
+
+func Graded() (int, error) {
+	if err := os.Chdir("a"); err != nil {
+		return Skipped, nil
+	}
+	return 0, nil
+}
+
 func Mistaken() error {
 	first := os.Chdir("a")
 	if first != nil {
@@ -204,6 +213,15 @@ func Each(locks []*sync.Mutex) {
 		lock.Lock()
 		defer lock.Unlock() // deferInLoop
 	}
+}
+
+func All(locks []*sync.Mutex) (held []*sync.Mutex) {
+	for _, lock := range locks {
+		lock.Lock()
+		defer lock.Unlock()
+		held = append(held, lock)
+	}
+	return held
 }
 
 func Handle(w http.ResponseWriter, r *http.Request) {

@@ -36,10 +36,38 @@ var deferInLoop = &analysis.Analyzer{
 
 var releasing = regexp.MustCompile(`Close|close.|(?i:unlock|cancel|stop|release|rollback|^done$|^put$)`)
 
+// isKept reports whether what is released was also stored, for use after its turn.
+func isKept(s site, deferral *ast.DeferStmt) bool {
+	method, ok := deferral.Call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return false
+	}
+	for use, around := range s.uses(s.object(method.X)) {
+		switch parent := around[len(around)-1].(type) {
+		case *ast.AssignStmt:
+			if use.Pos() > parent.TokPos {
+				return true
+			}
+		case *ast.CallExpr:
+			if _, name := s.callee(parent); name == "append" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isInMain reports whether the defer runs as the program ends, which is what it is for there.
+func isInMain(s site) bool {
+	function, ok := s.declaration().(*ast.FuncDecl)
+	literal, _ := innermost[*ast.FuncLit](s)
+	return ok && literal == nil && function.Name.Name == "main"
+}
+
 // holdsOnEachTurn is false for work that is meant for the end, and for a loop's last turn.
 func holdsOnEachTurn(s site) bool {
 	deferral, _ := innermost[*ast.DeferStmt](s)
-	if deferral == nil || !s.calls(deferral, releasing) {
+	if deferral == nil || !s.calls(deferral, releasing) || isKept(s, deferral) || isInMain(s) {
 		return false
 	}
 	s.Message = "this defer waits for the function to return, so each turn of the loop holds on to more"

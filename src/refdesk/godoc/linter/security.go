@@ -38,7 +38,7 @@ var securityRulesByID = map[string]securityRule{
 var (
 	decoration    = regexp.MustCompile(`^G\d+: (\[CWE-\d+\] )?| via taint analysis| \(Severity: .*`)
 	loopback      = regexp.MustCompile(`^(localhost|127\.0\.0\.1|\[::1\])`)
-	otherThanHTML = regexp.MustCompile(`^(text/(plain|csv|event-stream)|application/(json|octet-stream))`)
+	html          = regexp.MustCompile(`^text/html|</?[a-zA-Z]\w*[ >]`)
 	parentFolder  = regexp.MustCompile(`^\.\.$`)
 	shell         = regexp.MustCompile(`(^|/)(sh|bash|zsh|cmd|powershell|pwsh)(\.exe)?$`)
 	commandFlag   = regexp.MustCompile(`(?i)^(-\w*c|/c|-command)$`)
@@ -138,7 +138,7 @@ func opensAnyPath(s site) bool {
 }
 
 func writesHTML(s site) bool {
-	return handlesARequest(s) && !s.mentions(s.declaration(), otherThanHTML)
+	return handlesARequest(s) && s.mentions(s.declaration(), html)
 }
 
 // handlesARequest leaves out flags, the environment and a client's own requests, which gosec also

@@ -2,6 +2,7 @@ package main
 
 import (
 	"go/ast"
+	"go/types"
 	"regexp"
 	"slices"
 )
@@ -12,13 +13,22 @@ var probing = regexp.MustCompile(`(?i)stat($|[^euis])|exist|lookup|lookpath`)
 // isSilent is false when the branch does or says anything first, which shows that it was meant.
 func isSilent(s site) bool {
 	block, _ := innermost[*ast.BlockStmt](s)
-	if block == nil || len(block.List) > 1 || followsAProbe(s) {
+	if block == nil || len(block.List) > 1 || followsAProbe(s) || givesAStatus(s) {
 		return false
 	}
 	file := s.path[len(s.path)-1].(*ast.File)
 	s.advise("Return the error that was checked, or say in a comment above it why not.")
 	return !slices.ContainsFunc(file.Comments, func(comment *ast.CommentGroup) bool {
 		return block.Pos() < comment.Pos() && comment.End() < s.Pos
+	})
+}
+
+// givesAStatus reports whether a named constant is returned, which tells the caller instead.
+func givesAStatus(s site) bool {
+	exit, _ := innermost[*ast.ReturnStmt](s)
+	return exit != nil && slices.ContainsFunc(exit.Results, func(result ast.Expr) bool {
+		constant, ok := s.object(result).(*types.Const)
+		return ok && isGlobal(constant)
 	})
 }
 

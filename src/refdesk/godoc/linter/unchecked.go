@@ -67,10 +67,16 @@ func losesAFailure(s site) bool {
 	}
 	// What is given an error reports it, and at most hands it back.
 	reports := slices.ContainsFunc(call.Args, func(argument ast.Expr) bool { return s.hasType(argument, "error") })
-	// A chain of calls on an error of a concrete type is no failure.
-	_, isChain := s.info.TypeOf(call).(*types.Pointer)
 	matters := costly.MatchString(name) && pkg != "flag" || writesToAFile(s, call) || isALoneLapse(s, call)
-	return matters && !reports && !isChain && !repeatsItself(s, call)
+	return matters && !reports && endsInAnError(s.info.TypeOf(call)) && !repeatsItself(s, call)
+}
+
+// endsInAnError is false for a concrete type, which is a status, or a link in a chain of calls.
+func endsInAnError(results types.Type) bool {
+	if tuple, ok := results.(*types.Tuple); ok {
+		results = tuple.At(tuple.Len() - 1).Type()
+	}
+	return isError(results)
 }
 
 // writesToAFile is false for a peer, where writing is printing: the next read shows that it has gone.
