@@ -8,17 +8,18 @@ from refdesk.cli.client.go_files import review_arguments, subjects
 
 # None of these was looked at while the analyzers were narrowed.
 _UNSEEN = (
-    "github.com/alicebob/miniredis/v2@v2.41.0",
-    "github.com/casbin/casbin/v2@v2.135.0",
-    "github.com/crewjam/saml@v0.6.3",
-    "github.com/go-oauth2/oauth2/v4@v4.6.1",
-    "github.com/google/gops@v0.3.28",
-    "github.com/google/martian/v3@v3.3.3",
-    "github.com/johannesboyne/gofakes3@v1.4.0",
-    "github.com/junegunn/fzf@v0.65.2",
-    "github.com/magefile/mage@v1.17.2",
-    "github.com/markbates/goth@v1.82.0",
-    "github.com/swaggo/swag@v1.16.6",
+    "github.com/IBM/sarama@v1.62.0",
+    "github.com/bwmarrin/discordgo@v0.29.0",
+    "github.com/caddyserver/xcaddy@v0.4.5",
+    "github.com/cespare/reflex@v0.3.1",
+    "github.com/coreos/go-oidc/v3@v3.22.0",
+    "github.com/eclipse/paho.mqtt.golang@v1.5.2",
+    "github.com/gocql/gocql@v1.7.0",
+    "github.com/hashicorp/serf@v0.11.0",
+    "github.com/hibiken/asynq@v0.26.0",
+    "github.com/jmoiron/sqlx@v1.4.0",
+    "github.com/kardianos/service@v1.3.0",
+    "github.com/slack-go/slack@v0.36.0",
 )
 
 

@@ -60,7 +60,9 @@ async def _review_after_an_edit(module, inner):
         async def ours():
             edit()
             result = await review(client, path=".")
-            assert all("model" in warning for warning in result["warnings"]), result["warnings"]
+            # golangci-lint too leaves out the files of other builds.
+            gaps = [each for each in result["warnings"] if " did not run on " not in each]
+            assert all("model" in gap for gap in gaps), gaps
 
         async def theirs():
             edit()

@@ -6,10 +6,12 @@ from tests.godoc.calls import found, lines, places, review, review_files, warnin
 from tests.support.gateway import open_gateway
 
 # A comment of one word names the finding that its line must get.
+MARK = re.compile(r" +// (\w+)$", re.MULTILINE)
 ERRORS = """\
 package p
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,6 +37,12 @@ func Own(w io.Writer, f *os.File) {
 	io.Copy(w, f)
 	io.Copy(f, os.Stdin) // errcheck
 }
+
+func ToAFile(f *os.File) {
+	defer bufio.NewWriter(f).Flush() // errcheck
+}
+
+func ToAPeer(w *bufio.Writer) { w.Flush() }
 
 func charge() error   { return os.Chdir("a") }
 func announce() error { return os.Chdir("b") }
@@ -66,6 +74,17 @@ func Straight(name string) bool {
 	return false
 }
 
+var errBare, errWrapped = errors.New("a"), errors.New("b")
+
+func fail() error { return fmt.Errorf("c: %w", errWrapped) }
+
+func Private() bool {
+	if fail() == errBare {
+		return true
+	}
+	return fail() == errWrapped // errorlint
+}
+
 func Swallowed() error {
 	if err := os.Chdir("a"); err != nil {
 		return nil // nilerr
@@ -73,6 +92,9 @@ func Swallowed() error {
 	if err := os.Chdir("b"); err != nil {
 		// The folder is optional.
 		return nil
+	}
+	if err := os.Chdir("d"); err != nil {
+		return nil // So is this one.
 	}
 	if _, err := os.Stat("c"); err != nil {
 		return nil
@@ -315,15 +337,16 @@ func Serve() error {
 
 async def test_each_bug_is_found_once_and_nothing_else():
     files = {"errors.go": ERRORS, "leaks.go": LEAKS, "security.go": SECURITY, "values.go": VALUES}
+    unmarked = {name: MARK.sub("", text) for name, text in files.items()}
     async with open_gateway() as client:
-        result = await review_files(client, files)
+        result = await review_files(client, unmarked)
     assert [
         (each["file"], each["line_number"], each["principle"]) for each in result["findings"]
     ] == [
         (name, number, mark[1])
         for name, text in files.items()
         for number, line in enumerate(text.splitlines(), 1)
-        if (mark := re.search(r"// (\w+)$", line))
+        if (mark := MARK.search(line))
     ]
     assert found(result, severity="warning") == result["findings"]
     unmarshal, *_, habit = found(result, source="lint", principle="errcheck")

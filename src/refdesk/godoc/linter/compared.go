@@ -57,13 +57,16 @@ func cases(body *ast.BlockStmt) (all []ast.Expr) {
 // mayHide judges by where the value comes from. Code that cannot be seen, which is a caller or
 // what stands behind an interface, can wrap any error that it can name.
 func mayHide(s site, value ast.Expr, target types.Object) bool {
+	if !target.Exported() {
+		return isWrappedByName(s, target)
+	}
 	call := sourceOf(s, value)
 	if call == nil {
-		return s.isParameter(value) && target.Exported()
+		return s.isParameter(value)
 	}
 	callee := typeutil.Callee(s.info, call)
 	if callee == nil || callee.Pkg() == nil {
-		return target.Exported()
+		return true
 	}
 	if _, isValue := target.(*types.Var); isValue && slices.Contains(nested, target.Pkg().Path()) {
 		return !strings.HasSuffix(types.ExprString(call.Fun), ".Err")
@@ -72,9 +75,21 @@ func mayHide(s site, value ast.Expr, target types.Object) bool {
 	case isStandard(s.pass, callee.Pkg()), callee.Pkg() == target.Pkg() && !isOwn(s.pass, callee.Pkg()):
 		return false
 	case typeutil.StaticCallee(s.info, call) == nil:
-		return target.Exported()
+		return true
 	}
 	return s.pass.ResultOf[wrapping].(map[types.Object]bool)[callee]
+}
+
+func isWrappedByName(s site, target types.Object) bool {
+	return slices.ContainsFunc(s.pass.Files, func(file *ast.File) bool {
+		return contains(file, func(node ast.Node) bool {
+			call, ok := node.(*ast.CallExpr)
+			return ok && wraps(call, typeutil.Callee(s.info, call)) && contains(call, func(node ast.Node) bool {
+				name, ok := node.(*ast.Ident)
+				return ok && s.info.Uses[name] == target
+			})
+		})
+	})
 }
 
 // sourceOf is the call that gave the value, or was last assigned to it above the site.

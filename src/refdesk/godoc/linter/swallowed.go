@@ -17,9 +17,9 @@ func isSilent(s site) bool {
 		return false
 	}
 	file := s.path[len(s.path)-1].(*ast.File)
-	s.advise("Return the error that was checked, or say in a comment above it why not.")
+	s.advise("Return the error that was checked, or say in a comment why not.")
 	return !slices.ContainsFunc(file.Comments, func(comment *ast.CommentGroup) bool {
-		return block.Pos() < comment.Pos() && comment.End() < s.Pos
+		return block.Pos() < comment.Pos() && comment.End() < block.End()
 	})
 }
 

@@ -18,11 +18,11 @@ const habit = 5
 var (
 	// When one of these fails unseen, the program goes on with data that is wrong or was not kept.
 	costly = regexp.MustCompile(`^(?i:unmarshal|decode|parse|s?scanf?|bind|load|readfull|validate|verify|` +
-		`exec|execute|commit|flush|sync|save|store|insert|update|upsert|create|migrate|writefile|` +
+		`exec|execute|commit|sync|save|store|insert|update|upsert|create|migrate|writefile|` +
 		`mkdir|rename|chdir|chmod|symlink|truncate|walk|init|connect|start|run|listen|serve)($|[A-Z])`)
 	// Cleaning up, printing and counting: when these fail, there is nothing to be done.
 	bestEffort = regexp.MustCompile(`^(?i:close|f?print|log|write|send|respond|rollback|remove|clean|stop|kill|unlock|release|discard|finish)|Errorf$|Deadline$`)
-	saving     = regexp.MustCompile(`^(Commit|Flush|Save)$`)
+	saving     = regexp.MustCompile(`^(Commit|Save)$`)
 )
 
 // dropping counts, for each function, the statements that call it and drop its results.
@@ -62,6 +62,9 @@ func losesAFailure(s site) bool {
 	pkg, name := s.callee(call)
 	s.Message = "the error that " + types.ExprString(call.Fun) + " returns is not checked"
 	s.advise("Handle it, or assign it to _ to show that it does not matter.")
+	if name == "Flush" {
+		return hasAFile(s)
+	}
 	if _, isDeferred := statement.(*ast.DeferStmt); isDeferred {
 		return saving.MatchString(name)
 	}
@@ -77,6 +80,14 @@ func endsInAnError(results types.Type) bool {
 		results = tuple.At(tuple.Len() - 1).Type()
 	}
 	return isError(results)
+}
+
+// hasAFile reports whether the function has a file, which is then likely to be what it buffers.
+func hasAFile(s site) bool {
+	return contains(s.declaration(), func(node ast.Node) bool {
+		name, ok := node.(*ast.Ident)
+		return ok && s.hasType(name, "*os.File") && !isGlobal(s.object(name))
+	})
 }
 
 // writesToAFile is false for a peer, where writing is printing: the next read shows that it has gone.
