@@ -106,6 +106,19 @@ func Swallowed() error {
 	return nil
 }
 
+func Home() (name string, err error) {
+	if name, err = os.UserHomeDir(); err == nil {
+		return
+	}
+	if err = os.Chdir("a"); err == nil {
+		return "", err // nilerr
+	}
+	if here, err := os.Getwd(); err != nil || here == "/" {
+		return "", nil
+	}
+	return os.Getwd()
+}
+
 const Skipped = 2
 
 func Graded() (int, error) {

@@ -2,9 +2,11 @@ package main
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // The failure of such a call is its answer.
@@ -13,7 +15,7 @@ var probing = regexp.MustCompile(`(?i)stat($|[^euis])|exist|lookup|lookpath`)
 // isSilent is false when the branch does or says anything first, which shows that it was meant.
 func isSilent(s site) bool {
 	block, _ := innermost[*ast.BlockStmt](s)
-	if block == nil || len(block.List) > 1 || followsAProbe(s) || givesAStatus(s) {
+	if block == nil || len(block.List) > 1 || followsAProbe(s) || givesAStatus(s) || sharesItsExit(s) || passesOnASuccess(s) {
 		return false
 	}
 	file := s.path[len(s.path)-1].(*ast.File)
@@ -30,6 +32,22 @@ func givesAStatus(s site) bool {
 		constant, ok := s.object(result).(*types.Const)
 		return ok && isGlobal(constant)
 	})
+}
+
+// sharesItsExit reports whether the error is one of several reasons to give up in the same way.
+func sharesItsExit(s site) bool {
+	branch, _ := innermost[*ast.IfStmt](s)
+	if branch == nil {
+		return false
+	}
+	test, ok := branch.Cond.(*ast.BinaryExpr)
+	return ok && test.Op == token.LOR
+}
+
+// passesOnASuccess tells an early return of results from a test that was written the wrong way round.
+func passesOnASuccess(s site) bool {
+	exit, _ := innermost[*ast.ReturnStmt](s)
+	return exit != nil && len(exit.Results) == 0 && strings.HasPrefix(s.Message, "error is nil")
 }
 
 // followsAProbe reports whether the error comes from a call that asks if something is there.
