@@ -85,6 +85,26 @@ func Private() bool {
 	return fail() == errWrapped // errorlint
 }
 
+var ErrGone, ErrLate = errors.New("c"), errors.New("d")
+
+func late() error { return fmt.Errorf("e: %w", ErrLate) }
+func gone() error { return fmt.Errorf("f: %w", relay()) }
+
+func relay() error {
+	if late() != nil {
+		return late()
+	}
+	return ErrGone
+}
+
+func Public() []bool {
+	return []bool{
+		relay() == ErrGone,
+		relay() == ErrLate, // errorlint
+		gone() == ErrGone,  // errorlint
+	}
+}
+
 func Swallowed() error {
 	if err := os.Chdir("a"); err != nil {
 		return nil // nilerr
@@ -112,6 +132,9 @@ func Home() (name string, err error) {
 	}
 	if err = os.Chdir("a"); err == nil {
 		return "", err // nilerr
+	}
+	if err = os.Chdir("b"); err == nil {
+		return name, err
 	}
 	if here, err := os.Getwd(); err != nil || here == "/" {
 		return "", nil
@@ -305,7 +328,7 @@ func (s Store) Clear() error {
 func Commands(name string) []*exec.Cmd {
 	safe := exec.Command("sh", "-c", `cat "$0"`, name)
 	unsafe := exec.Command("sh", "-c", "cat "+name) // G204
-	return []*exec.Cmd{safe, unsafe}
+	return []*exec.Cmd{safe, unsafe, exec.Command("sh", "-c", os.Getenv("PAGER"))}
 }
 
 func Read(w http.ResponseWriter, r *http.Request) ([]byte, error) {

@@ -57,8 +57,9 @@ func cases(body *ast.BlockStmt) (all []ast.Expr) {
 // mayHide judges by where the value comes from. Code that cannot be seen, which is a caller or
 // what stands behind an interface, can wrap any error that it can name.
 func mayHide(s site, value ast.Expr, target types.Object) bool {
+	wrappers := s.pass.ResultOf[wrapping].(map[types.Object]*wrapsErrors)
 	if !target.Exported() {
-		return isWrappedByName(s, target)
+		return wrappers[target] != nil
 	}
 	call := sourceOf(s, value)
 	if call == nil {
@@ -77,19 +78,9 @@ func mayHide(s site, value ast.Expr, target types.Object) bool {
 	case typeutil.StaticCallee(s.info, call) == nil:
 		return true
 	}
-	return s.pass.ResultOf[wrapping].(map[types.Object]bool)[callee]
-}
-
-func isWrappedByName(s site, target types.Object) bool {
-	return slices.ContainsFunc(s.pass.Files, func(file *ast.File) bool {
-		return contains(file, func(node ast.Node) bool {
-			call, ok := node.(*ast.CallExpr)
-			return ok && wraps(call, typeutil.Callee(s.info, call)) && contains(call, func(node ast.Node) bool {
-				name, ok := node.(*ast.Ident)
-				return ok && s.info.Uses[name] == target
-			})
-		})
-	})
+	wrapper := wrappers[callee]
+	// In a large package nearly every function reaches one that wraps, though not its own errors.
+	return wrapper != nil && (wrapper.Itself || callee.Pkg() != target.Pkg() || wrappers[target] != nil)
 }
 
 // sourceOf is the call that gave the value, or was last assigned to it above the site.

@@ -116,7 +116,9 @@ func runsAShell(s site) bool {
 		return false
 	}
 	_, isFixed := s.text(call.Args[at+1])
-	return !isFixed
+	// Whoever sets the environment may run any command already.
+	setting, isCall := call.Args[at+1].(*ast.CallExpr)
+	return !isFixed && !(isCall && names(setting.Fun, "Getenv"))
 }
 
 // isAlwaysWeak is false for a weakness that the program's user has to ask for, and for a check

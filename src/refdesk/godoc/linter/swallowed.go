@@ -47,7 +47,14 @@ func sharesItsExit(s site) bool {
 // passesOnASuccess tells an early return of results from a test that was written the wrong way round.
 func passesOnASuccess(s site) bool {
 	exit, _ := innermost[*ast.ReturnStmt](s)
-	return exit != nil && len(exit.Results) == 0 && strings.HasPrefix(s.Message, "error is nil")
+	if exit == nil || !strings.HasPrefix(s.Message, "error is nil") {
+		return false
+	}
+	return len(exit.Results) == 0 || slices.ContainsFunc(exit.Results[:len(exit.Results)-1], func(result ast.Expr) bool {
+		empty, isLiteral := result.(*ast.CompositeLit)
+		given := s.info.Types[result]
+		return !given.IsNil() && given.Value == nil && !(isLiteral && len(empty.Elts) == 0)
+	})
 }
 
 // followsAProbe reports whether the error comes from a call that asks if something is there.

@@ -11,26 +11,28 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-type wrapsErrors struct{}
+type wrapsErrors struct{ Itself bool }
 
 func (*wrapsErrors) AFact() {}
 
-// wrapping gives the functions that wrap an error, themselves or through one that they call.
+// wrapping gives the functions that wrap an error, themselves or through one that they call, and
+// the errors that their own package wraps by name.
 var wrapping = &analysis.Analyzer{
 	Name:       "wrapping",
 	Doc:        "record which functions wrap errors",
 	FactTypes:  []analysis.Fact{new(wrapsErrors)},
-	ResultType: reflect.TypeFor[map[types.Object]bool](),
+	ResultType: reflect.TypeFor[map[types.Object]*wrapsErrors](),
 	Run:        findWrappers,
 }
 
 func findWrappers(pass *analysis.Pass) (any, error) {
-	wrappers := map[types.Object]bool{}
+	wrappers := map[types.Object]*wrapsErrors{}
 	// The standard library documents which of its errors come wrapped.
 	if isStandard(pass, pass.Pkg) {
 		return wrappers, nil
 	}
 	callers := map[types.Object][]types.Object{}
+	itself := map[types.Object]bool{}
 	var queue []types.Object
 	for _, file := range pass.Files {
 		for _, declaration := range file.Decls {
@@ -43,7 +45,10 @@ func findWrappers(pass *analysis.Pass) (any, error) {
 				if call, ok := node.(*ast.CallExpr); ok {
 					callee := typeutil.Callee(pass.TypesInfo, call)
 					callers[callee] = append(callers[callee], self)
-					if wraps(call, callee) || callee != nil && pass.ImportObjectFact(callee, new(wrapsErrors)) {
+					if wraps(call, callee) {
+						itself[self] = true
+						queue = append(append(queue, self), ownNames(pass, call)...)
+					} else if callee != nil && pass.ImportObjectFact(callee, new(wrapsErrors)) {
 						queue = append(queue, self)
 					}
 				}
@@ -51,16 +56,27 @@ func findWrappers(pass *analysis.Pass) (any, error) {
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		if function := queue[0]; function != nil && !wrappers[function] {
-			wrappers[function] = true
-			pass.ExportObjectFact(function, new(wrapsErrors))
+		if function := queue[0]; function != nil && wrappers[function] == nil {
+			wrappers[function] = &wrapsErrors{itself[function]}
+			pass.ExportObjectFact(function, wrappers[function])
 			queue = append(queue, callers[function]...)
 		}
 	}
 	for _, fact := range pass.AllObjectFacts() {
-		wrappers[fact.Object] = true
+		wrappers[fact.Object] = fact.Fact.(*wrapsErrors)
 	}
 	return wrappers, nil
+}
+
+func ownNames(pass *analysis.Pass, call *ast.CallExpr) (named []types.Object) {
+	for node := range ast.Preorder(call) {
+		name, _ := node.(*ast.Ident)
+		object := pass.TypesInfo.Uses[name]
+		if _, isFunction := object.(*types.Func); !isFunction && isGlobal(object) && object.Pkg() == pass.Pkg {
+			named = append(named, object)
+		}
+	}
+	return named
 }
 
 func wraps(call *ast.CallExpr, callee types.Object) bool {
