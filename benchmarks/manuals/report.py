@@ -52,7 +52,7 @@ async def check_page(expected: Expected, document: Document) -> list[Result]:
     results = [*comparison.signatures(), *comparison.notes(), *comparison.code()]
     anchors = [(name, n) for n, entry in enumerate(expected.entries) for name in entry.anchors]
     for anchor, number in evenly(anchors, _MOST_ANCHORS_OF_A_PAGE):
-        section = await section_at_fragment(document, quote(anchor, safe="%/:(),"))
+        section = section_at_fragment(document, quote(anchor, safe="%/:(),"))
         fault = "not found"
         if section.heading is not None:
             fault = comparison.section_fault(number, section.start, section.end)

@@ -51,3 +51,5 @@ class Document:
     warnings: tuple[str, ...] = ()
     # The start and end of what each anchor marks, unless that is just a heading's section.
     places: dict[str, tuple[int, int]] = field(default_factory=dict)
+    # The language of a source or data file, such as "go" or "json". Empty for Markdown and prose.
+    syntax: str = ""

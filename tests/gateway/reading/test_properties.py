@@ -61,7 +61,7 @@ def test_passages_keep_to_the_budget_and_stand_at_their_offsets(
     document = page.document
 
     async def ask():
-        section = await section_named(document, "Chosen") if in_section else whole_page(document)
+        section = section_named(document, "Chosen") if in_section else whole_page(document)
         return section, *await answer_from_page(query, page, section, budget)
 
     section, reply, passages = asyncio.run(ask())

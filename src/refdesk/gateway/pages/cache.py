@@ -13,7 +13,7 @@ from refdesk.common.version import __version__
 
 # Raise this when a cached model changes shape. The release is in the key as well, because a new
 # one may convert pages differently.
-_FORMAT_VERSION = 3
+_FORMAT_VERSION = 4
 _MEMORY_LIMIT_BYTES = 64_000_000
 _ENTRY_OVERHEAD_BYTES = 1000
 

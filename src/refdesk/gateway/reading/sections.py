@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from refdesk.common.document import MOST_HEADINGS, Document, Heading
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.threads import checkpoint
 from refdesk.gateway.reading.names import (
     Test,
     exact_tests,
@@ -20,7 +21,6 @@ from refdesk.gateway.reading.names import (
     words_of,
 )
 from refdesk.gateway.reading.outline import shortened
-from refdesk.gateway.reading.pace import Pace
 from refdesk.gateway.reading.signatures import anchored_path, declared_path, split_path
 
 PATH_SEPARATOR = " > "
@@ -51,7 +51,7 @@ def encloses(outer: Heading, inner: Heading) -> bool:
     return outer.level < inner.level or inner.end is not None
 
 
-async def section_at_fragment(document: Document, fragment: str) -> Section:
+def section_at_fragment(document: Document, fragment: str) -> Section:
     """The whole page, unless `fragment` is an anchor or spells a heading's text."""
     anchor = unquote(fragment).partition(":~:")[0]
     folded = letters_of(anchor)
@@ -68,31 +68,31 @@ async def section_at_fragment(document: Document, fragment: str) -> Section:
         ),
         *text_tests(anchor),
     ]
-    numbers = await _first_to_match(document.headings, range(len(document.headings)), tests)
+    numbers = _first_to_match(document.headings, range(len(document.headings)), tests)
     if numbers:
         return _section(document, numbers[:1])
     return _place_in_any_case(document, anchor) or whole_page(document)
 
 
-async def section_named(document: Document, name: str) -> Section:
+def section_named(document: Document, name: str) -> Section:
     """`name` may be a path, as in "Options > timeout". Raises `not_found` with near names."""
     headings = document.headings
     everywhere = range(len(headings))
     anchor = name.removeprefix("#")
-    numbers = await _first_to_match(headings, everywhere, exact_tests(name))
+    numbers = _first_to_match(headings, everywhere, exact_tests(name))
     # A plain word is more often meant for a heading than for an id that happens to spell it.
     place = None if numbers else _place(document, [anchor]) or _place_in_any_case(document, anchor)
     if place and not name.isalpha():
         return place
-    numbers = numbers or await _first_to_match(headings, everywhere, name_tests(name))
-    numbers = numbers or await _members_named(document, name)
+    numbers = numbers or _first_to_match(headings, everywhere, name_tests(name))
+    numbers = numbers or _members_named(document, name)
     if not numbers and (place := place or _place_of_member(document, name)):
         return place
-    numbers = numbers or await _first_to_match(headings, everywhere, opening_tests(name))
+    numbers = numbers or _first_to_match(headings, everywhere, opening_tests(name))
     if not numbers and PATH_SEPARATOR in name:
-        numbers = await _follow_path(document, name.split(PATH_SEPARATOR))
+        numbers = _follow_path(document, name.split(PATH_SEPARATOR))
     if not numbers:
-        raise await _miss(headings, name)
+        raise _miss(headings, name)
     return _section(document, numbers)
 
 
@@ -121,7 +121,7 @@ def _place_of_member(document: Document, name: str) -> Section | None:
     return _place(document, named) if len({document.places[x] for x in named}) == 1 else None
 
 
-async def _members_named(document: Document, name: str) -> list[int]:
+def _members_named(document: Document, name: str) -> list[int]:
     """For `Kettle.boil` where the signature says only `boil`, and a heading above it `Kettle`."""
     path = split_path(name)
     if len(path) < 2:
@@ -129,7 +129,6 @@ async def _members_named(document: Document, name: str) -> list[int]:
     owner, member = letters_of(path[-2]), path[-1].casefold()
     numbers: list[int] = []
     above: list[Heading] = []
-    pace = Pace()
     for number, heading in enumerate(document.headings):
         while above and not encloses(above[-1], heading):
             above.pop()
@@ -140,8 +139,7 @@ async def _members_named(document: Document, name: str) -> list[int]:
             if any(owner in map(letters_of, _IDENTIFIER.findall(title)) for title in titles):
                 numbers.append(number)
         above = [*above[-_DEEPEST_OWNER:], heading]
-        if pace.is_due():
-            await pace.pause()
+        checkpoint()
     return numbers
 
 
@@ -151,13 +149,13 @@ def _own_name(heading: Heading) -> str:
     return path[-1] if path else heading.text
 
 
-async def _follow_path(document: Document, names: list[str]) -> list[int]:
+def _follow_path(document: Document, names: list[str]) -> list[int]:
     headings = document.headings
     candidates: Sequence[int] = range(len(headings))
     numbers: list[int] = []
     for name in names:
         tests = exact_tests(name) + name_tests(name) + opening_tests(name)
-        numbers = await _first_to_match(headings, candidates, tests)
+        numbers = _first_to_match(headings, candidates, tests)
         if not numbers:
             break
         candidates = [
@@ -166,18 +164,16 @@ async def _follow_path(document: Document, names: list[str]) -> list[int]:
     return numbers
 
 
-async def _first_to_match(
+def _first_to_match(
     headings: Sequence[Heading], numbers: Sequence[int], tests: list[Test]
 ) -> list[int]:
     """The headings that pass the first test that any passes."""
-    pace = Pace()
     for test in tests:
         passed = []
         for number in numbers:
             if test(headings[number]):
                 passed.append(number)
-            if pace.is_due():
-                await pace.pause()
+            checkpoint()
         if passed:
             return passed
     return []
@@ -202,11 +198,11 @@ def _numbers_under(headings: Sequence[Heading], outer: int) -> range:
     return range(outer + 1, len(headings))
 
 
-async def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
+def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
     if not headings:
         message = "The page has no headings. Use 'query' to find a part of it."
         return RefdeskError(Code.NOT_FOUND, message)
-    pace, wanted = Pace(), " ".join(words_of(name))
+    wanted = " ".join(words_of(name))
     likeness: dict[str, float] = {}
     for heading in headings:
         words = " ".join(words_of(heading.text))
@@ -214,8 +210,7 @@ async def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
         called = [fuzz.ratio(wanted, " ".join(words_of(".".join(x)))) for x in (path, path[-1:])]
         whole = max([fuzz.ratio(wanted, words), *called])
         likeness[shortened(heading.text)] = whole + fuzz.partial_ratio(wanted, words) / 2
-        if pace.is_due():
-            await pace.pause()
+        checkpoint()
     nearest = sorted(likeness, key=likeness.__getitem__, reverse=True)[:_SUGGESTIONS]
     listed = ", ".join(f'"{text}"' for text in nearest)
     message = (

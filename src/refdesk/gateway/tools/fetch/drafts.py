@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from refdesk.common.document import Heading
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import Page
+from refdesk.common.threads import in_thread
 from refdesk.common.urls import route_of
 from refdesk.gateway.pages.store import Fetched
-from refdesk.gateway.reading.answers import answer_from_page
 from refdesk.gateway.reading.cut import DEFAULT_BUDGET_CHARS
 from refdesk.gateway.reading.outline import choose_outline, headings_within, shortened
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Call
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
-from refdesk.gateway.tools.fetch.budgets import Chars, query_budget, share
+from refdesk.gateway.tools.fetch.budgets import Chars, share
 from refdesk.gateway.tools.fetch.part import Part, find_part
-from refdesk.gateway.tools.fetch.results import PageResult, PassagePlace
+from refdesk.gateway.tools.fetch.question import add_answer
+from refdesk.gateway.tools.fetch.results import PageResult
 
 # With its key and the warning that it is incomplete, an outline stays under 5,000.
 OUTLINE_BUDGET_CHARS = 4800
@@ -64,6 +65,7 @@ class Drafts:
     """The drafts of one call."""
 
     def __init__(self, call: Call, arguments: FetchArguments) -> None:
+        self._backends = call.backends
         self._pages = call.backends.pages
         self._settings = call.backends.settings
         self._arguments = arguments
@@ -113,11 +115,11 @@ class Drafts:
 
     async def _read(self, url: str, fetched: Fetched) -> Draft:
         page, document, arguments = fetched.page, fetched.page.document, self._arguments
-        part = await find_part(page, url, arguments)
+        part = await _part_of(page, url, arguments)
         section = part.section
         result = _without_text(url, fetched, part, arguments)
         if arguments.query:
-            await _add_passages(result, page, part, arguments.query, query_budget(arguments))
+            await add_answer(result, self._backends, fetched, section, arguments)
         text_chars = len(result.text or "") if arguments.query else section.end - part.start
         size = Chars(text_chars, len(document.raw_html or ""))
         headings = headings_within(document.headings, section.start, section.end)
@@ -135,6 +137,13 @@ class Drafts:
             has_lost_fragment=bool(url.partition("#")[2]) and not is_found,
             uncached=fetched if page.freshness.no_store else None,
         )
+
+
+async def _part_of(page: Page, url: str, arguments: FetchArguments) -> Part:
+    """Only looking for a name is worth a thread."""
+    if arguments.section or "#" in url:
+        return await in_thread(find_part, page, url, arguments)
+    return find_part(page, url, arguments)
 
 
 def _without_text(url: str, fetched: Fetched, part: Part, arguments: FetchArguments) -> PageResult:
@@ -157,17 +166,3 @@ def _without_text(url: str, fetched: Fetched, part: Part, arguments: FetchArgume
         places = ", ".join(f'"{shortened(x.text)}" at offset {x.offset}' for x in namesakes)
         result.warn(f"Other sections match that name too: {places}.")
     return result
-
-
-async def _add_passages(
-    result: PageResult, page: Page, part: Part, query: str, budget: int
-) -> None:
-    result.text, passages = await answer_from_page(query, page, part.section, budget)
-    result.passages = [
-        PassagePlace(heading=passage.heading, offset=passage.start, length=len(passage.text))
-        for passage in passages
-    ]
-    result.total_chars = len(page.document.text)
-    if not passages:
-        place = "section" if part.section.heading else "page"
-        result.warn(f"Nothing in the {place} matches the query. Try other words, or no query.")

@@ -16,7 +16,7 @@ class Part(NamedTuple):
     start: int
 
 
-async def find_part(page: Page, url: str, arguments: FetchArguments) -> Part:
+def find_part(page: Page, url: str, arguments: FetchArguments) -> Part:
     """Raises `RefdeskError`."""
     if arguments.revision and arguments.revision.lower() != page.revision:
         raise RefdeskError(
@@ -25,9 +25,9 @@ async def find_part(page: Page, url: str, arguments: FetchArguments) -> Part:
             {"revision": page.revision},
         )
     if arguments.section:
-        section = await section_named(page.document, arguments.section)
+        section = section_named(page.document, arguments.section)
     else:
-        section = await section_at_fragment(page.document, urlsplit(url).fragment)
+        section = section_at_fragment(page.document, urlsplit(url).fragment)
     start = arguments.offset or section.start
     if not section.start <= start <= section.end:
         raise RefdeskError(Code.TOOL_ERROR, _bad_offset(section))

@@ -25,7 +25,8 @@ def present(drafts: list[Draft], arguments: FetchArguments) -> None:
             result.truncated = budget.raw_html < draft.size.raw_html or None
         if not arguments.query:
             _add_piece(draft, budget.text)
-        if result.passages == [] or (result.next_offset and part.start == part.section.start):
+        found_nothing = result.passages == [] and len(drafts) == 1
+        if found_nothing or (result.next_offset and part.start == part.section.start):
             wanting_outline.append(draft)
         if result.next_offset and not part.start and draft.has_lost_fragment:
             result.warn("The #fragment is not in the text, so this is the page's top. Try 'query'.")

@@ -18,6 +18,11 @@ class PassagePlace(Result):
     length: int
 
 
+class SeeAlso(Result):
+    heading: str
+    offset: int
+
+
 class PageResult(Result):
     success: bool = True
     url: str | None = None
@@ -27,6 +32,7 @@ class PageResult(Result):
     section: str | None = None
     text: str | None = None
     passages: list[PassagePlace] | None = None
+    see_also: list[SeeAlso] | None = None
     raw_html: str | None = None
     truncated: bool | None = None
     total_chars: int | None = None
