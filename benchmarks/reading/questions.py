@@ -1,7 +1,13 @@
 """The model-labelled questions, and what counts as an answer.
 
-In `questions/*.txt`, `@ PACKAGE PATH` names a page under /usr/share in a Debian package. Each line
-after it is `QUESTION => PHRASE`, with ` | ` between phrases when several places answer it.
+In `questions/*/*.txt`, `@ PACKAGE PATH` names a page under /usr/share in a Debian package. Each
+line after it is `KIND: QUESTION => PHRASE`, with ` | ` between phrases when several places answer.
+
+A `name` question holds a likely identifier, and a `plain` one avoids the page's words. They
+alternate over twenty evenly spaced passages of each page. `other` questions are in their page's
+language. `mixed` ones were freely chosen, and are only for tuning.
+
+Do not read the questions in `held-out`, or their misses, while changing the ranking.
 """
 
 import functools
@@ -18,8 +24,7 @@ class Question:
     path: str
     text: str
     phrases: tuple[str, ...]
-    held_out: bool
-    is_english: bool
+    kind: str
 
     def is_answered_by(self, reply: str) -> bool:
         letters = letters_of(reply)
@@ -32,25 +37,14 @@ def letters_of(markdown: str) -> str:
     return re.sub(r"[\W_]+", "", _LINK_TARGET.sub("", markdown).replace("<br>", "")).casefold()
 
 
-def load_questions() -> list[Question]:
-    """Every third question of a file is held out of tuning, so add new ones at a file's end."""
+def load_questions(folder: str) -> list[Question]:
     questions = []
-    for file in sorted(Path(__file__).with_name("questions").glob("*.txt")):
-        number = 0
+    for file in sorted((Path(__file__).with_name("questions") / folder).glob("*.txt")):
         for line in file.read_text(encoding="utf-8").splitlines():
             if line.startswith("@ "):
                 _, package, path = line.split()
                 continue
-            number += 1
-            text, phrases = line.split(" => ")
-            questions.append(
-                Question(
-                    package,
-                    path,
-                    text,
-                    tuple(phrases.split(" | ")),
-                    held_out=number % 3 == 0,
-                    is_english=file.stem != "translated",
-                )
-            )
+            kind, _, labelled = line.partition(": ")
+            text, phrases = labelled.split(" => ", 1)
+            questions.append(Question(package, path, text, tuple(phrases.split(" | ")), kind))
     return questions
