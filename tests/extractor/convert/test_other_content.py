@@ -71,7 +71,7 @@ def test_what_cannot_be_read_is_refused_with_its_cause(body, content_type, cause
 @pytest.mark.parametrize(
     ("text", "content_type", "path"),
     [
-        ('{"id": 12345678901234567890}', "application/json", "x"),
+        ("[12345678901234567890]", "application/json", "x"),
         ("<html>shown as source</html>\r\n", "text/plain", "x.html"),
         ("# a comment\nprint('é')\n", "application/octet-stream", "x.py"),
         ("<project><feedback/></project>", "application/xml", "pom.xml"),

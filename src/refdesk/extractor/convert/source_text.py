@@ -1,18 +1,23 @@
-"""Pass text through unchanged, and find the headings of Markdown, reStructuredText and RFCs."""
+"""Pass text through unchanged, and find its headings."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice, pairwise
 from pathlib import PurePosixPath
 
 from refdesk.common.document import MOST_HEADINGS, Document, Heading, Metadata
+from refdesk.common.releases import release_in, release_lines
 from refdesk.extractor.convert.numbered_sections import numbered_titles, section_anchor
+from refdesk.extractor.convert.structure import convert_structured
+from refdesk.extractor.convert.structure.syntaxes import syntax_of
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 _PROSE_SUFFIXES = ("", ".txt", ".text", ".rst", ".rest")
 _PROSE_TYPES = ("", "text/plain", "text/x-rst", "application/octet-stream")
-_SOURCE_NAMES = ("makefile", "dockerfile", "gemfile", "requirements.txt", "robots.txt")
+_SOURCE_NAMES = ("requirements.txt", "robots.txt")
+_CHANGELOG_NAME = re.compile(r"change|news|history|release")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?=\w+:).*?\n---[ \t]*\r?\n", re.S)
 _FENCE = re.compile(r"\s*(?:[-*+] +|\d+\. +)?(`{3,}+(?!.*`)|~{3,})")
@@ -34,18 +39,32 @@ Title = tuple[int, int, str]
 
 def convert_source_text(text: str, media_type: str, url: str) -> Document:
     file = PurePosixPath(re.sub(r"^\w+://[^/]*|[?#].*", "", url).lower())
-    titles: Iterator[Title] = iter(())
     if "markdown" in media_type or file.suffix in _MARKDOWN_SUFFIXES:
-        titles = _markdown_titles(text)
-    elif media_type in _PROSE_TYPES and file.suffix in _PROSE_SUFFIXES:
+        document = convert_markdown(text)
+    elif syntax := syntax_of(text, media_type, file):
+        document = convert_structured(text, syntax)
+    else:
+        document = _plain_document(text, media_type, file)
+    return replace(document, is_verbatim=True)
+
+
+def _plain_document(text: str, media_type: str, file: PurePosixPath) -> Document:
+    titles: Iterator[Title] = iter(())
+    if media_type in _PROSE_TYPES and file.suffix in _PROSE_SUFFIXES:
         if _RFC_HEADER.search(text[:_HEADER_CHARS]) and (sections := _rfc_sections(text)):
             return Document(text, headings=sections)
         is_rst = file.suffix.startswith(".r") or ".rst" in file.suffixes or "\n.. " in text
         if is_rst or "rst" in media_type:
             titles = _rst_titles(text)
-        elif file.name not in _SOURCE_NAMES and not text.startswith("#!"):
+        elif file.name not in _SOURCE_NAMES:
             titles = _markdown_titles(text)
-    return _document(text, titles)
+    document = _document(text, titles)
+    if _CHANGELOG_NAME.search(file.name):
+        lines = release_lines(text)
+        if len(lines) > 2 * sum(bool(release_in(x.text)) for x in document.headings):
+            titles = ((offset, 2, line.strip("=#*- ")) for offset, line in lines)
+            return _document(text, titles)
+    return document
 
 
 def convert_markdown(text: str) -> Document:
