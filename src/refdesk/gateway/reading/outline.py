@@ -17,11 +17,19 @@ _ENTRY_CHARS = len('{"heading": , "level": 1, "offset": 12345678}, ')
 _offset_of = attrgetter("offset")
 
 
+class PathHeading(Heading):
+    """A heading whose text is a whole path, which `section` would not accept if shortened."""
+
+
 def shortened(text: str) -> str:
     """`section` accepts the result in place of the full heading."""
     if len(text) <= _LONGEST_HEADING_CHARS:
         return text
     return text[: _LONGEST_HEADING_CHARS - 1].rstrip() + ELLIPSIS
+
+
+def spelled(heading: Heading) -> str:
+    return heading.text if isinstance(heading, PathHeading) else shortened(heading.text)
 
 
 def headings_within(headings: Sequence[Heading], start: int, end: int) -> Sequence[Heading]:
@@ -51,4 +59,4 @@ def choose_outline(headings: Sequence[Heading], budget: int) -> list[Heading]:
 
 
 def _json_chars(heading: Heading) -> int:
-    return len(to_json(shortened(heading.text)).decode())
+    return len(to_json(spelled(heading)).decode())

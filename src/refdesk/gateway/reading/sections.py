@@ -20,7 +20,7 @@ from refdesk.gateway.reading.names import (
     text_tests,
     words_of,
 )
-from refdesk.gateway.reading.outline import shortened
+from refdesk.gateway.reading.outline import PathHeading, shortened
 from refdesk.gateway.reading.signatures import anchored_path, declared_path, split_path
 
 PATH_SEPARATOR = " > "
@@ -30,17 +30,36 @@ _DEEPEST_OWNER = 8
 _IDENTIFIER = re.compile(r"[\w$]+")
 
 
+class Excerpt(NamedTuple):
+    """A stretch of the page. With `has_label`, its name is written above it."""
+
+    name: str
+    start: int
+    end: int
+    has_label: bool = False
+
+
 class Section(NamedTuple):
-    """`heading` is None for the whole page. `namesakes` also answer to the name asked for."""
+    """`heading` is None for the whole page. `namesakes` also answer to the name asked for.
+
+    `excerpts` are further parts of the section from elsewhere in the page. None of them overlap.
+    """
 
     heading: Heading | None
     start: int
     end: int
     namesakes: tuple[Heading, ...] = ()
+    excerpts: tuple[Excerpt, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def whole_page(document: Document) -> Section:
     return Section(None, 0, len(document.text))
+
+
+def named_span(name: str, start: int, end: int) -> Section:
+    """A section that has no heading in the page."""
+    return Section(PathHeading(name, _BELOW_ALL, start, (), end), start, end)
 
 
 def encloses(outer: Heading, inner: Heading) -> bool:

@@ -4,17 +4,20 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from refdesk.common.document import Heading
+from refdesk.common.document import Document, Heading
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import Page
 from refdesk.common.threads import in_thread
 from refdesk.common.urls import route_of
 from refdesk.gateway.pages.store import Fetched
 from refdesk.gateway.reading.cut import DEFAULT_BUDGET_CHARS
-from refdesk.gateway.reading.outline import choose_outline, headings_within, shortened
+from refdesk.gateway.reading.forms.paths import outline_headings
+from refdesk.gateway.reading.outline import choose_outline, headings_within, shortened, spelled
+from refdesk.gateway.reading.sections import Section
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Call
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
 from refdesk.gateway.tools.fetch.budgets import Chars, share
+from refdesk.gateway.tools.fetch.joined import Joined
 from refdesk.gateway.tools.fetch.part import Part, find_part
 from refdesk.gateway.tools.fetch.question import add_answer
 from refdesk.gateway.tools.fetch.results import PageResult
@@ -22,6 +25,7 @@ from refdesk.gateway.tools.fetch.results import PageResult
 # With its key and the warning that it is incomplete, an outline stays under 5,000.
 OUTLINE_BUDGET_CHARS = 4800
 _HEADINGS_KEPT_WHOLE = 1000
+_MOST_NAMED = 5
 # Finding a tidy cut looks a little way past the budget.
 _CUT_MARGIN_CHARS = 1000
 # A page that came just before the deadline still gets this long to be read.
@@ -33,8 +37,8 @@ class Draft:
     """A result that still lacks its cut.
 
     `size` is that of the part asked for, and `room` the most of it that the reply may yet take.
-    `text` begins at `text_offset` of the page's text. `uncached` is set for a page that is cached
-    only if it is cut.
+    `text` begins at `text_offset` of the page's text, or is the part's excerpts, joined.
+    `uncached` is set for a page that is cached only if it is cut.
     """
 
     result: PageResult
@@ -120,18 +124,24 @@ class Drafts:
         result = _without_text(url, fetched, part, arguments)
         if arguments.query:
             await add_answer(result, self._backends, fetched, section, arguments)
-        text_chars = len(result.text or "") if arguments.query else section.end - part.start
+        text, text_offset, text_chars = document.text, 0, section.end - part.start
+        if arguments.query:
+            text, text_chars = "", len(result.text or "")
+        elif part.excerpts:
+            text, text_offset = Joined(part.excerpts).text(document.text), part.start
+            text_chars = len(text)
         size = Chars(text_chars, len(document.raw_html or ""))
-        headings = headings_within(document.headings, section.start, section.end)
-        is_found = section.heading or (page.via == "browser" and route_of(url))
+        # Only the first piece of a part has an outline.
+        headings = await _headings_of(document, section) if part.start == section.start else ()
+        is_found = section.heading or section.warnings or (page.via == "browser" and route_of(url))
         return Draft(
             result=result,
             part=part,
             size=size,
             room=size,
             page_chars=len(document.text),
-            text="" if arguments.query else document.text,
-            text_offset=0,
+            text=text,
+            text_offset=text_offset,
             headings=headings,
             heading_count=len(headings),
             has_lost_fragment=bool(url.partition("#")[2]) and not is_found,
@@ -146,6 +156,12 @@ async def _part_of(page: Page, url: str, arguments: FetchArguments) -> Part:
     return find_part(page, url, arguments)
 
 
+async def _headings_of(document: Document, section: Section) -> Sequence[Heading]:
+    if document.syntax:
+        return await in_thread(outline_headings, document, section.start, section.end)
+    return headings_within(document.headings, section.start, section.end)
+
+
 def _without_text(url: str, fetched: Fetched, part: Part, arguments: FetchArguments) -> PageResult:
     page, document = fetched.page, fetched.page.document
     result = PageResult(
@@ -157,12 +173,18 @@ def _without_text(url: str, fetched: Fetched, part: Part, arguments: FetchArgume
         via=page.via,
         cached=fetched.cached,
         revision=page.revision,
-        warnings=list(document.warnings) or None,
+        warnings=[*document.warnings, *part.section.warnings] or None,
     )
     if heading := part.section.heading:
-        result.section = shortened(heading.text)
+        result.section = spelled(heading)
         result.total_chars = len(document.text)
     if namesakes := part.section.namesakes:
-        places = ", ".join(f'"{shortened(x.text)}" at offset {x.offset}' for x in namesakes)
+        places = ", ".join(f'"{spelled(x)}" at offset {x.offset}' for x in namesakes)
         result.warn(f"Other sections match that name too: {places}.")
+    if arguments.query and part.excerpts:
+        others = ", ".join(shortened(x.name) for x in part.excerpts[1:_MOST_NAMED])
+        result.warn(
+            f"'query' searched only offsets {part.section.start} to {part.section.end}, and not "
+            f"the section's other parts, such as {others}. Leave out 'query' or 'section'."
+        )
     return result

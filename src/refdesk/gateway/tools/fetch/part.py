@@ -5,15 +5,20 @@ from urllib.parse import urlsplit
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import Page
-from refdesk.gateway.reading.sections import Section, section_at_fragment, section_named
+from refdesk.gateway.reading.forms import find_fragment, find_section
+from refdesk.gateway.reading.sections import Excerpt, Section
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
 
 
 class Part(NamedTuple):
-    """The text wanted runs from `start` to the end of `section`."""
+    """The text wanted runs from `start` to the end of `section`.
+
+    If the section is in several places, `excerpts` are what is left of it from `start` on.
+    """
 
     section: Section
     start: int
+    excerpts: tuple[Excerpt, ...] = ()
 
 
 def find_part(page: Page, url: str, arguments: FetchArguments) -> Part:
@@ -25,13 +30,24 @@ def find_part(page: Page, url: str, arguments: FetchArguments) -> Part:
             {"revision": page.revision},
         )
     if arguments.section:
-        section = section_named(page.document, arguments.section)
+        section = find_section(page.document, arguments.section)
     else:
-        section = section_at_fragment(page.document, urlsplit(url).fragment)
+        section = find_fragment(page.document, urlsplit(url).fragment)
     start = arguments.offset or section.start
+    if section.excerpts:
+        return Part(section, start, _excerpts_from(section, start))
     if not section.start <= start <= section.end:
         raise RefdeskError(Code.TOOL_ERROR, _bad_offset(section))
     return Part(section, start)
+
+
+def _excerpts_from(section: Section, start: int) -> tuple[Excerpt, ...]:
+    excerpts = (Excerpt("", section.start, section.end), *section.excerpts)
+    for number, excerpt in enumerate(excerpts):
+        if excerpt.start <= start < excerpt.end:
+            has_label = excerpt.has_label and start == excerpt.start
+            return excerpt._replace(start=start, has_label=has_label), *excerpts[number + 1 :]
+    raise RefdeskError(Code.TOOL_ERROR, _bad_offset(section))
 
 
 def _bad_offset(section: Section) -> str:

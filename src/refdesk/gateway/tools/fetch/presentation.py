@@ -1,11 +1,12 @@
 """Cuts the drafts of one call to their shares of its budget."""
 
 from refdesk.gateway.reading.cut import piece_end
-from refdesk.gateway.reading.outline import choose_outline, shortened
+from refdesk.gateway.reading.outline import choose_outline, spelled
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
 from refdesk.gateway.tools.fetch.budgets import Chars, share
 from refdesk.gateway.tools.fetch.drafts import OUTLINE_BUDGET_CHARS, Draft
+from refdesk.gateway.tools.fetch.joined import Joined
 from refdesk.gateway.tools.fetch.results import OutlineEntry
 
 _REPLY_IS_FULL = (
@@ -44,19 +45,24 @@ def _got_less_than_asked(size: Chars, budget: Chars, limit: int | None) -> bool:
 def _add_piece(draft: Draft, budget: int) -> None:
     result, text = draft.result, draft.text
     start = draft.part.start - draft.text_offset
-    end = start + budget
-    if budget < draft.size.text:
+    if budget >= draft.size.text:
+        result.text = text[start : start + budget]
+        return
+    result.truncated = True
+    result.total_chars = draft.page_chars
+    if draft.part.excerpts:
+        result.text, result.next_offset, warning = Joined(draft.part.excerpts).cut(text, budget)
+        if warning:
+            result.warn(warning)
+    else:
         end = piece_end(text, start, budget)
-        result.truncated = True
-        result.total_chars = draft.page_chars
-        result.next_offset = draft.text_offset + end
-    result.text = text[start:end]
+        result.text, result.next_offset = text[start:end], draft.text_offset + end
 
 
 def _add_outline(draft: Draft, budget: int, is_alone: bool) -> None:
     chosen = choose_outline(draft.headings, budget)
     draft.result.outline = [
-        OutlineEntry(heading=shortened(heading.text), level=heading.level, offset=heading.offset)
+        OutlineEntry(heading=spelled(heading), level=heading.level, offset=heading.offset)
         for heading in chosen
     ]
     # In a batch the warnings would take as much room as the outlines.
