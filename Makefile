@@ -11,14 +11,14 @@ $(error Pass WCXB=FOLDER, the dev folder of a clone of WCXB. See "Retraining" in
 endif
 endif
 
-.PHONY: run test lint check test-stack test-clients test-sites docs constraints go-modules
+.PHONY: run test lint check test-stack test-clients test-sites docs constraints go-modules model
 .PHONY: bench bench-extraction bench-manuals bench-reading bench-go train
 
 run: .venv/installed
 	$(BIN)/refdesk serve
 
 # Many tests start a process, which is quicker from bytecode, and then wait for it.
-test: .venv/installed go-modules
+test: .venv/installed go-modules model
 	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
@@ -63,7 +63,7 @@ bench-manuals: .venv/installed-bench
 	$(BIN)/python -m benchmarks.manuals --held-out --peers
 	$(BIN)/python -m benchmarks.documents --peers
 
-bench-reading: .venv/installed-bench
+bench-reading: .venv/installed-bench model
 	$(BIN)/python -m benchmarks.reading
 
 bench-go: .venv/installed-bench
@@ -76,16 +76,20 @@ train: .venv/installed-bench
 go-modules:
 	if command -v go >/dev/null; then go -C $(LINTER) mod download; fi
 
+# Likewise the embedding model. GODOC_URL only keeps the Go tools from being built too.
+model: .venv/installed
+	-REFDESK_MODEL_DIR=.venv/model GODOC_URL=http://localhost $(BIN)/refdesk prepare
+
 constraints: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml --group dev --group stack --group bench -o constraints.txt
+		pyproject.toml --extra semantic --group dev --group stack --group bench -o constraints.txt
 
 $(UV):
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c constraints.txt uv
 
 .venv/installed: pyproject.toml constraints.txt | $(UV)
-	$(INSTALL) -e . --group dev
+	$(INSTALL) -e '.[semantic]' --group dev
 	touch $@
 
 .venv/installed-%: .venv/installed

@@ -26,7 +26,9 @@ x-trust: &trust
 
 x-build: &build
   context: .
-  args: [HTTP_PROXY, HTTPS_PROXY, NO_PROXY, http_proxy, https_proxy, no_proxy, REFDESK_CA_BUNDLE]
+  args:
+    [HTTP_PROXY, HTTPS_PROXY, NO_PROXY, http_proxy, https_proxy, no_proxy, REFDESK_CA_BUNDLE,
+     HF_ENDPOINT, HF_HUB_DISABLE_XET, HF_HUB_ETAG_TIMEOUT]
   secrets: [ca-bundle]
 
 services:

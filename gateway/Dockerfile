@@ -13,10 +13,13 @@ RUN pip install --no-cache-dir -c constraints.txt uv && uv venv /app
 RUN uv pip install -c constraints.txt --group gateway
 COPY . .
 RUN uv pip install --no-deps .
+# An image that could not reach the model's hub ranks by words, and `refdesk doctor` says so.
+ARG HF_ENDPOINT HF_HUB_DISABLE_XET HF_HUB_ETAG_TIMEOUT
+RUN REFDESK_MODEL_DIR=/app/model /app/bin/refdesk prepare || true
 
 FROM ${PYTHON_IMAGE}
 COPY --from=build /app /app
-ENV PATH=/app/bin:$PATH PORT=8000
+ENV PATH=/app/bin:$PATH PORT=8000 REFDESK_MODEL_DIR=/app/model
 USER 10001:10001
 EXPOSE 8000
 HEALTHCHECK --interval=5s --timeout=5s --start-period=60s \

@@ -1,7 +1,6 @@
 """Measure what real manuals lose: signatures, notes, version labels, anchors and code."""
 
 import argparse
-import asyncio
 import tempfile
 from pathlib import Path
 
@@ -42,7 +41,7 @@ def main() -> None:
     if arguments.peers:
         report_peers(manuals, directory)
     else:
-        asyncio.run(report(manuals, directory, arguments.failures))
+        report(manuals, directory, arguments.failures)
 
 
 if __name__ == "__main__":

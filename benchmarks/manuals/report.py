@@ -27,14 +27,14 @@ _COLUMNS = {
 _Tally = Counter[tuple[Kind, bool]]
 
 
-async def report(manuals: Sequence[Manual], directory: Path, show_failures: bool) -> None:
+def report(manuals: Sequence[Manual], directory: Path, show_failures: bool) -> None:
     rows, tallies = [], []
     for manual in manuals:
         tally: _Tally = Counter()
         files = list(pages_of(manual, directory))
         for file in files:
             html = file.read_text(errors="replace")
-            for result in await check_page(read_page(html, manual.generator), _converted(file)):
+            for result in check_page(read_page(html, manual.generator), _converted(file)):
                 tally[result.kind, not result.fault] += 1
                 if result.fault and show_failures:
                     place = f"{file}#{result.anchor}".rstrip("#")
@@ -47,7 +47,7 @@ async def report(manuals: Sequence[Manual], directory: Path, show_failures: bool
     print_table("Share that is right (of how many)", header, rows)
 
 
-async def check_page(expected: Expected, document: Document) -> list[Result]:
+def check_page(expected: Expected, document: Document) -> list[Result]:
     comparison = Comparison(expected, document.text)
     results = [*comparison.signatures(), *comparison.notes(), *comparison.code()]
     anchors = [(name, n) for n, entry in enumerate(expected.entries) for name in entry.anchors]

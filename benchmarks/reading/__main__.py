@@ -2,54 +2,55 @@
 
 import argparse
 import asyncio
-import statistics
-import time
 from collections import defaultdict
-from collections.abc import Awaitable
 from pathlib import Path
-from unittest import mock
 
+from benchmarks.reading import costs
 from benchmarks.reading.baseline import PlainBm25
 from benchmarks.reading.desk import Desk, open_desk
 from benchmarks.reading.manuals import unpacked
 from benchmarks.reading.questions import Question, load_questions
 
-_BUDGET_CHARS = 2500
+_SHORT_CHARS, _DEFAULT_CHARS = 2500, 4000
 _OTHER_PAGES = 4
-_TIMED_PAGE = "doc/nodejs/api/fs.html"
-_TIMED_ROUNDS = 7
+# An entry of see_also counts if the answer is this near to its offset.
+_READ_ON_CHARS = 1500
+_MODEL = ".venv/model"
 
 
 async def _answers(desk: Desk, questions: list[Question], texts: dict[str, str]) -> None:
     peers = {path: PlainBm25(text) for path, text in texts.items()}
-    outcomes: defaultdict[str, list[tuple[Question, bool]]] = defaultdict(list)
+    table: defaultdict[str, defaultdict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    warned: dict[bool, list[bool]] = {True: [], False: []}
     for number, question in enumerate(questions):
         path, query = question.path, question.text
-        short = {"query": query, "max_content_chars": _BUDGET_CHARS}
-        # The questions and the synonyms have one author, which may flatter the synonyms.
-        with mock.patch("refdesk.gateway.reading.related._synonyms", dict):
-            without_synonyms = await desk.fetch(path, **short)
+        short = await desk.fetch(path, query=query, max_content_chars=_SHORT_CHARS)
+        usual = await desk.fetch(path, query=query)
         research = await desk.research(query, _search_results(question, number, texts))
+        leads = [texts[path][x["offset"] :][:_READ_ON_CHARS] for x in usual.get("see_also", ())]
         replies = {
-            "first 2,500 characters": texts[path][:_BUDGET_CHARS],
-            "plain BM25, 2,500": peers[path].answer(query, _BUDGET_CHARS),
-            "query, 2,500": (await desk.fetch(path, **short))["text"],
-            "query, 2,500, no synonyms.txt": without_synonyms["text"],
-            "query, default budget": (await desk.fetch(path, query=query))["text"],
+            "plain BM25, 2,500": peers[path].answer(query, _SHORT_CHARS),
+            "plain BM25, 4,000": peers[path].answer(query, _DEFAULT_CHARS),
+            "query, 2,500": short["text"],
+            "query, 4,000": usual["text"],
+            "query, 4,000, or see_also": "\n".join([usual["text"], *leads]),
             "web_research": "\n".join(
                 passage["text"] for passage in research["passages"] if passage["url"].endswith(path)
             ),
         }
         for name, reply in replies.items():
-            outcomes[name].append((question, question.is_answered_by(reply)))
-    print(f"{'The answer is in':<32}{'all':>16}{'English':>16}{'other':>16}")
-    for name, rows in outcomes.items():
-        groups = [
-            [hit for question, hit in rows if question.is_english in kinds]
-            for kinds in ((True, False), (True,), (False,))
-        ]
-        cells = (f"{statistics.mean(hits):.0%} ({sum(hits)}/{len(hits)})" for hits in groups)
-        print(f"{name:<32}" + "".join(f"{cell:>16}" for cell in cells))
+            table[name][question.kind].append(question.is_answered_by(reply))
+        if reply := {"name": short, "plain": usual}.get(question.kind):
+            is_warned = any(x.startswith(("Weak", "Nothing")) for x in reply.get("warnings", ()))
+            warned[question.is_answered_by(reply["text"])].append(is_warned)
+    print(f"{'The answer is in':<28}" + "".join(f"{x:>16}" for x in table["query, 4,000"]))
+    for name, row in table.items():
+        print(f"{name:<28}" + "".join(f"{_share(hits):>16}" for hits in row.values()))
+    print(f"With a warning: {_share(warned[False])} of wrong, {_share(warned[True])} of right")
+
+
+def _share(hits: list[bool]) -> str:
+    return f"{sum(hits) / (len(hits) or 1):.0%} ({sum(hits)}/{len(hits)})"
 
 
 def _search_results(question: Question, number: int, texts: dict[str, str]) -> list[str]:
@@ -63,52 +64,28 @@ def _search_results(question: Question, number: int, texts: dict[str, str]) -> l
     return results
 
 
-async def _noise(desk: Desk, paths: list[str]) -> None:
+async def _noise(desk: Desk, paths: set[str]) -> None:
     queries = Path(__file__).with_name("unrelated.txt").read_text(encoding="utf-8").splitlines()
     replies = [await desk.fetch(path, query=query) for path in paths for query in queries]
-    empty = sum(not reply["text"] for reply in replies)
-    print(f"\nUnrelated questions that get no passage: {empty}/{len(replies)}")
+    empty, warned = [not x["text"] for x in replies], ["warnings" in x for x in replies]
+    print(f"Unrelated questions: {_share(warned)} get a warning, {_share(empty)} no passage")
 
 
-async def _speed(desk: Desk, queries: list[str]) -> None:
-    fetches, first_queries, further_queries = [], [], []
-    for number in range(_TIMED_ROUNDS):
-        # Links resolve against the address, so each round has a text, and an index, of its own.
-        path = f"{_TIMED_PAGE}?round={number}"
-        fetches.append(await _seconds(desk.fetch(path)))
-        times = [await _seconds(desk.fetch(path, query=query)) for query in queries]
-        first_queries.append(times[0])
-        further_queries += times[1:]
-    fetch = statistics.median(fetches)
-    print(f"\nFirst fetch of Node's fs page: {fetch * 1000:.0f} ms")
-    for name, times in (
-        ("First query, which builds the index", first_queries),
-        ("A further query", further_queries),
-    ):
-        median = statistics.median(times)
-        print(f"{name}: {median * 1000:.1f} ms, {median / fetch:.2f} of the fetch")
-
-
-async def _seconds(call: Awaitable[object]) -> float:
-    started = time.perf_counter()
-    await call
-    return time.perf_counter() - started
-
-
-async def _main(manuals: Path | None, on_tuning_set: bool) -> None:
-    everything = load_questions()
-    questions = [question for question in everything if question.held_out != on_tuning_set]
-    async with open_desk(manuals or unpacked(x.package for x in everything)) as desk:
-        paths = list(dict.fromkeys(question.path for question in everything))
-        texts = {path: (await desk.fetch(path, max_content_chars=0))["text"] for path in paths}
-        kind = "tuning" if on_tuning_set else "held-out"
-        print(f"{len(questions)} {kind} questions of {len(everything)}, on {len(paths)} pages\n")
-        for question in questions:
-            if not question.is_answered_by(texts[question.path]):
-                print(f"Counted as a miss, since the page's text lacks its answer: {question.text}")
-        await _answers(desk, questions, texts)
-        await _noise(desk, paths)
-        await _speed(desk, [x.text for x in everything if x.path == _TIMED_PAGE])
+async def _main(options: argparse.Namespace) -> None:
+    questions = load_questions("tuning" if options.tuning else "held-out")
+    questions = [x for x in questions if x.kind in (options.kinds or [x.kind])]
+    manuals = options.manuals or unpacked([*(x.package for x in questions), costs.PACKAGE])
+    for model in () if options.costs else options.models:
+        print(f"\nREFDESK_MODEL_DIR={model}")
+        async with open_desk(manuals, model) as desk:
+            paths = dict.fromkeys(question.path for question in questions)
+            texts = {path: (await desk.fetch(path, max_content_chars=0))["text"] for path in paths}
+            for question in questions:
+                if not question.is_answered_by(texts[question.path]):
+                    print(f"A miss, since the page's text lacks its answer: {question.text}")
+            await _answers(desk, questions, texts)
+            await _noise(desk, {x.path for x in questions if x.kind == "plain"})
+    await costs.measure(manuals, options.models[0])
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.reading", description=__doc__)
@@ -116,5 +93,7 @@ parser.add_argument(
     "manuals", nargs="?", type=Path, help="a folder like /usr/share; default: Debian's packages"
 )
 parser.add_argument("--tuning", action="store_true", help="use the questions meant for tuning")
-options = parser.parse_args()
-asyncio.run(_main(options.manuals, options.tuning))
+parser.add_argument("--kinds", nargs="+", help="only these kinds of question")
+parser.add_argument("--models", nargs="+", default=[_MODEL, "none"], help="REFDESK_MODEL_DIRs")
+parser.add_argument("--costs", action="store_true", help="measure only CPU time")
+asyncio.run(_main(parser.parse_args()))

@@ -1,4 +1,4 @@
-"""Textbook BM25 over runs of paragraphs, as the peer to beat."""
+"""Textbook BM25 over runs of paragraphs, without the targets of links, as the peer to beat."""
 
 import math
 import re
@@ -12,6 +12,7 @@ _CHUNK_CHARS = 500
 class PlainBm25:
     def __init__(self, text: str) -> None:
         self._chunks = [""]
+        text = re.sub(r"\]\([^)\s]*\)", "]", text)
         for paragraph in text.split("\n\n"):
             # A long table or a PDF's page has no blank lines, and would never fit the budget.
             is_long = len(paragraph) > 2 * _CHUNK_CHARS

@@ -12,7 +12,7 @@ from tests.support.gateway import open_gateway, succeed
 from tests.support.origin import Origin, Reply, Request
 from tests.support.searx import searxng_reply
 
-# Links are written out in full and count against the budget, so the address must not vary.
+# Links are written out in full, so offsets and sizes repeat only if the address does.
 _PORT = 28765
 
 
@@ -32,7 +32,7 @@ class Desk:
 
 
 @asynccontextmanager
-async def open_desk(manuals: Path) -> AsyncIterator[Desk]:
+async def open_desk(manuals: Path, model: str) -> AsyncIterator[Desk]:
     def serve_file(request: Request) -> Reply:
         file = manuals / request.path.lstrip("/")
         return Reply(file.read_bytes(), content_type=mimetypes.guess_type(file)[0])
@@ -40,5 +40,5 @@ async def open_desk(manuals: Path) -> AsyncIterator[Desk]:
     with Origin(port=_PORT) as origin:
         origin.serve("*", serve_file)
         settings = {"SEARXNG_URL": origin.url, "REFDESK_PRIVATE_HOSTS": origin.host}
-        async with open_gateway(**settings) as client:
+        async with open_gateway(REFDESK_MODEL_DIR=model, **settings) as client:
             yield Desk(client, origin)

@@ -20,6 +20,7 @@ RUN uv pip install -c constraints.txt --group godoc
 FROM dependencies AS warm
 COPY --from=go /usr/local/go /usr/local/go
 COPY src/refdesk/common refdesk/common
+COPY src/refdesk/text refdesk/text
 COPY src/refdesk/godoc refdesk/godoc
 RUN PATH=/usr/local/go/bin:$PATH XDG_CACHE_HOME=/cache /app/bin/python -m refdesk.godoc.prepare
 
@@ -30,7 +31,10 @@ RUN uv pip install --no-deps .
 FROM build AS build-all
 # The image has no browser, so it needs no driver for one.
 RUN echo playwright >excluded.txt \
-    && uv pip install -c constraints.txt --excludes excluded.txt -r pyproject.toml
+    && uv pip install -c constraints.txt --excludes excluded.txt -r pyproject.toml --extra semantic
+# An image that could not reach the model's hub ranks by words, and `refdesk doctor` says so.
+ARG HF_ENDPOINT HF_HUB_DISABLE_XET HF_HUB_ETAG_TIMEOUT
+RUN REFDESK_MODEL_DIR=/app/model /app/bin/refdesk prepare || true
 
 FROM ${PYTHON_IMAGE} AS runtime
 COPY --from=go /usr/local/go /usr/local/go
@@ -43,7 +47,7 @@ HEALTHCHECK --interval=5s --timeout=5s --start-period=60s \
 
 FROM runtime AS all-in-one
 COPY --from=build-all /app /app
-ENV PORT=8000
+ENV PORT=8000 REFDESK_MODEL_DIR=/app/model
 EXPOSE 8000
 CMD ["refdesk", "serve", "--host", "0.0.0.0"]
 

@@ -13,7 +13,7 @@ from tests.support.processes import free_port, require, run_redis, run_service
 from tests.support.searx import searxng_reply
 
 NO_GO = {"PATH": "/nowhere"}
-NOT_IN_GATEWAY_IMAGE = ("refdesk.godoc", "refdesk.extractor", "google", "numpy", "platformdirs")
+NOT_IN_GATEWAY_IMAGE = ("refdesk.godoc", "refdesk.extractor", "google")
 
 
 def doctor(**settings):

@@ -4,12 +4,14 @@
 #   BUILD         takes a tag and then `docker build`'s arguments; default: docker build -t
 #   PYTHON_IMAGE, GO_IMAGE, DEBIAN_IMAGE    base images to use in place of the public ones
 #   REFDESK_CA_BUNDLE                       the authorities to trust while building
+#   HF_ENDPOINT and the like                how to reach the embedding model's hub
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 wanted=" $* "
 options=()
-for name in PYTHON_IMAGE GO_IMAGE DEBIAN_IMAGE REFDESK_CA_BUNDLE; do
+for name in PYTHON_IMAGE GO_IMAGE DEBIAN_IMAGE REFDESK_CA_BUNDLE \
+  HF_ENDPOINT HF_HUB_DISABLE_XET HF_HUB_ETAG_TIMEOUT; do
   [ -z "${!name:-}" ] || options+=(--build-arg "$name=${!name}")
 done
 [ -z "${REFDESK_CA_BUNDLE:-}" ] || options+=(--secret "id=ca-bundle,src=$REFDESK_CA_BUNDLE")

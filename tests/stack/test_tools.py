@@ -23,6 +23,11 @@ async def test_every_check_is_ready_in_the_image(client):
     assert "warnings" not in await succeed(client, "code_review", file_content=CLEAN_GO)
 
 
+def test_the_gateway_image_holds_the_model(stack):
+    report = stack.compose("exec", "-T", "gateway", "refdesk", "prepare")
+    assert report.split()[:2] == ["ok", "ranking"]
+
+
 async def test_a_script_shell_is_rendered_through_the_proxy(stack, client):
     page = await succeed(client, "web_fetch", url=f"{SITE}/shell")
     assert page["via"] == "browser"

@@ -12,7 +12,7 @@ from refdesk.common.settings import Settings
 from refdesk.extractor import app as extractor_app
 from refdesk.gateway.mcp.server import create_server, tool_definitions
 from refdesk.godoc import app as godoc_app
-from tests.support.processes import eventually, free_port
+from tests.support.processes import NO_MODEL, eventually, free_port
 
 
 @asynccontextmanager
@@ -32,7 +32,7 @@ async def serve_app(app, host="127.0.0.1", port=None):
 @asynccontextmanager
 async def open_gateway(mode="local", project_dir=None, **variables):
     """In "remote" mode the extractor and godoc are behind their HTTP apps, on loopback."""
-    variables = {name: str(value) for name, value in variables.items()}
+    variables = {name: str(value) for name, value in (NO_MODEL | variables).items()}
     async with AsyncExitStack() as stack:
         if mode == "remote":
             settings = Settings.from_environment(variables)

@@ -57,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
         )
         self._send(self.server.answer(request))
 
-    do_POST = do_CONNECT = do_GET
+    do_HEAD = do_POST = do_CONNECT = do_GET
 
     def _send(self, reply):
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
@@ -71,7 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
             if value is not None:
                 self.send_header(name, value)
         self.end_headers()
-        for chunk in body:
+        for chunk in [] if self.command == "HEAD" else body:
             self.wfile.write(chunk)
 
     def log_message(self, *arguments):

@@ -18,14 +18,12 @@ from refdesk.gateway.search.models import SearchFilters
 
 Report = dict[str, Health]
 
-_LABELS = {"ok": ("ok    ", "green"), "down": ("FAILED", "bold red"), "unset": ("note  ", "dim")}
-
 
 def run(settings: Settings) -> int:
     with output.progress("Checking; the first use of Go builds its tools"):
         report = asyncio.run(_examine(settings))
     for name, health in report.items():
-        output.line(_LABELS[health.status], (f"  {name:<9}  ", "bold"), health.detail)
+        output.health(name, health)
     return int(any(health.status == "down" for health in report.values()))
 
 
@@ -36,6 +34,7 @@ async def _examine(settings: Settings) -> Report:
         reports = await asyncio.gather(
             _guarded("SearXNG", _search(backends)),
             _guarded("Redis", _redis(backends)),
+            _guarded("ranking", _ranking(backends)),
             _guarded("extractor", _extractor(backends)),
             _guarded("godoc", _remote_go(backends) if settings.godoc_url else _local_go(backends)),
         )
@@ -65,6 +64,10 @@ async def _redis(backends: Backends) -> Report:
     health = await backends.cache.health()
     working = Health(status="ok", detail="A value was stored.")
     return {"Redis": working if health.status == "ok" else health}
+
+
+async def _ranking(backends: Backends) -> Report:
+    return {"ranking": await backends.reader.model.check()}
 
 
 async def _extractor(backends: Backends) -> Report:

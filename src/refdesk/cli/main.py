@@ -65,6 +65,10 @@ def _run_for_a_person(settings: Settings, options: Namespace) -> int:
         from refdesk.cli import doctor
 
         return doctor.run(settings)
+    if options.command == "prepare":
+        from refdesk.cli import prepare
+
+        return prepare.run(settings)
     from refdesk.cli.client import commands
 
     return commands.run(settings, options)

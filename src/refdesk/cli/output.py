@@ -17,7 +17,10 @@ from rich.segment import Segment
 from rich.table import Column
 from rich.text import Text
 
+from refdesk.common.health import Health
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LABELS = {"ok": ("ok    ", "green"), "down": ("FAILED", "bold red"), "unset": ("note  ", "dim")}
 
 Part = str | tuple[str, str]
 """Text, or text and its style."""
@@ -34,6 +37,10 @@ def remark(text: str) -> None:
 
 def failure(text: str) -> None:
     _write(sys.stderr, [("error: ", "bold red"), text])
+
+
+def health(name: str, state: Health) -> None:
+    line(_LABELS[state.status], (f"  {name:<9}  ", "bold"), state.detail)
 
 
 def markdown(text: str) -> None:

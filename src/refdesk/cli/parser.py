@@ -32,6 +32,7 @@ def parse(words: list[str]) -> Namespace:
     for name, summary in _TOOL_COMMANDS.items():
         add_command(name, summary)
     add_command("doctor", "check each dependency and say how to mend it")
+    add_command("prepare", "build and download now what a first call would")
     _add_config(add_command("config", "print an agent's configuration"))
 
     if words[0] not in _TOOL_COMMANDS:

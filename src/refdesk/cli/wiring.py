@@ -18,6 +18,8 @@ from refdesk.gateway.backends import Backends
 from refdesk.gateway.http.metrics import Metrics
 from refdesk.gateway.pages.cache import Cache, MemoryCache
 from refdesk.gateway.pages.store import PageStore
+from refdesk.gateway.reading.model import Model
+from refdesk.gateway.reading.reader import Reader
 from refdesk.gateway.remote.clients import RemoteExtractor, RemoteGoService
 from refdesk.gateway.remote.replicas import open_replicas
 from refdesk.gateway.search.embedded import EmbeddedSearch
@@ -48,7 +50,8 @@ def open_backends(settings: Settings, project_dir: Path | None) -> Opener[Backen
             metrics = Metrics()
             search = SearchService(provider, cache, settings, metrics)
             pages = PageStore(extractor, cache, settings, metrics)
-            yield Backends(settings, search, pages, go, extractor, cache, metrics)
+            reader = Reader(Model(settings.refdesk_model_dir), cache, settings.cache_ttl_seconds)
+            yield Backends(settings, search, pages, reader, go, extractor, cache, metrics)
 
     return start()
 

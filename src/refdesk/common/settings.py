@@ -88,6 +88,7 @@ class Settings(BaseModel):
         None, pattern=r"^[ -~]{1,500}$", description="one line of at most 500 ASCII characters"
     )
     refdesk_browser: str | None = None
+    refdesk_model_dir: str | None = None
     cache_ttl_seconds: int = Field(3600, ge=0, description="a whole number, zero or greater")
     refdesk_private_hosts: Annotated[
         tuple[Annotated[str, AfterValidator(_host_or_network)], ...], _CommaList

@@ -10,6 +10,7 @@ from refdesk.common.settings import Settings
 from refdesk.gateway.http.metrics import Metrics
 from refdesk.gateway.pages.cache import Cache
 from refdesk.gateway.pages.store import PageStore
+from refdesk.gateway.reading.reader import Reader
 from refdesk.gateway.search.service import SearchService
 
 
@@ -18,6 +19,7 @@ class Backends:
     settings: Settings
     search: SearchService
     pages: PageStore
+    reader: Reader
     go: GoService
     extractor: Extractor
     cache: Cache

@@ -1,11 +1,5 @@
 """Pages for the reading tests."""
 
-import hashlib
-import re
-
-from refdesk.common.document import Document, Heading, Metadata
-from refdesk.common.pages import Page
-
 FILLER = (
     "The keeper walks the grounds each morning and notes what the night has changed. "
     "Visitors arrive at nine and are shown the gardens first."
@@ -38,17 +32,3 @@ def html_page(body, title="Burrow manual"):
 
 
 MANUAL = html_page(MANUAL_BODY)
-
-
-def markdown_page(text, language=""):
-    headings = tuple(
-        Heading(found[2], len(found[1]), found.start())
-        for found in re.finditer(r"^(#{1,6}) (.+)$", text, re.MULTILINE)
-    )
-    return Page(
-        final_url="https://example.com/",
-        status=200,
-        via="direct",
-        revision=hashlib.sha256(text.encode()).hexdigest(),
-        document=Document(text, Metadata(language=language), headings),
-    )

@@ -2,20 +2,20 @@
 
 import asyncio
 import sys
-import tracemalloc
+import threading
 
 import pytest
 
-from refdesk.gateway.reading import cut, index_store
-from refdesk.gateway.reading.answers import answer_from_page
-from refdesk.gateway.reading.blocks import Kind, split_blocks
-from refdesk.gateway.reading.index import build_index
-from refdesk.gateway.reading.index_store import INDEXES, IndexStore
-from refdesk.gateway.reading.sections import whole_page
-from refdesk.gateway.research.mirrors import fingerprint_of, is_contained
-from tests.gateway.reading.pages import markdown_page
+from refdesk.common.pages import Page
+from refdesk.common.threads import in_thread
+from refdesk.gateway.pages.cache import MemoryCache
+from refdesk.gateway.reading import cut, reader
+from refdesk.gateway.reading.model import Model
+from refdesk.text.index import Index
 from tests.support.gateway import fail, succeed
 from tests.support.origin import Reply
+from tests.support.processes import eventually
+from tests.text.asking import ask, markdown, source_of
 
 TOOL = "web_fetch"
 # Work that grows with the square of these takes minutes, or for the digits years.
@@ -31,8 +31,14 @@ def serve_markdown(origin, text):
     return origin.serve("/page.md", Reply(text, content_type="text/markdown"))
 
 
-async def source_for(page, store=INDEXES):
-    return await store.source_for(page, whole_page(page.document))
+def new_reader(**options):
+    return reader.Reader(Model("none"), MemoryCache(), 60, **options)
+
+
+async def read(a_reader, text):
+    document = markdown(text)
+    page = Page(final_url="", status=200, via="direct", revision=text[:9], document=document)
+    return await a_reader.answer("gophers", [(page, range(len(text)))], 4000, len, 0)
 
 
 @pytest.mark.parametrize("name", REPETITIVE)
@@ -56,13 +62,15 @@ async def test_past_the_most_headings_the_text_is_whole_and_the_caller_is_told(c
     assert "first 20,000 headings" in (await fail(client, TOOL, url=url, section="Late"))["message"]
 
 
-@pytest.mark.parametrize("line", ["# a\n", "```\n```\n"])
-def test_countless_tiny_blocks_are_joined(monkeypatch, line):
-    monkeypatch.setattr("refdesk.gateway.reading.blocks._MOST_BLOCKS", 100)
-    text = line * 10_000
-    blocks = list(split_blocks(text))
-    assert len(blocks) < 1000
-    assert "\n".join(text[start:end] for start, end, _ in blocks) == text.rstrip()
+@pytest.mark.parametrize("line", ["a\n\n", "```\n```\n", "| name{} | gophers dig |\n"])
+def test_the_index_of_countless_tiny_blocks_is_small(line):
+    text = "".join(map(line.format, range(31_000)))
+    assert source_of(markdown(text)).indexed.size_bytes < 5 * len(text)
+
+
+def test_one_row_is_found_among_countless():
+    text = "".join(f"| name{n} | gophers dig |\n" for n in range(31_000))
+    assert "| name30999 | gophers dig |" in ask(markdown(text), "name30999", 400)[0]
 
 
 def lines_run(work):
@@ -83,90 +91,54 @@ def lines_run(work):
     return count
 
 
-def test_a_long_code_block_is_split_a_step_at_a_time():
-    blocks = split_blocks("```\n" + "a```\n" * 50_000)
-    assert lines_run(lambda: next(blocks)) < 10_000
-
-
 def test_a_cut_does_not_pair_countless_fences():
     text = "```\n" * 50_000
     assert lines_run(lambda: cut.piece_end(text, 190_000, 1000)) < 10_000
 
 
-async def test_a_query_holds_little_for_words_that_fill_the_page():
-    words = " ".join(f"{first}{second}x" for first in "bcdfgh" for second in "aeio")
-    page = markdown_page(f"{words}\n\n" * 800)
-    await answer_from_page(words, markdown_page(words), whole_page(page.document), 1000)
-    await source_for(page)
-    tracemalloc.start()
-    try:
-        text, _ = await answer_from_page(words, page, whole_page(page.document), 1000)
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert words in text
-    assert peak < 1_000_000
-
-
-async def test_an_index_larger_than_the_store_is_kept_until_the_next():
-    store = IndexStore(limit_bytes=100)
-    page, other = markdown_page("Gophers dig."), markdown_page("Voles hide.")
-    index = (await source_for(page, store)).index
-    assert (await source_for(page, store)).index is index
-    await source_for(other, store)
-    assert (await source_for(page, store)).index is not index
-
-
-async def test_the_index_of_a_page_of_distinct_names_is_small():
-    text = "".join(f"| name{n} | gophers dig |\n" for n in range(31_000))
-    page = markdown_page(text)
-    assert (await source_for(page)).index.size_bytes < 4 * len(text)
-    answer, _ = await answer_from_page("name30999", page, whole_page(page.document), 40)
-    assert answer == "| name30999 | gophers dig |"
+async def test_an_index_is_kept_until_the_next_even_if_it_is_larger_than_the_store(monkeypatch):
+    built = []
+    monkeypatch.setattr(reader, "Index", lambda *x: built.append(x[0].text) or Index(*x))
+    small_store = new_reader(limit_bytes=100)
+    for text in ("Gophers dig.", "Gophers dig.", "Voles hide.", "Gophers dig."):
+        await read(small_store, text)
+    assert built == ["Gophers dig.", "Voles hide.", "Gophers dig."]
 
 
 async def test_large_pages_are_indexed_in_turn_and_a_small_one_does_not_wait(monkeypatch):
-    building, has_begun, may_finish = [], asyncio.Event(), asyncio.Event()
+    building, may_finish = [], threading.Event()
 
-    async def held_build(document):
+    def held_build(document, size):
         building.append(document.text[0])
-        has_begun.set()
         if len(document.text) > 100:
-            await may_finish.wait()
-        return await build_index(markdown_page("Gophers dig.").document)
+            may_finish.wait(30)
+        return Index(markdown("Gophers dig."), size)
 
-    monkeypatch.setattr(index_store, "build_index", held_build)
-    store = IndexStore()
-    large = [asyncio.create_task(source_for(markdown_page(x * 3_000_000), store)) for x in "abc"]
-    await has_begun.wait()
-    await source_for(markdown_page("small"), store)
+    monkeypatch.setattr(reader, "Index", held_build)
+    shared = new_reader()
+    large = [asyncio.create_task(read(shared, letter * 3_000_000)) for letter in "abc"]
+    await eventually(lambda: building)
+    await read(shared, "small")
     assert building == ["a", "s"]
-    large[0].cancel()
     may_finish.set()
-    await asyncio.gather(*large[1:])
+    await asyncio.gather(*large)
     assert building == ["a", "s", "b", "c"]
 
 
-async def test_a_long_page_has_a_bounded_fingerprint_that_still_tells_a_mirror(monkeypatch):
-    monkeypatch.setattr("refdesk.gateway.research.mirrors._MOST_HASHES", 500)
+async def test_indexing_stops_when_its_caller_is_cancelled():
+    has_begun, is_cancelled, outcomes = threading.Event(), threading.Event(), []
 
-    async def fingerprint(numbers):
-        rows = (
-            f"| {n} | gophers dig tunnels under every lawn throughout spring |\n" for n in numbers
-        )
-        return await fingerprint_of(await build_index(markdown_page("".join(rows)).document))
+    def build():
+        has_begun.set()
+        is_cancelled.wait(30)
+        try:
+            outcomes.append(Index(markdown("Gophers dig."), 450))
+        except asyncio.CancelledError:
+            outcomes.append("stopped")
 
-    page = await fingerprint(range(1700))
-    assert len(page) <= 500
-    assert is_contained(page, await fingerprint(range(30, 1730)))
-    assert not is_contained(page, await fingerprint(range(500, 2200)))
-
-
-@pytest.mark.parametrize("tiny", ["or", "|a|", "- a"])
-def test_a_tiny_block_never_swallows_the_fence_after_it(tiny):
-    prose = "A sentence of the manual that runs on for a while. " * 8
-    text = f"{tiny}\n\n```sh\nls\n```\n\n" + f"{prose}\n\n" * 4000 + "```\npwd\n```"
-    blocks = list(split_blocks(text))
-    assert text[blocks[0].start : blocks[0].end] == tiny
-    code = [text[start:end] for start, end, kind in blocks if kind in (Kind.CODE, Kind.MORE_CODE)]
-    assert code == ["```sh\nls\n```", "```\npwd\n```"]
+    call = asyncio.create_task(in_thread(build))
+    await eventually(has_begun.is_set)
+    call.cancel()
+    await asyncio.wait([call])
+    is_cancelled.set()
+    assert await eventually(lambda: outcomes) == ["stopped"]

@@ -119,6 +119,14 @@ async def test_a_paragraph_that_two_pages_share_is_quoted_once(client, origin):
     assert json.dumps(result["passages"]).count("forty bar") == 1
 
 
+async def test_a_near_copy_is_read_for_what_it_adds(client, origin):
+    fuller = html_page(f"{MANUAL_BODY}<p>The valve opens at forty bar.</p>")
+    _, url = find(origin, manual=MANUAL, fuller=fuller)
+    result = await succeed(client, TOOL, query="when does the valve open, and the codec")
+    assert any(x["url"] == url and "forty bar" in x["text"] for x in result["passages"])
+    assert json.dumps(result["passages"]).count("Give it a codec") == 1
+
+
 async def test_an_empty_answer_says_why(client, origin):
     find(origin)
     assert "found nothing" in (await succeed(client, TOOL, query="one"))["warnings"][0]

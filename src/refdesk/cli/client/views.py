@@ -48,6 +48,10 @@ def _page(page: Result, where: str = "") -> None:
         output.markdown(page["text"])
         _how_to_read_on(page, where)
     _warnings(page, where)
+    if leads := page.get("see_also"):
+        names = [" > ".join(filter(None, (x["heading"], x.get("preview")))) for x in leads]
+        lines = [f"  {x['offset']:>8}  {name}" for x, name in zip(leads, names, strict=True)]
+        output.remark("\n".join([f"{where}See also, with --offset:", *lines]))
     if not page["text"] and page.get("outline"):
         headings = [f"{'  ' * entry['level']}{entry['heading']}" for entry in page["outline"]]
         output.remark("\n".join([f"{where}Its sections, for --section:", *headings]))

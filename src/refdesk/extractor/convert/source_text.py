@@ -12,6 +12,7 @@ from refdesk.common.releases import release_in, release_lines
 from refdesk.extractor.convert.numbered_sections import numbered_titles, section_anchor
 from refdesk.extractor.convert.structure import convert_structured
 from refdesk.extractor.convert.structure.syntaxes import syntax_of
+from refdesk.text.fences import code_blocks
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 _PROSE_SUFFIXES = ("", ".txt", ".text", ".rst", ".rest")
@@ -20,7 +21,6 @@ _SOURCE_NAMES = ("requirements.txt", "robots.txt")
 _CHANGELOG_NAME = re.compile(r"change|news|history|release")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?=\w+:).*?\n---[ \t]*\r?\n", re.S)
-_FENCE = re.compile(r"\s*(?:[-*+] +|\d+\. +)?(`{3,}+(?!.*`)|~{3,})")
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(.+)")
 _RULE = re.compile(r"""([-=~^"'`#*+_.:])\1++""")
 _NOT_A_TITLE = re.compile(r"\s*(?:[-*+>|<]|\d+\. )|    ")
@@ -73,10 +73,7 @@ def convert_markdown(text: str) -> Document:
 
 def with_fence_closed(markdown: str) -> str:
     """So that a fence which was left open does not swallow what is added after it."""
-    fence = ""
-    for _, line in _lines(markdown):
-        fence = _fence_after(line, fence)
-    return f"{markdown}\n{fence}" if fence else markdown
+    return markdown + "".join(f"\n{x.fence}" for x in code_blocks(markdown) if not x.is_closed)
 
 
 def _document(text: str, titles: Iterator[Title]) -> Document:
@@ -98,12 +95,14 @@ def _lines(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
 
 def _markdown_titles(text: str) -> Iterator[Title]:
     front_matter = _FRONT_MATTER.match(text)
-    fence = ""
+    blocks = code_blocks(text.replace("\r", "\n"))
+    code = next(blocks, None)
     paragraph: list[tuple[int, str]] = []
     for offset, line in _lines(text, front_matter.end() if front_matter else 0):
         bare = line.strip()
-        was_fenced, fence = fence, _fence_after(line, fence)
-        if was_fenced or fence:
+        while code and code.end <= offset:
+            code = next(blocks, None)
+        if code and code.start <= offset:
             pass
         elif title := _ATX.match(line):
             unclosed = title[2].rstrip("#")
@@ -116,14 +115,6 @@ def _markdown_titles(text: str) -> Iterator[Title]:
             paragraph[1:] = [(offset, line)]
             continue
         paragraph.clear()
-
-
-def _fence_after(line: str, fence: str) -> str:
-    """The fence that is open after this line, given the one that was open before it."""
-    if fence:
-        bare = line.strip()
-        return "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
-    return opener[1] if (opener := _FENCE.match(line[:_LONGEST_TITLE_CHARS])) else ""
 
 
 def _rst_titles(text: str) -> Iterator[Title]:

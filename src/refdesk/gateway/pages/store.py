@@ -108,9 +108,9 @@ class PageStore:
             copy_key(request.url, request.route, request.style), before_large
         )
         unwanted = [{"always": "direct", "never": "browser"}.get(request.render)]
-        if request.route and not copy and not names_a_page(request.route):
+        if request.route and not copy:
             copy = await self._copies.get(copy_key(request.url, "", request.style), before_large)
-            unwanted.append("browser")
+            copy = copy if copy and _serves_route(copy.page, request.route) else None
         if not copy or copy.page.via in unwanted:
             return None
         # Another gateway may have stored it, whose extractor may read hosts that ours may not.
@@ -131,9 +131,10 @@ class PageStore:
 
         any_route = request.model_copy(update={"route": None})
         route, outcome = await self._merger.run((any_route, edition), load)
-        is_direct = isinstance(outcome, Fetched) and outcome.page.via == "direct"
         is_late = isinstance(outcome, RefdeskError) and outcome.code is Code.TIMEOUT
-        is_shared = is_direct and not (names_a_page(route) or names_a_page(request.route))
+        is_shared = isinstance(outcome, Fetched) and all(
+            _serves_route(outcome.page, each) for each in (route, request.route)
+        )
         if route != request.route and not is_shared and not is_late:
             _, outcome = await self._merger.run((request, edition), load)
         if isinstance(outcome, RefdeskError):
@@ -178,10 +179,17 @@ class PageStore:
         return await self._copies.edition(url) in (edition, "")
 
 
+def _serves_route(page: Page, route: str) -> bool:
+    """A direct copy serves every route, except one that may name another page.
+
+    A file has no other pages: there, `/paths` is a JSON Pointer.
+    """
+    return page.via == "direct" and (page.document.is_verbatim or not names_a_page(route))
+
+
 def _key_for(request: PageRequest, page: Page) -> str:
-    """A direct copy serves every route, except one that may name another page."""
-    has_own_copy = page.via == "browser" or names_a_page(request.route)
-    return copy_key(request.url, request.route if has_own_copy else "", request.style)
+    route = "" if _serves_route(page, request.route) else request.route
+    return copy_key(request.url, route, request.style)
 
 
 def _validators_of(copy: Copy | None) -> Validators | None:

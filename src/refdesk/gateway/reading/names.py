@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Callable
 
 from refdesk.common.document import Heading
-from refdesk.gateway.reading.accents import unaccented
-from refdesk.gateway.reading.outline import ELLIPSIS
 from refdesk.gateway.reading.signatures import anchored_path, declared_path, split_path
+from refdesk.text.headings import ELLIPSIS
+from refdesk.text.terms import unaccented
 
 _LONGEST_NAME_CHARS = 300
 _NUMBERING = re.compile(r"^\W*+(?:[A-Z]\.|\d++[.)]?)(?:\d++\.?)*+\s+")

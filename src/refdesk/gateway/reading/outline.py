@@ -8,9 +8,8 @@ from operator import attrgetter
 from pydantic_core import to_json
 
 from refdesk.common.document import Heading
+from refdesk.text.headings import shortened
 
-ELLIPSIS = "…"
-_LONGEST_HEADING_CHARS = 80
 # An entry in JSON, apart from its heading, with a space after each separator.
 _ENTRY_CHARS = len('{"heading": , "level": 1, "offset": 12345678}, ')
 
@@ -19,13 +18,6 @@ _offset_of = attrgetter("offset")
 
 class PathHeading(Heading):
     """A heading whose text is a whole path, which `section` would not accept if shortened."""
-
-
-def shortened(text: str) -> str:
-    """`section` accepts the result in place of the full heading."""
-    if len(text) <= _LONGEST_HEADING_CHARS:
-        return text
-    return text[: _LONGEST_HEADING_CHARS - 1].rstrip() + ELLIPSIS
 
 
 def spelled(heading: Heading) -> str:

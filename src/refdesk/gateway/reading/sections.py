@@ -20,10 +20,10 @@ from refdesk.gateway.reading.names import (
     text_tests,
     words_of,
 )
-from refdesk.gateway.reading.outline import PathHeading, shortened
+from refdesk.gateway.reading.outline import PathHeading
 from refdesk.gateway.reading.signatures import anchored_path, declared_path, split_path
+from refdesk.text.headings import PATH_SEPARATOR, encloses, shortened
 
-PATH_SEPARATOR = " > "
 _SUGGESTIONS = 5
 _BELOW_ALL = 7
 _DEEPEST_OWNER = 8
@@ -60,14 +60,6 @@ def whole_page(document: Document) -> Section:
 def named_span(name: str, start: int, end: int) -> Section:
     """A section that has no heading in the page."""
     return Section(PathHeading(name, _BELOW_ALL, start, (), end), start, end)
-
-
-def encloses(outer: Heading, inner: Heading) -> bool:
-    """Whether `inner` is under `outer`, given that no heading between them has ended `outer`."""
-    if outer.end is not None:
-        is_stacked = inner.end == outer.end and inner.level <= outer.level
-        return inner.offset < outer.end and not is_stacked
-    return outer.level < inner.level or inner.end is not None
 
 
 def section_at_fragment(document: Document, fragment: str) -> Section:

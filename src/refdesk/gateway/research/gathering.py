@@ -5,17 +5,14 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.threads import in_thread
 from refdesk.common.urls import normalize_url
 from refdesk.gateway.pages.store import Fetched, FetchOptions, PageStore
-from refdesk.gateway.reading.index import Source
-from refdesk.gateway.reading.index_store import INDEXES
-from refdesk.gateway.reading.sections import whole_page
-from refdesk.gateway.research.mirrors import Fingerprint, fingerprint_of, is_contained
+from refdesk.gateway.research.mirrors import Fingerprint, fingerprint_of
 
 
 class Reading(NamedTuple):
     fetched: Fetched
-    source: Source
     fingerprint: Fingerprint
 
 
@@ -29,10 +26,11 @@ class Gathering:
     """
 
     def __init__(
-        self, pages: PageStore, options: FetchOptions, urls: Sequence[str], wanted: int
+        self, pages: PageStore, options: FetchOptions, query: str, urls: Sequence[str], wanted: int
     ) -> None:
         self._pages = pages
         self._options = options
+        self._query = query
         self._urls = urls
         self._wanted = wanted
         self._loading: dict[asyncio.Task[Outcome], int] = {}
@@ -87,10 +85,9 @@ class Gathering:
             return RefdeskError(Code.ADDRESS_REFUSED, f"The result's URL is not usable: {error}.")
         try:
             async with self._pages.open(url, self._options) as fetched:
-                source = await INDEXES.source_for(fetched.page, whole_page(fetched.page.document))
+                return Reading(fetched, await in_thread(fingerprint_of, fetched.page, self._query))
         except RefdeskError as error:
             return error
-        return Reading(fetched, source, await fingerprint_of(source.index))
 
     def _record(self, rank: int, outcome: Outcome) -> None:
         """Of two mirrors the better result stays, whichever came first."""
@@ -99,7 +96,10 @@ class Gathering:
         if isinstance(outcome, RefdeskError):
             return
         for other_rank, other in others.items():
-            is_covered, covers = _repeats(outcome, other), _repeats(other, outcome)
+            is_covered, covers = (
+                outcome.fingerprint <= other.fingerprint,
+                outcome.fingerprint >= other.fingerprint,
+            )
             if is_covered and (other_rank < rank or not covers):
                 self._outcomes[rank] = self._duplicate_of(other_rank)
                 return
@@ -108,8 +108,3 @@ class Gathering:
 
     def _duplicate_of(self, rank: int) -> RefdeskError:
         return RefdeskError(Code.SKIPPED, f"Skipped: a duplicate of {self._urls[rank]}")
-
-
-def _repeats(reading: Reading, other: Reading) -> bool:
-    is_same_text = reading.fetched.page.revision == other.fetched.page.revision
-    return is_same_text or is_contained(reading.fingerprint, other.fingerprint)

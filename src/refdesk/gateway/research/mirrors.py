@@ -1,35 +1,27 @@
-"""Recognises a page that says what another says, whatever surrounds it."""
+"""Recognises a page that adds nothing to another, whatever surrounds it."""
 
-from refdesk.gateway.reading.index import PageIndex
-from refdesk.gateway.reading.pace import Pace
+from refdesk.common.pages import Page
+from refdesk.text.query import words_in
+from refdesk.text.terms import LINK_TARGET, Tokenizer
 
-# Short blocks, such as "Example", are shared by unrelated pages.
-_SHORTEST_TELLING_BYTES = 50
-_MIRRORED_SHARE = 0.9
-# A page with more is sampled by its lowest hashes, which are its mirrors' lowest too.
-_MOST_HASHES = 8000
+# A shorter line, such as "Mirrored for your convenience", counts only if it has a word asked for.
+_SHORTEST_TELLING_CHARS = 50
+# A longer page repeats only one with the very same text.
+_LONGEST_COMPARED_CHARS = 1_000_000
 
-# The hash of each telling block's terms, with its length.
-Fingerprint = dict[int, int]
-
-
-async def fingerprint_of(index: PageIndex) -> Fingerprint:
-    pace = Pace()
-    fingerprint: Fingerprint = {}
-    for line in map(index.line, range(len(index.starts))):
-        if len(line) >= _SHORTEST_TELLING_BYTES:
-            fingerprint[hash(line)] = len(line)
-        if len(fingerprint) > 2 * _MOST_HASHES:
-            fingerprint = _sample(fingerprint)
-        if pace.is_due():
-            await pace.pause()
-    return _sample(fingerprint)
+# A page adds nothing to another if its fingerprint is a subset of that one's.
+Fingerprint = frozenset[int]
 
 
-def _sample(fingerprint: Fingerprint) -> Fingerprint:
-    return {key: fingerprint[key] for key in sorted(fingerprint)[:_MOST_HASHES]}
+def fingerprint_of(page: Page, query: str) -> Fingerprint:
+    text, tokenizer = page.document.text, Tokenizer()
+    lines = LINK_TARGET.sub("", text).splitlines() if len(text) <= _LONGEST_COMPARED_CHARS else []
+    needles = [form.encode() for word in words_in(query, "en") for form in word.forms]
 
+    def tells(line: str) -> bool:
+        if len(line) >= _SHORTEST_TELLING_CHARS:
+            return True
+        terms = b" %b " % tokenizer.terms(line)
+        return any(needle in terms for needle in needles)
 
-def is_contained(page: Fingerprint, other: Fingerprint) -> bool:
-    shared = sum(map(page.__getitem__, page.keys() & other.keys()))
-    return shared > _MIRRORED_SHARE * sum(page.values())
+    return frozenset(map(hash, list(filter(tells, set(lines))) or [page.revision]))

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import re
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import Field
@@ -11,14 +12,19 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.gateway.mcp.arguments import TruncatedNumber
 from refdesk.gateway.mcp.schemas import Result
 from refdesk.gateway.pages.store import FetchOptions
-from refdesk.gateway.reading.answers import answer_from_pages
 from refdesk.gateway.research.gathering import Gathering, Outcome, Reading
 from refdesk.gateway.search.models import Hit, SearchFilters, SearchResult
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Answer, Call, Tool
+from refdesk.text.passages import Passage
 
 _DEFAULT_TIMEOUT_SECONDS = 20
 _SPARE_RESULTS = 5
 _LONGEST_TITLE_CHARS = 150
+# A passage of its own repeats its source and headings, so many scraps would swell the reply.
+_PASSAGE_OVERHEAD_CHARS = 80
+# The model may run this long even after a slow page has used up the time.
+_LEAST_MODEL_SECONDS = 1
+_WEAK = "Weak match: these passages may not answer the query. Add likely identifiers or synonyms."
 # These steer the search engine, and say nothing of what a passage should hold.
 _SEARCH_OPERATOR = re.compile(r"(?<!\S)(?:-?(?:site|filetype|inurl):\S+|intitle:|OR(?!\S))")
 
@@ -71,13 +77,26 @@ async def _run(call: Call, arguments: ResearchArguments) -> Answer:
     hits = _by_page(found.results)
     await report(f"Reading the best of {len(hits)} results")
     options = FetchOptions(timeout_seconds=arguments.timeout_seconds)
-    gathering = Gathering(backends.pages, options, list(hits), arguments.max_pages)
+    query = _SEARCH_OPERATOR.sub("", arguments.query)
+    gathering = Gathering(backends.pages, options, query, list(hits), arguments.max_pages)
     outcomes = await gathering.run(deadline, report)
     readings = {url: outcome for url, outcome in outcomes.items() if isinstance(outcome, Reading)}
     sources = {url: _source(url, hits[url], outcome) for url, outcome in outcomes.items()}
-    passages = await _passages(call, arguments, readings, sources)
+    pages = [reading.fetched.page for reading in readings.values()]
+    answer = await backends.reader.answer(
+        query,
+        [(page, range(len(page.document.text))) for page in pages],
+        # The targets of links may take as much again.
+        min(arguments.max_content_chars or MAX_REPLY_CHARS, MAX_REPLY_CHARS // 2),
+        _quoted_chars,
+        model_deadline=max(deadline, asyncio.get_running_loop().time() + _LEAST_MODEL_SECONDS),
+    )
+    passages = _best_first(answer.passages, [sources[url] for url in readings])
     warnings = [*(found.warnings or ()), *_gaps(hits, outcomes, len(readings), len(passages))]
+    if passages and answer.is_weak:
+        warnings.append(_WEAK)
     for url, reading in readings.items():
+        await backends.pages.keep_for_continuation(reading.fetched)
         warnings += [f"{url}: {warning}" for warning in reading.fetched.page.document.warnings]
     return Answer(
         ResearchResult(
@@ -121,29 +140,21 @@ def _source(url: str, hit: Hit, outcome: Outcome) -> SourceResult:
     )
 
 
-async def _passages(
-    call: Call,
-    arguments: ResearchArguments,
-    readings: dict[str, Reading],
-    sources: dict[str, SourceResult],
-) -> list[QuotedPassage]:
-    urls = list(readings)
-    passages = await answer_from_pages(
-        _SEARCH_OPERATOR.sub("", arguments.query),
-        [reading.source for reading in readings.values()],
-        min(arguments.max_content_chars or MAX_REPLY_CHARS, MAX_REPLY_CHARS),
-    )
-    for reading in readings.values():
-        await call.backends.pages.keep_for_continuation(reading.fetched)
+def _quoted_chars(passages: Sequence[Passage]) -> int:
+    overhead = _PASSAGE_OVERHEAD_CHARS * (len(passages) - 1)
+    return overhead + sum(len(passage.text) for passage in passages)
+
+
+def _best_first(passages: list[Passage], sources: list[SourceResult]) -> list[QuotedPassage]:
     return [
         QuotedPassage(
             text=passage.text,
-            url=urls[passage.source],
-            title=sources[urls[passage.source]].title or "",
+            url=sources[passage.source].url,
+            title=sources[passage.source].title or "",
             heading=passage.heading,
             offset=passage.start,
         )
-        for passage in passages
+        for passage in sorted(passages, key=lambda passage: -passage.score)
     ]
 
 

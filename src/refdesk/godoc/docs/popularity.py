@@ -1,4 +1,4 @@
-"""How much a module uses each of its own names, as a guess at what a caller wants."""
+"""Guesses at what a caller wants, mostly from how much a module uses each of its own names."""
 
 import math
 import re
@@ -11,6 +11,27 @@ from refdesk.godoc.packages.api import Package, Symbol, Usage
 _NAME_IN_COMMENT = re.compile(r"\b[A-Z]+[a-z]+[A-Z]\w*")
 _COMMENT_WEIGHT = 0.5
 _METHOD_WEIGHT = 0.1
+
+# Across the whole standard library, a question is most often about these packages...
+EVERYDAY = frozenset(
+    """bufio context encoding/json errors fmt io maps math net/http net/url os os/exec
+    path/filepath regexp slices strconv strings sync time""".split()  # noqa: SIM905
+)
+# ...and seldom about these, unless it uses their own terms.
+SPECIALIST = (
+    "database/sql/driver/",
+    "debug/",
+    "go/",
+    "image/color/",
+    "math/big/",
+    "math/cmplx/",
+    "net/rpc/",
+    "net/textproto/",
+    "reflect/",
+    "regexp/syntax/",
+    "syscall/",
+    "text/template/parse/",
+)
 
 
 def package_uses(usage: Usage, path: str) -> int:

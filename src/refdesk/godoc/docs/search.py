@@ -1,47 +1,25 @@
 """Ranks symbols by how well their names and comments answer a question."""
 
-import functools
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from Stemmer import Stemmer  # type: ignore[import-not-found]
-
 from refdesk.godoc.docs.locate import short_name
-from refdesk.godoc.docs.vocabulary import EVERYDAY, FILLER, RELATED, RELATED_IN_MODULES, SPECIALIST
+from refdesk.godoc.docs.popularity import EVERYDAY, SPECIALIST
 from refdesk.godoc.packages.api import Package, Symbol, looks_standard
-from refdesk.godoc.packages.suggestions import words_of
+from refdesk.text.bm25 import Field, score_forms
+from refdesk.text.query import words_in
+from refdesk.text.terms import Tokenizer, parts_of
 
 _KIND_WEIGHTS = {"func": 1, "method": 0.92, "type": 0.92, "var": 0.75, "const": 0.65, "field": 0.7}
-_RELATED_WEIGHT = 0.7
+# Of a symbol's name, its summary, its package's name, its owner, and all else that is said of it.
+_FIELD_WEIGHTS = (2, 1.2, 1.2, 0.8, 0.3)
 _NAME_FIT = 0.4
 _USE_WEIGHT = 0.4
 _DOC_CHARS = 1200
-_SATURATION = 1.5
-_MAX_QUERY_TERMS = 40
-
-
-@functools.lru_cache(maxsize=50_000)
-def _stems(word: str) -> tuple[str, ...]:
-    """ReadFile counts as "read" and "file", and as itself."""
-    parts = words_of(word)
-    parts += [word.lower()] if len(parts) != 1 else []
-    return tuple(Stemmer("en", 0).stemWords([part for part in parts if part not in FILLER]))
-
-
-def _terms(text: str) -> list[str]:
-    return [stem for word in re.findall(r"[^\W_]{1,60}", text) for stem in _stems(word)]
-
-
-@functools.cache
-def _related(is_standard: bool) -> dict[str, set[str]]:
-    related: defaultdict[str, set[str]] = defaultdict(set)
-    for asked, written in RELATED if is_standard else RELATED + RELATED_IN_MODULES:
-        for term in _terms(asked):
-            related[term].update(_terms(written))
-    return dict(related)
+_LANGUAGE_NAME = re.compile(r"(?<!\S)go(?:lang)?(?=\s|\?|$)", re.IGNORECASE)
 
 
 class Hit(NamedTuple):
@@ -62,64 +40,42 @@ class SearchIndex:
 
         `home` is the package that was named. An `owner` limits the search to its members.
         """
-        self._related = _related(looks_standard(home))
         self._symbols: list[tuple[str, Symbol]] = []
-        self._names: list[set[str]] = []
         self._priors: list[float] = []
-        self._postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
+        self._fields = [Field(weight) for weight in _FIELD_WEIGHTS]
+        tokenizer = Tokenizer()
         for package, uses in packages:
-            context = _terms(f"{short_name(package.path)} {package.name}")
-            about = _terms(package.doc.partition(". ")[0].partition("\n")[0])
+            context = " ".join({short_name(package.path), package.name})
+            about = package.doc.partition(". ")[0].partition("\n")[0]
             for symbol in package.symbols:
                 if symbol.owner == owner if owner else _is_worth_listing(package, symbol):
-                    self._add(package.path, symbol, context, about)
+                    name, summary = symbol.own_name, symbol.summary
+                    rest = f"{about} {symbol.shape} {symbol.doc[len(summary) : _DOC_CHARS]}"
+                    texts = (name, summary.removeprefix(name), context, symbol.owner, rest)
+                    for field, text in zip(self._fields, texts, strict=True):
+                        field.append(tokenizer.terms(text))
+                    self._symbols.append((package.path, symbol))
                     self._priors.append(_prior(package, symbol, home, uses.get(symbol.name, 0)))
 
     def __len__(self) -> int:
         return len(self._symbols)
 
-    def _add(self, path: str, symbol: Symbol, context: list[str], about: list[str]) -> None:
-        name = symbol.own_name
-        # Each field: its terms, its weight, and the length past which a term counts for less.
-        fields = (
-            (_terms(name), 2.0, 2),
-            (_terms(symbol.owner), 0.8, 2),
-            (set(context), 1.2, 3),
-            (about, 0.3, 6),
-            (_terms(symbol.summary.removeprefix(name)), 1.2, 8),
-            (_terms(symbol.doc[len(symbol.summary) : _DOC_CHARS]), 0.3, 30),
-            (set(_terms(symbol.shape)), 0.3, 4),
-        )
-        weights: defaultdict[str, float] = defaultdict(float)
-        for terms, weight, usual_length in fields:
-            scale = weight / (0.5 + 0.5 * max(1, len(terms) / usual_length))
-            for term, count in Counter(terms).items():
-                weights[term] += scale * math.sqrt(count)
-        for term, weight in weights.items():
-            self._postings[term][len(self._symbols)] = weight / (weight + _SATURATION)
-        self._symbols.append((path, symbol))
-        self._names.append({stem for word in words_of(symbol.name) for stem in _stems(word)})
-
     def search(self, query: str, count: int) -> list[Hit]:
-        terms = list(dict.fromkeys(_terms(query)))[:_MAX_QUERY_TERMS]
+        words, tokenizer = words_in(_LANGUAGE_NAME.sub("", query), "en"), Tokenizer()
         scores: defaultdict[int, float] = defaultdict(float)
         matched: Counter[int] = Counter()
-        for term in terms:
-            best = self._matches(term)
-            matched.update(best.keys())
-            for number, score in best.items():
-                scores[number] += score
-        asked = {*terms, *(other for term in terms for other in self._related.get(term, ()))}
+        for word in words:
+            for number, score in score_forms(word.forms, self._fields).items():
+                scores[number] += score * self._priors[number]
+                matched[number] += 1
+        asked = {form.strip().encode() for word in words for form in word.forms}
         for number in scores:
             # Of Max and MaxFunc, the one with no word to spare is meant.
-            name = self._names[number]
+            name = {tokenizer[x.encode()] for x in parts_of(self._symbols[number][1].name)}
             fit = 1 + _NAME_FIT * len(name & asked) / max(1, len(name))
-            scores[number] *= self._priors[number] * math.sqrt(matched[number]) * fit
-        return self._distinct(sorted(scores, key=scores.__getitem__, reverse=True), count)
-
-    def _distinct(self, ranked: list[int], count: int) -> list[Hit]:
+            scores[number] *= math.sqrt(matched[number]) * fit
         hits: dict[tuple[str, str, str], Hit] = {}
-        for number in ranked:
+        for number in sorted(scores, key=scores.__getitem__, reverse=True):
             path, symbol = self._symbols[number]
             key = (symbol.own_name, symbol.shape, symbol.summary)
             if key in hits:
@@ -127,21 +83,6 @@ class SearchIndex:
             elif len(hits) < count:
                 hits[key] = Hit(path, symbol, [])
         return list(hits.values())
-
-    def _matches(self, term: str) -> dict[int, float]:
-        """A symbol scores for the term or for its best stand-in, never for both."""
-        best = {
-            number: weight * self._rarity(term)
-            for number, weight in self._postings.get(term, {}).items()
-        }
-        for other in self._related.get(term, ()):
-            rarity = _RELATED_WEIGHT * min(self._rarity(other), self._rarity(term))
-            for number, weight in self._postings.get(other, {}).items():
-                best[number] = max(best.get(number, 0), weight * rarity)
-        return best
-
-    def _rarity(self, term: str) -> float:
-        return math.log(1 + len(self._symbols) / (10 + len(self._postings.get(term, ()))))
 
 
 def _is_worth_listing(package: Package, symbol: Symbol) -> bool:

@@ -14,10 +14,9 @@ from refdesk.godoc.docs.changes import (
     standard_changes,
 )
 from refdesk.godoc.docs.locate import STANDARD, Place
-from refdesk.godoc.docs.popularity import package_uses, symbol_uses
+from refdesk.godoc.docs.popularity import EVERYDAY, package_uses, symbol_uses
 from refdesk.godoc.docs.scope import TOO_LARGE, left_out, listed_entries, within_budget
 from refdesk.godoc.docs.target import parse_version
-from refdesk.godoc.docs.vocabulary import EVERYDAY
 from refdesk.godoc.packages.api import Package, PackageEntry, is_within
 from refdesk.godoc.packages.gomod import go_minor
 from refdesk.godoc.packages.majors import major_of, path_for_major

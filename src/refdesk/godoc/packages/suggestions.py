@@ -1,6 +1,5 @@
 """Real names to offer for one that does not exist."""
 
-import re
 from collections.abc import Collection, Iterable
 
 from rapidfuzz import fuzz, process
@@ -9,13 +8,7 @@ from rapidfuzz.distance import OSA
 from refdesk.godoc.packages.api import Package
 from refdesk.godoc.packages.false_friends import FALSE_FRIENDS
 from refdesk.godoc.packages.store import PackageStore
-
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-
-
-def words_of(identifier: str) -> list[str]:
-    """["serve", "http"] for ServeHTTP."""
-    return [word.lower() for word in _WORD.findall(identifier)]
+from refdesk.text.terms import parts_of
 
 
 async def suggest(
@@ -32,7 +25,7 @@ async def suggest(
     found += _sharing_words(name, candidates)
     if not found:
         # ErrNoRows for ErrNotFound: of the same family, if nothing is nearer.
-        family = [each for each in candidates if words_of(each)[:1] == words_of(name)[:1]]
+        family = [each for each in candidates if parts_of(each)[:1] == parts_of(name)[:1]]
         found = nearest(name, family, 3)
     return list(dict.fromkeys(found))
 
@@ -79,10 +72,10 @@ def _namesakes(name: str, home: str, packages: Iterable[Package]) -> list[str]:
 
 def _sharing_words(name: str, candidates: Iterable[str]) -> list[str]:
     """ToUpper for ToUpperCase; NewRequestWithContext for NewRequestContext."""
-    wanted = set(words_of(name))
+    wanted = set(parts_of(name))
     shares = {}
     for candidate in candidates:
-        words = set(words_of(candidate))
+        words = set(parts_of(candidate))
         shares[candidate] = len(wanted & words) / max(1, len(wanted | words))
     alike = [candidate for candidate, share in shares.items() if share >= 0.5]
     return sorted(alike, key=lambda candidate: (-shares[candidate], -fuzz.ratio(name, candidate)))

@@ -8,7 +8,8 @@ from refdesk.common.document import Document
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.releases import VERSION, Release, release_in, release_lines, version_of
 from refdesk.common.threads import checkpoint
-from refdesk.gateway.reading.sections import Excerpt, Section, encloses, named_span
+from refdesk.gateway.reading.sections import Excerpt, Section, named_span
+from refdesk.text.headings import encloses
 
 _BOUND = rf"\s*(?:\[?(?:v|version )?({VERSION})(?:\+[\w.]+?)?\]?|head|latest|unreleased)?\s*"
 _RANGE = re.compile(rf"#?{_BOUND}(?:\.\.\.?|…){_BOUND}", re.I)

@@ -14,7 +14,8 @@ from refdesk.common.document import Document
 from refdesk.gateway.reading.forms import paths
 from refdesk.gateway.reading.forms.operations import Specification
 from refdesk.gateway.reading.forms.references import References
-from refdesk.gateway.reading.sections import PATH_SEPARATOR, Section, named_span
+from refdesk.gateway.reading.sections import Section, named_span
+from refdesk.text.headings import PATH_SEPARATOR
 
 _DOTTED_KEY = re.compile(
     r"""\[(?:"(.*?)"|'(.*?)'|(\d+))\]|"(.*?)"|((?:\\.|\[(?![\d"'])|[^.\[])+)"""

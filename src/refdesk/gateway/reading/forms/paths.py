@@ -11,8 +11,8 @@ from refdesk.common.data.openapi import METHODS, PATH_GROUPS, SCHEMA_GROUPS
 from refdesk.common.document import Document, Heading
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.threads import checkpoint
-from refdesk.gateway.reading.outline import ELLIPSIS, PathHeading, shortened
-from refdesk.gateway.reading.sections import PATH_SEPARATOR
+from refdesk.gateway.reading.outline import PathHeading
+from refdesk.text.headings import ELLIPSIS, PATH_SEPARATOR, shortened
 
 Path = tuple[Heading, ...]
 

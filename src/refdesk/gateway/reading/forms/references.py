@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 from refdesk.common.data.tree import Node, Tree, keys_of, members
 from refdesk.common.threads import checkpoint
-from refdesk.gateway.reading.outline import shortened
 from refdesk.gateway.reading.sections import Excerpt, Section
+from refdesk.text.headings import shortened
 
 _MOST_NAMED = 10
 

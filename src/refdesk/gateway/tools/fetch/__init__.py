@@ -8,6 +8,7 @@ from refdesk.gateway.tools.base import Answer, Call, CallFailed, Tool
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
 from refdesk.gateway.tools.fetch.drafts import Draft, Drafts
 from refdesk.gateway.tools.fetch.presentation import present
+from refdesk.gateway.tools.fetch.question import keep_to_answers
 from refdesk.gateway.tools.fetch.results import BatchResult, EitherResult, PageResult
 
 
@@ -37,6 +38,7 @@ async def _fetch_batch(
     outcomes = await _fetch_all(call, drafts, urls, arguments)
     read = [outcome for outcome in outcomes if isinstance(outcome, Draft)]
     await _finish(drafts, read, arguments)
+    keep_to_answers([draft.result for draft in read])
     results = [
         outcome.result
         if isinstance(outcome, Draft)
@@ -84,10 +86,11 @@ TOOL = Tool(
     name="web_fetch",
     title="Read web pages",
     description=(
-        "Read web pages, PDFs, notebooks, Word or source files as Markdown, with code and tables "
-        "intact. Use it when you have a URL. For one fact from a long page, pass query, with any "
-        "names that the answer should contain. Otherwise a long page is cut and has an outline: "
-        "pass a heading as section, or next_offset as offset. Pages are cached."
+        "Read web pages, PDFs, notebooks and Word files as Markdown, with code and tables intact, "
+        "or source, JSON, YAML and OpenAPI files. Use it when you have a URL. For one fact from a "
+        "long page, pass query, with likely identifiers and synonyms; if it misses, read on from "
+        "see_also. Otherwise a long page is cut and has an outline: pass a heading as section, or "
+        "next_offset as offset. Pages are cached."
     ),
     arguments=FetchArguments,
     result=EitherResult,

@@ -24,10 +24,14 @@ class FetchArguments(Arguments):
     url: Text | None = None
     urls: list[Text] | None = Field(None, min_length=1, max_length=25, description="Instead of url")
     query: Text | None = Field(
-        None, max_length=MAX_QUERY_CHARS, description="Return only the passages that answer this"
+        None,
+        max_length=MAX_QUERY_CHARS,
+        description='Return only the passages that answer this. "Quoted words" must appear',
     )
     section: Text | None = Field(
-        None, max_length=MAX_QUERY_CHARS, description="Return only this heading's section"
+        None,
+        max_length=MAX_QUERY_CHARS,
+        description="Heading, Type.method, L20-L40, /json/pointer, POST /pets, v1.4..v1.6",
     )
     max_content_chars: TruncatedNumber | None = Field(
         None, ge=0, description="Per URL; 0: no limit. Default: 30000 per call, 4000 with query"

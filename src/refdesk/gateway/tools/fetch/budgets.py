@@ -27,4 +27,5 @@ def query_budget(arguments: FetchArguments) -> int:
     texts = len(arguments.urls or [arguments.url]) * (2 if arguments.raw_html else 1)
     if arguments.max_content_chars is None:
         return min(_QUERY_BUDGET_CHARS, DEFAULT_BUDGET_CHARS // texts)
-    return min(arguments.max_content_chars or MAX_REPLY_CHARS, MAX_REPLY_CHARS // texts)
+    # The targets of links may take as much again.
+    return min(arguments.max_content_chars or MAX_REPLY_CHARS, MAX_REPLY_CHARS // texts // 2)

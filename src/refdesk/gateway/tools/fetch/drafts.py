@@ -12,7 +12,7 @@ from refdesk.common.urls import route_of
 from refdesk.gateway.pages.store import Fetched
 from refdesk.gateway.reading.cut import DEFAULT_BUDGET_CHARS
 from refdesk.gateway.reading.forms.paths import outline_headings
-from refdesk.gateway.reading.outline import choose_outline, headings_within, shortened, spelled
+from refdesk.gateway.reading.outline import choose_outline, headings_within, spelled
 from refdesk.gateway.reading.sections import Section
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Call
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
@@ -21,6 +21,7 @@ from refdesk.gateway.tools.fetch.joined import Joined
 from refdesk.gateway.tools.fetch.part import Part, find_part
 from refdesk.gateway.tools.fetch.question import add_answer
 from refdesk.gateway.tools.fetch.results import PageResult
+from refdesk.text.headings import shortened
 
 # With its key and the warning that it is incomplete, an outline stays under 5,000.
 OUTLINE_BUDGET_CHARS = 4800
@@ -110,20 +111,21 @@ class Drafts:
         usual = self._settings.browser_timeout if by_browser else self._settings.mcp_timeout
         seconds = self._arguments.timeout_seconds or usual
         earliest = asyncio.get_running_loop().time() + _LEAST_READING_SECONDS
+        deadline = max(self._started + seconds, earliest)
         try:
-            async with asyncio.timeout_at(max(self._started + seconds, earliest)):
-                return await self._read(url, fetched)
+            async with asyncio.timeout_at(deadline):
+                return await self._read(url, fetched, deadline)
         except TimeoutError:
             message = f"The page was fetched, but searching it did not end within {seconds:g} s."
             raise RefdeskError(Code.TIMEOUT, f"{message} Raise timeout_seconds.") from None
 
-    async def _read(self, url: str, fetched: Fetched) -> Draft:
+    async def _read(self, url: str, fetched: Fetched, deadline: float) -> Draft:
         page, document, arguments = fetched.page, fetched.page.document, self._arguments
         part = await _part_of(page, url, arguments)
         section = part.section
         result = _without_text(url, fetched, part, arguments)
         if arguments.query:
-            await add_answer(result, self._backends, fetched, section, arguments)
+            await add_answer(result, self._backends, fetched, section, arguments, deadline)
         text, text_offset, text_chars = document.text, 0, section.end - part.start
         if arguments.query:
             text, text_chars = "", len(result.text or "")

@@ -1,6 +1,6 @@
 """What `web_fetch` returns."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from refdesk.common.document import Metadata
 from refdesk.gateway.mcp.schemas import Result
@@ -21,6 +21,13 @@ class PassagePlace(Result):
 class SeeAlso(Result):
     heading: str
     offset: int
+    preview: str | None = None
+
+
+class Quotation(NamedTuple):
+    text: str
+    passages: list[PassagePlace]
+    see_also: list[SeeAlso]
 
 
 class PageResult(Result):
@@ -43,6 +50,11 @@ class PageResult(Result):
     revision: str | None = None
     warnings: list[str] | None = None
     error: dict[str, Any] | None = None
+    # What a weak match comes down to, if another page of the batch matches well.
+    _briefly: Quotation | None = None
+
+    def quote(self, quotation: Quotation) -> None:
+        self.text, self.passages, self.see_also = quotation
 
     def warn(self, warning: str) -> None:
         self.warnings = [*(self.warnings or ()), warning]

@@ -81,7 +81,17 @@ function body(page, call) {
     page.outline?.length > 0 && outline(page, call),
     page.raw_html && element("details", {}, element("summary", {}, "HTML"), verbatim(page.raw_html)),
     page.text ? layOut(page.text) : quiet(hasNoMatch(page) ? "No passage matches." : "There is no text."),
+    page.see_also?.length > 0 && seeAlso(page, call),
   ];
+}
+
+function seeAlso(page, call) {
+  const items = page.see_also.map(({ heading, preview, offset }) => {
+    const label = [heading, preview].filter(Boolean).join(": ");
+    return element("li", {}, button(label, () => readFrom(offset, page, call)));
+  });
+  const summary = element("summary", {}, "See also");
+  return element("details", { open: true }, summary, element("ul", { className: "outline" }, items));
 }
 
 function outline(page, call) {

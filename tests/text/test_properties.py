@@ -1,16 +1,16 @@
 """What holds for any page, query and budget."""
 
-import asyncio
+from dataclasses import replace
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refdesk.gateway.reading.answers import answer_from_page, answer_from_pages
-from refdesk.gateway.reading.blocks import split_blocks
 from refdesk.gateway.reading.cut import piece_end
-from refdesk.gateway.reading.index_store import INDEXES
-from refdesk.gateway.reading.sections import section_named, whole_page
-from tests.gateway.reading.pages import FILLER, markdown_page
+from refdesk.text.answers import answer_from
+from refdesk.text.ranking import by_words
+from refdesk.text.terms import LINK_TARGET
+from tests.gateway.reading.pages import FILLER
+from tests.text.asking import ask, markdown, source_of
 
 WORDS = ["gopher", "readFile", "--no-deps", "超时时间", "café", "$?"]
 MARKUP = ["\n", "\n\n", "\r\n", " ", ":", "# ", "\n## ", "\n```", "\n```\n", "~~~", "\n| ", "\n- "]
@@ -19,6 +19,7 @@ BULK = [
     "\n\n**Term**\n\n",
     "\n> ",
     "[a](b)",
+    "\n\nNew in version 1.2\n\n",
     FILLER * 8,
     "x" * 1000,
 ]
@@ -43,29 +44,26 @@ def test_pieces_keep_to_the_budget_and_join_to_the_whole(text, budget):
     assert "".join(pieces) == text
 
 
-@given(texts)
-def test_blocks_are_in_order_and_leave_out_no_text(text):
+@given(texts, budgets)
+def test_chunks_are_in_order_and_leave_out_no_text(text, budget):
     position = 0
-    for start, end, _ in split_blocks(text):
+    for start, end, *_ in source_of(markdown(text), budget).indexed.chunks:
         assert position <= start < end
         assert not text[position:start].replace(">", "").strip()
         position = end
     assert not text[position:].replace(">", "").strip()
 
 
-@given(texts, texts, queries, budgets, st.booleans())
+@given(texts, texts, queries, budgets, st.booleans(), st.sampled_from(["", "go"]))
 def test_passages_keep_to_the_budget_and_stand_at_their_offsets(
-    before, after, query, budget, in_section
+    before, after, query, budget, in_section, syntax
 ):
-    page = markdown_page(f"{before}\n\n# Chosen\n\n{after}")
-    document = page.document
-
-    async def ask():
-        section = section_named(document, "Chosen") if in_section else whole_page(document)
-        return section, *await answer_from_page(query, page, section, budget)
-
-    section, reply, passages = asyncio.run(ask())
-    assert len(reply) <= budget
+    document = replace(markdown(f"{before}\n\n# Chosen\n\n{after}"), syntax=syntax)
+    section = range(len(before) + 2 if in_section else 0, len(document.text))
+    reply, (passages, leads, _) = ask(document, query, budget, section)
+    assert len(LINK_TARGET.sub("", reply)) <= budget
+    assert len(reply) <= 2 * budget
+    assert all(lead.offset in section for lead in leads)
     position = section.start
     for passage in passages:
         assert passage.text
@@ -73,21 +71,20 @@ def test_passages_keep_to_the_budget_and_stand_at_their_offsets(
         assert passage.start >= position
         assert document.text.startswith(passage.text, passage.start)
         position = passage.start + len(passage.text)
-    assert position <= section.end
+    assert position <= section.stop
 
 
 @given(st.lists(texts, min_size=1, max_size=3), budgets)
 def test_passages_from_several_pages_do_too(page_texts, budget):
-    pages = [markdown_page(f"A gopher.\n\n{text}") for text in page_texts]
+    sources = [source_of(markdown(f"A gopher.\n\n{text}"), budget) for text in page_texts]
 
-    async def ask():
-        sources = [await INDEXES.source_for(page, whole_page(page.document)) for page in pages]
-        return await answer_from_pages("gopher", sources, budget)
+    def measure(passages):
+        return sum(len(passage.text) for passage in passages)
 
-    passages = asyncio.run(ask())
-    assert 0 < sum(len(passage.text) for passage in passages) <= budget
+    passages = answer_from(by_words("gopher", sources), sources, budget, measure).passages
+    assert 0 < measure(passages) <= budget + sum(passage.link_chars for passage in passages)
     for passage in passages:
-        assert pages[passage.source].document.text.startswith(passage.text, passage.start)
+        assert sources[passage.source].document.text.startswith(passage.text, passage.start)
 
 
 @given(st.integers(60, 400))

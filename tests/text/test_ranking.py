@@ -1,20 +1,13 @@
 """Which paragraph a query finds."""
 
-import asyncio
-
 import pytest
 
-from refdesk.gateway.reading.answers import answer_from_page
-from refdesk.gateway.reading.index_store import IndexStore
-from refdesk.gateway.reading.sections import whole_page
-from tests.gateway.reading.pages import FILLER, markdown_page
+from tests.text.asking import ask, markdown
 
 
-async def best_of(paragraphs, query, language=""):
+def best_of(paragraphs, query, language=""):
     """The budget has room for one paragraph."""
-    page = markdown_page("\n\n".join(paragraphs), language)
-    budget = max(map(len, paragraphs))
-    return (await answer_from_page(query, page, whole_page(page.document), budget))[0]
+    return ask(markdown("\n\n".join(paragraphs), language), query, max(map(len, paragraphs)))[0]
 
 
 @pytest.mark.parametrize(
@@ -39,8 +32,8 @@ async def best_of(paragraphs, query, language=""):
         ),
     ],
 )
-async def test_names_forms_and_synonyms(query, wrong, right):
-    assert await best_of([wrong, right], query) == right
+def test_names_forms_and_synonyms(query, wrong, right):
+    assert best_of([wrong, right], query) == right
 
 
 @pytest.mark.parametrize(
@@ -65,59 +58,23 @@ async def test_names_forms_and_synonyms(query, wrong, right):
         ("xx", "ｔｉｍｅｏｕｔ", "Nothing is here.", "A timeout is here."),
     ],
 )
-async def test_other_languages(language, query, wrong, right):
-    assert await best_of([wrong, right], query, language) == right
+def test_other_languages(language, query, wrong, right):
+    assert best_of([wrong, right], query, language) == right
 
 
-async def test_the_language_is_recognised_when_the_page_declares_the_wrong_one():
+def test_the_language_is_recognised_when_the_page_declares_the_wrong_one():
     paragraphs = [
         "Der Baum ist alt und wird von der Stadt auf dem Platz gepflegt.",
         "Das Haus ist neu.",
     ]
-    assert "Das Haus" in await best_of(paragraphs, "Häusern", "en")
+    assert "Das Haus" in best_of(paragraphs, "Häusern", "en")
 
 
-async def test_a_heading_counts_for_the_text_under_it():
+def test_a_heading_counts_for_the_text_under_it():
     paragraphs = [
         "# Logging",
         "Each line has the level, the proxy and the time.",
         "# Proxy",
         "Give its address in the environment.",
     ]
-    assert await best_of(paragraphs, "proxy") == "\n\n".join(paragraphs[2:])
-
-
-def long_page(marker):
-    return markdown_page("".join(f"{marker} {n}. {FILLER}\n\n" for n in range(8000)))
-
-
-async def test_indexing_lets_other_work_run_and_stops_when_cancelled():
-    page = long_page("Entry")
-    before = asyncio.all_tasks()
-    indexing = asyncio.create_task(IndexStore().source_for(page, whole_page(page.document)))
-    for _ in range(4):
-        await asyncio.sleep(0)
-    assert not indexing.done()
-    workers = asyncio.all_tasks() - before
-    indexing.cancel()
-    await asyncio.wait(workers)
-    assert all(worker.cancelled() for worker in workers)
-
-
-async def test_an_index_is_reused_until_newer_ones_need_its_room():
-    async def index_of(store, page):
-        return (await store.source_for(page, whole_page(page.document))).index
-
-    first, second = markdown_page(f"One. {FILLER}"), markdown_page(f"Two. {FILLER}")
-    store = IndexStore((await index_of(IndexStore(), first)).size_bytes * 3 // 2)
-    index = await index_of(store, first)
-    assert await index_of(store, first) is index
-    await index_of(store, second)
-    assert await index_of(store, first) is not index
-
-
-async def test_a_page_with_more_terms_than_are_posted_is_searched_all_the_same():
-    hashes = (" ".join(f"h{n * 100 + m:x}z" for m in range(100)) for n in range(400))
-    page = markdown_page("\n\n".join([*hashes, "The valve opens at forty bar."]))
-    text, _ = await answer_from_page("valve", page, whole_page(page.document), 100)
-    assert text == "The valve opens at forty bar."
+    assert best_of(paragraphs, "proxy") == "\n\n".join(paragraphs[2:])

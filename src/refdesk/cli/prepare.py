@@ -1,0 +1,41 @@
+"""`refdesk prepare`: builds and downloads now what a first call would."""
+
+import asyncio
+
+from refdesk.cli import output
+from refdesk.common.errors import RefdeskError
+from refdesk.common.health import Health
+from refdesk.common.settings import Settings
+from refdesk.gateway.reading.model import Model
+
+
+def run(settings: Settings) -> int:
+    report = {}
+    for name, step in (("ranking", _model), ("Go", _go)):
+        try:
+            report[name] = asyncio.run(step(settings))
+        except RefdeskError as error:
+            report[name] = Health(status="down", detail=error.message)
+        output.health(name, report[name])
+    return int(any(health.status == "down" for health in report.values()))
+
+
+async def _model(settings: Settings) -> Health:
+    model = Model(settings.refdesk_model_dir)
+    if not model.why_unused():
+        with output.progress("Downloading the embedding model"):
+            model.download()
+    return await model.check()
+
+
+async def _go(settings: Settings) -> Health:
+    if settings.godoc_url:
+        return Health(status="unset", detail="GODOC_URL is set, so that service has the Go tools.")
+    from refdesk.godoc.service import open_go_service
+
+    async with open_go_service(settings, project_dir=None) as service:
+        if (health := await service.health()).status != "ok":
+            return health
+        with output.progress("Building the Go tools, which takes a few minutes the first time"):
+            await service.prepare()
+    return Health(status="ok", detail="The Go tools are built.")

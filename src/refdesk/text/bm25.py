@@ -1,0 +1,90 @@
+"""BM25 over records that have several fields."""
+
+import math
+from array import array
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from refdesk.common.threads import checkpoint
+
+_SATURATION = 1.2
+_LENGTH_EFFECT = 0.5
+
+
+class Field:
+    """One field of every record, as one string of terms.
+
+    Searching that is quick enough, and unlike an inverted index it is never much larger than the
+    text, and finds phrases, prefixes and parts of scripts without spaces too.
+    """
+
+    def __init__(self, weight: float) -> None:
+        self._weight = weight
+        self._terms = bytearray()
+        self._starts = array("i", [0])
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, record: int) -> bytes:
+        return bytes(self._terms[self._starts[record] : self._starts[record + 1]])
+
+    @property
+    def size_bytes(self) -> int:
+        return len(self._terms) + self._starts.itemsize * len(self._starts)
+
+    def append(self, terms: bytes) -> None:
+        self._terms += b" %b " % terms
+        self._starts.append(len(self._terms))
+
+    def extend_last(self, terms: bytes) -> None:
+        self._terms += b"%b " % terms
+        self._starts[-1] = len(self._terms)
+
+    def add_frequencies(self, needle: bytes, frequencies: defaultdict[int, float]) -> None:
+        """Adds how often each record has `needle`, weighted and adjusted for its length."""
+        terms, starts, end = self._terms, self._starts, 0
+        per_byte = _LENGTH_EFFECT * len(self) / (len(terms) or 1)
+        while (found := terms.find(needle, end)) >= 0:
+            record = bisect_right(starts, found) - 1
+            end = starts[record + 1]
+            length = 1 - _LENGTH_EFFECT + per_byte * (end - starts[record])
+            frequencies[record] += self._weight * terms.count(needle, found, end) / length
+
+
+def frequencies_of(needle: str, fields: Iterable[Field]) -> dict[int, float]:
+    """By record. A needle has a space at each end that must be the end of a term."""
+    frequencies: defaultdict[int, float] = defaultdict(float)
+    for field in fields:
+        checkpoint()
+        field.add_frequencies(needle.encode(errors="replace"), frequencies)
+    return frequencies
+
+
+def rarity(found: int, records: int) -> float:
+    return math.log(1 + (records - found + 0.5) / (found + 0.5))
+
+
+def saturated(frequency: float) -> float:
+    return frequency / (frequency + _SATURATION)
+
+
+def score_forms(
+    forms: Mapping[str, float], fields: Sequence[Field], elsewhere: int = 0
+) -> dict[int, float]:
+    """Each record's score for the best of a word's `forms`, which are needles with weights.
+
+    The word's own form is the first, and no other counts as rarer than that. `elsewhere` counts
+    the records of other indexes whose scores will be compared with these.
+    """
+    scores: dict[int, float] = {}
+    ceiling = 0.0
+    for needle, weight in forms.items():
+        frequencies = frequencies_of(needle, fields)
+        own = rarity(len(frequencies), len(fields[0]) + elsewhere)
+        ceiling = ceiling or own
+        weight *= min(own, ceiling)
+        for record, frequency in frequencies.items():
+            scores[record] = max(scores.get(record, 0), weight * saturated(frequency))
+    return scores
