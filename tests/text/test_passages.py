@@ -120,3 +120,21 @@ def test_a_lead_far_below_its_heading_shows_its_first_words():
     leads = ask(markdown(text), "valve")[1].leads
     assert leads
     assert all(text.startswith(lead.preview[:30], lead.offset) for lead in leads)
+
+
+def test_a_list_that_does_not_fit_is_marked_as_cut():
+    listed = "".join(f"- Number {n}, which is good for most purposes\n" for n in range(200))
+    text, _ = ask(markdown(f"There are codecs, which include:\n\n{listed}"), "codecs", 500)
+    assert text.startswith("There are codecs, which include:\n\n- Number 0")
+    assert text.endswith("[…]")
+
+
+def test_a_name_that_the_page_lacks_makes_the_match_weak():
+    page = markdown("# fs.readFile\n\nIt reads a file, async.\n\n# fs.close\n\nIt closes.")
+    assert not ask(page, "fs.readFile")[1].is_weak
+    assert ask(page, "fs.readFileAsync")[1].is_weak
+
+
+def test_a_quoted_phrase_of_markup_signs_is_found_among_many_of_them():
+    page = markdown(f"{'*' * 600}\n\n# Cron\n\nRun it at `* * * * * x`.")
+    assert "Run it" in ask(page, '"* * * * * x"')[0]

@@ -17,9 +17,9 @@ _WEAKEST_SHARE = 0.3
 # Below both of these, the text is about something else.
 _LEAST_SIMILARITY, _LEAST_COVER = 0.15, 0.3
 # A chunk that scores this much less than another is taken to be e times less likely the answer.
-_SCORE_SCALE = 0.15
-_NAME_EVIDENCE = 0.3
-_STRONG_EVIDENCE = 1.15
+_SCALE_BY_WORDS, _SCALE_WITH_MEANING = 0.14, 0.2
+# Fitted to the tuning questions, so that about one right answer in six is called weak.
+_COVER_EVIDENCE, _NAME_EVIDENCE, _STRONG_EVIDENCE = 0.65, 0.3, 0.86
 
 
 class Lead(NamedTuple):
@@ -53,10 +53,13 @@ def answer_from(
         return any(x.start < chunk.end and chunk.start < x.end for x in mine)
 
     # The answer is likely quoted if few chunks that were left out score nearly as well.
-    odds = [math.exp(x.score / _SCORE_SCALE) for x in candidates]
+    scale = _SCALE_BY_WORDS if similarity is None else _SCALE_WITH_MEANING
+    odds = [math.exp(x.score / scale) for x in candidates]
     quoted = sum(each for each, x in zip(odds, likely, strict=False) if is_quoted(x)) / sum(odds)
-    evidence = quoted + cover + _NAME_EVIDENCE * candidates[0].has_name
-    is_weak = evidence < _STRONG_EVIDENCE or (cover < _LEAST_COVER and not candidates[0].has_name)
+    best = candidates[0]
+    is_unlike = best.lacks_name or (cover < _LEAST_COVER and not best.has_name)
+    evidence = quoted + _COVER_EVIDENCE * cover + _NAME_EVIDENCE * best.has_name
+    is_weak = is_unlike or evidence < _STRONG_EVIDENCE
     return Answer(passages, _leads([x for x in likely if not is_quoted(x)], sources), is_weak)
 
 

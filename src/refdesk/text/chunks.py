@@ -110,8 +110,10 @@ def _chunks(
         leading = [x for x in group[:3] if x.kind is Kind.TABLE_HEADER or _is_short_note(x)]
         needed = (*context, *((block.start, block.end) for block in leading))
         for number, block in enumerate(group):
-            is_bare_title = number and chunks[-1].end <= entry.body
-            if is_bare_title or (number and has_room(chunks[-1].start, block[:2])):
+            # A title or an introduction says nothing alone.
+            is_led_to = number == 1 and group[0].kind not in (*_LISTED, Kind.TABLE_HEADER)
+            is_led_to |= number > 0 and chunks[-1].end <= entry.body
+            if is_led_to or (number and has_room(chunks[-1].start, block[:2])):
                 chunks[-1] = chunks[-1]._replace(end=block.end)
             else:
                 chunks.append(Chunk(block.start, block.end, entry, whole, needed))

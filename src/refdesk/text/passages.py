@@ -16,8 +16,9 @@ GAP = "\n\n[…]\n\n"
 _MOST_CANDIDATES = 400
 _MOST_MISFITS = 12
 _DEEPEST_PATH = 3
-# The share of the budget that a whole function, list or definition may take.
-_WHOLE_SHARE = 0.2
+# The share of the budget that a whole list or code block, and a definition in source, may take,
+# unless it is the best match.
+_WHOLE_SHARE, _DEFINITION_SHARE = 0.2, 0.5
 _LONGEST_WHOLE_CHARS = 8000
 # A gap this short is cheaper to quote than to mark.
 _LONGEST_BRIDGE_CHARS = 30
@@ -30,6 +31,7 @@ class Passage(NamedTuple):
 
     `heading` is its path of headings, and `lead` the part of that which `text` does not show.
     `fences` go before and after a part of a code block, so that it still reads as code.
+    It `is_cut` if it could pass for a whole list or function, and is not.
     """
 
     source: int
@@ -42,6 +44,7 @@ class Passage(NamedTuple):
     heading: str
     lead: str
     fences: tuple[str, str]
+    is_cut: bool
 
 
 # The characters that passages, given in page order, take in the reply.
@@ -60,7 +63,8 @@ def choose_passages(
         source = sources[candidate.source]
         chunk = source.indexed.chunks[candidate.chunk]
         own = _unquoted(source, candidate, quoted)
-        longest = min(budget * (_WHOLE_SHARE if passages else 1), _LONGEST_WHOLE_CHARS)
+        share = _DEFINITION_SHARE if source.document.syntax else _WHOLE_SHARE
+        longest = min(budget * (share if passages else 1), _LONGEST_WHOLE_CHARS)
         ways = [[*own, *chunk.context]] if own else []
         if own == [chunk[:2]] and _is_within(source, chunk.whole, longest):
             ways.insert(0, [chunk.whole, *chunk.context])
@@ -88,7 +92,7 @@ def _cut_to_fit(source: Source, candidate: Candidate, budget: int, measure: Meas
     passage = _passage(source, candidate, (start, end), chunk.entry)
     room = budget - (measure([passage]) - len(passage.text))
     if room < min(len(passage.text), budget // 2 + 1) or room < len(passage.text) <= budget:
-        passage, room = passage._replace(lead="", fences=("", "")), budget
+        passage, room = passage._replace(lead="", fences=("", ""), is_cut=False), budget
     if end - start > room:
         space = text.rfind(" ", start + room // 2 + 1, start + room)
         end = space if space >= 0 else start + room
@@ -108,9 +112,11 @@ def _passage(source: Source, candidate: Candidate, span: Span, entry: Entry) -> 
             closing = f"\n{block.fence}"
     links = 0 if document.syntax else len(text) - len(visible(document.text, (start, end)))
     lead = [x for x in path if x.offset < start or document.syntax]
+    whole = source.indexed.chunks[candidate.chunk].whole
+    is_cut = end < min(whole[1], source.offsets.stop) and bool(start <= whole[0] or document.syntax)
     return Passage(
         candidate.source, start, end, candidate.score, entry, text, links,
-        path_text(path), path_text(lead), (opening, closing),
+        path_text(path), path_text(lead), (opening, closing), is_cut,
     )  # fmt: skip
 
 
@@ -135,7 +141,7 @@ def lay_out(passages: Sequence[Passage], text: str) -> str:
             parts.append(f"# {passage.lead}\n\n")
         parts += [passage.fences[0], passage.text, passage.fences[1]]
         previous = passage
-    return "".join(parts)
+    return "".join(parts) + (GAP.rstrip() if previous and previous.is_cut else "")
 
 
 def _is_within(source: Source, span: Span, chars: float) -> bool:
@@ -170,10 +176,8 @@ def _with_spans(
         joined = candidate
         for other in passages:
             reach = _LONGEST_BRIDGE_CHARS if other.entry is entry else -1
-            if (
-                other.source != candidate.source
-                or max(start - other.end, other.start - end) > reach
-            ):
+            gap = max(start - other.end, other.start - end)
+            if other.source != candidate.source or gap > reach:
                 apart.append(other)
                 continue
             if other.start <= start and other.end >= end:

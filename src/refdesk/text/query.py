@@ -23,7 +23,7 @@ _QUOTED = re.compile(r'(?<![^\s(])["“„]([^"“”]+)["”“](?!\w)')
 _NAME = re.compile(r"^--?\w|_|[a-z][A-Z]|\w\w(?:\.|::)\w\w|\w\(|`")
 # A flag, or anything with a symbol that prose does not use. Terms leave these out.
 _SYMBOLIC = re.compile(r"^--?\w|[$%&*+<=>@\\^|~#\[\]{}]|^[^\w\s]{2,}$")
-_BETWEEN_WORDS = rf"(?:[\s`*_>\\\[\]]|{LINK_TARGET.pattern}){{1,200}}?"
+_MARKUP = rf"(?:[\s`*_>\\\[\]]|{LINK_TARGET.pattern})"
 
 
 class Word(NamedTuple):
@@ -45,6 +45,8 @@ def words_in(query: str, language: str) -> list[Word]:
             words |= {needle: Word({needle: 1}) for needle in _unspaced_needles(word)}
             continue
         is_name = bool(_NAME.search(piece))
+        # Of `fs.readFile`, it is the last part that has to be found.
+        is_own_name = is_name and not re.search(rf"{re.escape(word)}(?:\.|::)\w", piece)
         for place, term in enumerate(tokenizer.terms_of_word(word)):
             forms = {f" {term} ": 1.0}
             if language == "en" and not is_name:
@@ -52,7 +54,7 @@ def words_in(query: str, language: str) -> list[Word]:
             elif language != "en" and len(term) >= _SHORTEST_PREFIX_CHARS:
                 forms[term if language in COMPOUNDING else f" {term}"] = _LONGER_WORD_WEIGHT
             if not place or term not in filler:
-                words.setdefault(term, Word(forms, is_name and not place))
+                words.setdefault(term, Word(forms, is_own_name and not place))
     return list(words.values())[: 2 * _MOST_WORDS]
 
 
@@ -64,11 +66,11 @@ def literals_in(query: str) -> list[re.Pattern[str]]:
         literal = literal.rstrip(".?!:") if re.search(r"\w", literal) else literal
         if _SYMBOLIC.search(literal):
             # The letter case of a short flag is its meaning; that of a long one is a slip.
-            literal = literal.lower() if literal.startswith("--") else literal
+            case = re.IGNORECASE if literal.startswith("--") else re.NOFLAG
             # `-v` is not in `--version`. Beginning with the literal keeps the search fast.
             before = rf"(?<![\w-].{{{len(literal)}}})" * bool(re.match(r"[\w-]", literal))
             after = r"(?![\w-])" * literal[-1].isalnum()
-            patterns.append(re.compile(re.escape(literal) + before + after, re.DOTALL))
+            patterns.append(re.compile(re.escape(literal) + before + after, re.DOTALL | case))
     return patterns
 
 
@@ -77,7 +79,9 @@ def phrases_in(query: str) -> list[re.Pattern[str]]:
     patterns = []
     for phrase in _QUOTED.findall(query)[:_MOST_WORDS]:
         if words := phrase.replace("`", "").split():
-            exact = _BETWEEN_WORDS.join(r"\\?".join(map(re.escape, word)) for word in words)
+            first, *rest = (r"\\?".join(map(re.escape, word)) for word in words)
+            # A gap never gives back what it took, or "* * * * *" could take for ever.
+            exact = first + "".join(f"(?>(?:(?!{x}){_MARKUP}){{1,200}}){x}" for x in rest)
             before = r"(?<!\w)" * bool(re.match(r"\w", words[0], re.ASCII))
             after = r"(?!\w)" * bool(re.match(r"\w", words[-1][-1], re.ASCII))
             patterns.append(re.compile(before + exact + after, re.IGNORECASE))

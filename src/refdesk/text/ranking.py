@@ -24,13 +24,18 @@ Gist = tuple[int, int]
 
 
 class Candidate(NamedTuple):
-    """`cover` is the share of the question's words, by rarity, that the chunk has."""
+    """`cover` is the share of the question's words, by rarity, that the chunk has.
+
+    It `has_name` if it has an identifier of the question, and `lacks_name` if its document does not
+    have them all.
+    """
 
     score: float
     source: int
     chunk: int
     cover: float = 0
     has_name: bool = False
+    lacks_name: bool = False
     similarity: float | None = None
 
 
@@ -83,14 +88,14 @@ def _score(query: str, source: Source, number: int, elsewhere: int) -> list[Cand
     scores: defaultdict[int, float] = defaultdict(float)
     covers: defaultdict[int, float] = defaultdict(float)
     entry_scores: defaultdict[int, float] = defaultdict(float)
-    named: set[int] = set()
+    names: list[dict[int, float]] = []
     asked = 0.0
 
     def add(found: dict[int, float], is_name: bool) -> None:
         nonlocal asked
         weight = rarity(len(found) or 1, count)
         asked += weight
-        named.update(found if is_name else ())
+        names.extend([found] * is_name)
         for chunk, score in found.items():
             scores[chunk] += score
             covers[chunk] += weight
@@ -101,6 +106,7 @@ def _score(query: str, source: Source, number: int, elsewhere: int) -> list[Cand
             scores[chunk] += _TITLE_BONUS * score
         for entry, score in score_forms(word.forms, (index.entries,), elsewhere).items():
             entry_scores[entry] += score
+    lacks_name = not all(names)
     for literal in literals_in(query):
         found = _frequencies(literal, source)
         add({x: rarity(len(found), count) * saturated(n) for x, n in found.items()}, True)
@@ -110,7 +116,8 @@ def _score(query: str, source: Source, number: int, elsewhere: int) -> list[Cand
             number,
             chunk,
             covers.get(chunk, 0) / (asked or 1),
-            chunk in named,
+            any(chunk in found for found in names),
+            lacks_name,
         )
         for chunk in _allowed(query, source)
     ]
@@ -136,8 +143,7 @@ def _frequencies(pattern: re.Pattern[str], source: Source) -> Counter[int]:
         checkpoint()
         if chunk.start == chunk.entry.start:
             in_title = TITLE_WEIGHT * bool(pattern.search(text, chunk.start, chunk.entry.body))
-        if count := in_title + len(
-            pattern.findall(text, max(chunk.start, chunk.entry.body), chunk.end)
-        ):
+        in_body = pattern.findall(text, max(chunk.start, chunk.entry.body), chunk.end)
+        if count := in_title + len(in_body):
             found[number] = count
     return found

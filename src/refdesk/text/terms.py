@@ -9,14 +9,14 @@ import Stemmer  # type: ignore[import-not-found]
 UNSPACED = re.compile(
     "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af]+)"
 )
-LINK_TARGET = re.compile(r"(?<=\])\((?:[^()\s]++|\([^()\s]*+\))*+(?: \"[^\"\n]*+\")?\)")
+LINK_TARGET = re.compile(r"\((?<=\]\()(?:[^()\s]++|\([^()\s]*+\))*+(?: \"[^\"\n]*+\")?\)")
 
 # Indic vowel signs are parts of words, although they are not letters to `\w`.
 _WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0dff-]+")
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 _IGNORED_MARKS = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff\u0591-\u05c7\u064b-\u065f]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_AFTER_LATIN = "\u0250"
+_LAST_LATIN = "\u024f"
 _LONGEST_WORD_CHARS = 80
 _MOST_REMEMBERED_WORDS = 50_000
 # Normalising a run of combining marks takes time that grows with the square of its length.
@@ -68,14 +68,17 @@ class Tokenizer(dict[bytes, bytes]):
         if not word.isascii() and UNSPACED.match(word):
             return [word]
         # Latin letters lose their accents before stemming, since people type them either way.
-        word = unaccented(word) if max(word) < _AFTER_LATIN else word
+        word = word if word.isascii() or max(word) > _LAST_LATIN else unaccented(word)
         parts = parts_of(word) if len(word) <= _LONGEST_WORD_CHARS else []
         forms = ["".join(parts), *parts] if len(parts) > 1 else parts
         return [unaccented(self._stem(form)) or form for form in forms]
 
     def __missing__(self, token: bytes) -> bytes:
-        words = [token.decode()] if token.isascii() else words_of(token.decode())
-        terms = " ".join([term for word in words for term in self.terms_of_word(word)]).encode()
+        if token.isalpha() and token[1:].islower() and len(token) <= _LONGEST_WORD_CHARS:
+            terms: bytes = self._stem(token.lower())
+        else:
+            words = [token.decode()] if token.isascii() else words_of(token.decode())
+            terms = " ".join([x for word in words for x in self.terms_of_word(word)]).encode()
         if len(self) < _MOST_REMEMBERED_WORDS and len(token) <= _LONGEST_WORD_CHARS:
             self[token] = terms
         return terms

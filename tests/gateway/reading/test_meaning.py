@@ -38,7 +38,7 @@ def _model_is_there():
 def embedded(monkeypatch):
     """The tokens of each text that the model reads."""
     texts, embed = [], Embedder._embed
-    monkeypatch.setattr(Embedder, "_embed", lambda *call: texts.append(call[1]) or embed(*call))
+    monkeypatch.setattr(Embedder, "_embed", lambda *call: texts.extend(call[1]) or embed(*call))
     return texts
 
 
