@@ -1,5 +1,7 @@
 """What comes with a match, and what the reply says of itself."""
 
+import json
+
 import pytest
 
 from refdesk.common.document import Style
@@ -138,3 +140,22 @@ def test_a_name_that_the_page_lacks_makes_the_match_weak():
 def test_a_quoted_phrase_of_markup_signs_is_found_among_many_of_them():
     page = markdown(f"{'*' * 600}\n\n# Cron\n\nRun it at `* * * * * x`.")
     assert "Run it" in ask(page, '"* * * * * x"')[0]
+
+
+def test_a_nested_item_comes_with_its_parent():
+    items = "".join(f"- Widget{n}\n  - Fix the colour\n  - Fix fault{n}\n" for n in range(90))
+    text, _ = ask(markdown(items), "fault47", 100)
+    assert text.startswith("- Widget47\n")
+    assert "fault47" in text
+
+
+def test_a_version_finds_the_start_of_its_release():
+    bumps = "".join(f"- Use part{n} at 18.4.0 or 0.4.18\n" for n in range(60))
+    page = markdown("".join(f"# 4.18.{n}\n\n- Add thing{n}\n{bumps}\n" for n in (2, 1, 0)))
+    assert "# 4.18.0\n\n- Add thing0" in ask(page, "what changed in 4.18.0", 1000)[0]
+
+
+def test_json_is_searched_by_what_its_escapes_stand_for():
+    text = json.dumps({"one": "Неверный пароль", "two": "a\nvalve"})
+    document = convert(text.encode(), "application/json", "https://example.com/a", Style())
+    assert all(ask(document, query)[0] for query in ("пароль", "valve"))

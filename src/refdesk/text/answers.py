@@ -19,7 +19,7 @@ _LEAST_SIMILARITY, _LEAST_COVER = 0.15, 0.3
 # A chunk that scores this much less than another is taken to be e times less likely the answer.
 _SCALE_BY_WORDS, _SCALE_WITH_MEANING = 0.14, 0.2
 # Fitted to the tuning questions, so that about one right answer in six is called weak.
-_COVER_EVIDENCE, _NAME_EVIDENCE, _STRONG_EVIDENCE = 0.65, 0.3, 0.86
+_COVER_EVIDENCE, _NAME_EVIDENCE, _STRONG_EVIDENCE = 0.65, 0.3, 0.88
 
 
 class Lead(NamedTuple):
@@ -57,20 +57,27 @@ def answer_from(
     odds = [math.exp(x.score / scale) for x in candidates]
     quoted = sum(each for each, x in zip(odds, likely, strict=False) if is_quoted(x)) / sum(odds)
     best = candidates[0]
-    is_unlike = best.lacks_name or (cover < _LEAST_COVER and not best.has_name)
+    # On a short page everything is quoted, however little it has to do with the question.
+    is_remote = cover + (similarity or 0) / 4 < _LEAST_COVER and not best.has_name
     evidence = quoted + _COVER_EVIDENCE * cover + _NAME_EVIDENCE * best.has_name
-    is_weak = is_unlike or evidence < _STRONG_EVIDENCE
-    return Answer(passages, _leads([x for x in likely if not is_quoted(x)], sources), is_weak)
+    is_weak = best.lacks_name or is_remote or evidence < _STRONG_EVIDENCE
+    return Answer(
+        passages, _leads([x for x in likely if not is_quoted(x)], sources, passages), is_weak
+    )
 
 
-def _leads(candidates: Sequence[Candidate], sources: Sequence[Source]) -> list[Lead]:
+def _leads(
+    candidates: Sequence[Candidate], sources: Sequence[Source], passages: Sequence[Passage]
+) -> list[Lead]:
     leads: list[Lead] = []
     reached: list[range] = []
     for candidate in candidates:
         source = sources[candidate.source]
         start, end, entry, *_ = source.indexed.chunks[candidate.chunk]
         if len(leads) < _MOST_LEADS and not any(start in each for each in reached):
-            offset = entry.start if end - entry.start <= _READ_ON_CHARS else start
+            is_near = end - entry.start <= _READ_ON_CHARS
+            is_begun = any(x.entry is entry and x.start == entry.start for x in passages)
+            offset = entry.start if is_near and not is_begun else start
             offset = max(offset, source.offsets.start)
             reached.append(range(offset, min(offset + _READ_ON_CHARS, entry.end)))
             preview = shortened(" ".join(visible(source.document.text, (offset, end)).split()))

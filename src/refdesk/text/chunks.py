@@ -109,14 +109,25 @@ def _chunks(
             continue
         leading = [x for x in group[:3] if x.kind is Kind.TABLE_HEADER or _is_short_note(x)]
         needed = (*context, *((block.start, block.end) for block in leading))
+        parents: list[tuple[int, Span]] = []
         for number, block in enumerate(group):
+            if block.kind is Kind.ITEM:
+                depth = block.end - block.start - len(text[block.start : block.end].lstrip())
+                parents = [
+                    *(x for x in parents[-_DEEPEST_PATH:] if x[0] < depth),
+                    (depth, block[:2]),
+                ]
             # A title or an introduction says nothing alone.
             is_led_to = number == 1 and group[0].kind not in (*_LISTED, Kind.TABLE_HEADER)
             is_led_to |= number > 0 and chunks[-1].end <= entry.body
             if is_led_to or (number and has_room(chunks[-1].start, block[:2])):
                 chunks[-1] = chunks[-1]._replace(end=block.end)
             else:
-                chunks.append(Chunk(block.start, block.end, entry, whole, needed))
+                # An item or a row needs those that it is under, and not the rest of its list.
+                is_within = number and block.kind is not Kind.CODE
+                above = [x for _, x in parents[:-1] if x[1] - x[0] <= _LONGEST_NOTE_CHARS]
+                around = block[:2] if is_within else whole
+                chunks.append(Chunk(block.start, block.end, entry, around, (*needed, *above)))
     return chunks
 
 

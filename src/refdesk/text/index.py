@@ -20,6 +20,8 @@ _GIST_CHARS = 1000
 _CHUNK_BYTES = 700
 # In code that no parser has read, what a chunk declares stands in for its title.
 _DECLARED = re.compile(r"^(?:\w+ ){0,2}(?:def|function|func|fn|class) (\w+)[(<:]", re.MULTILINE)
+_OPENER = re.compile(r"[\s,\]}]*+[^:(\n]{1,200}+:\s*+[{\[]?")
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\.")
 
 
 class Index:
@@ -43,8 +45,12 @@ class Index:
         tokenizer, gist_chars = Tokenizer(self.language), 0
         for chunk in split_chunks(document, self.code, chunk_chars):
             body = visible(text, (max(chunk.start, chunk.entry.body), chunk.end))
+            if document.syntax == "json":
+                body = _ESCAPE.sub(lambda x: chr(int(x[1], 16)) if x[1] else " ", body)
             terms = tokenizer.terms(body)
-            if document.syntax and not terms:
+            # What only opens or closes an object is in the path of each of its members.
+            is_opener = document.syntax in ("json", "yaml") and _OPENER.fullmatch(body)
+            if document.syntax and (not terms or is_opener):
                 continue
             if is_first := not self.chunks or chunk.entry is not self.chunks[-1].entry:
                 title = title_of(document, chunk.entry)

@@ -67,7 +67,7 @@ def choose_passages(
         longest = min(budget * (share if passages else 1), _LONGEST_WHOLE_CHARS)
         ways = [[*own, *chunk.context]] if own else []
         if own == [chunk[:2]] and _is_within(source, chunk.whole, longest):
-            ways.insert(0, [chunk.whole, *chunk.context])
+            ways.insert(0, [*own, chunk.whole, *chunk.context])
         for spans in ways:
             more = _with_spans(passages, source, candidate, spans)
             links = sum(passage.link_chars for passage in more)
@@ -135,13 +135,17 @@ def lay_out(passages: Sequence[Passage], text: str) -> str:
     previous = None
     for passage in passages:
         if previous:
-            between = text[previous.end : min(passage.start, previous.end + 9)]
-            parts.append(GAP if between.strip() or len(between) > 8 else "\n\n")
+            parts.append(GAP if _has_gap(text, previous.end, passage.start) else "\n\n")
         if passage.lead and not (previous and previous.heading == passage.lead):
-            parts.append(f"# {passage.lead}\n\n")
+            is_late = _has_gap(text, passage.entry.body, passage.start)
+            parts += [f"# {passage.lead}", GAP if is_late else "\n\n"]
         parts += [passage.fences[0], passage.text, passage.fences[1]]
         previous = passage
     return "".join(parts) + (GAP.rstrip() if previous and previous.is_cut else "")
+
+
+def _has_gap(text: str, start: int, end: int) -> bool:
+    return end - start > _LONGEST_BRIDGE_CHARS or bool(text[start:end].strip())
 
 
 def _is_within(source: Source, span: Span, chars: float) -> bool:

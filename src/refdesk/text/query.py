@@ -23,6 +23,7 @@ _QUOTED = re.compile(r'(?<![^\s(])["“„]([^"“”]+)["”“](?!\w)')
 _NAME = re.compile(r"^--?\w|_|[a-z][A-Z]|\w\w(?:\.|::)\w\w|\w\(|`")
 # A flag, or anything with a symbol that prose does not use. Terms leave these out.
 _SYMBOLIC = re.compile(r"^--?\w|[$%&*+<=>@\\^|~#\[\]{}]|^[^\w\s]{2,}$")
+_VERSION = re.compile(r"\bv?(\d+(?:\.\d+){2,})\b")
 _MARKUP = rf"(?:[\s`*_>\\\[\]]|{LINK_TARGET.pattern})"
 
 
@@ -37,7 +38,9 @@ def words_in(query: str, language: str) -> list[Word]:
     tokenizer = Tokenizer(language)
     # Agents often ask in English, whatever the page's language.
     filler = FUNCTION_WORDS["en"] | FUNCTION_WORDS.get(language, frozenset())
-    typed = [(word, piece) for piece in query.split() for word in words_of(piece)][:_MOST_WORDS]
+    typed = [
+        (word, piece) for piece in _VERSION.sub("", query).split() for word in words_of(piece)
+    ][:_MOST_WORDS]
     telling = [x for x in typed if x[0].lower() not in filler or x[1][0] in '`"']
     words: dict[str, Word] = {}
     for word, piece in telling or ([] if literals_in(query) else typed):
@@ -59,8 +62,9 @@ def words_in(query: str, language: str) -> list[Word]:
 
 
 def literals_in(query: str) -> list[re.Pattern[str]]:
-    """The flags and symbols of `query`, to be looked for in the text itself."""
-    patterns = []
+    """The flags, symbols and versions of `query`, to be looked for in the text itself."""
+    versions = _VERSION.findall(query)[:_MOST_WORDS]
+    patterns = [re.compile(rf"(?<![\d.]){re.escape(version)}(?!\d)") for version in versions]
     for piece in query.split()[:_MOST_WORDS]:
         literal = piece.strip("`\"',;")
         literal = literal.rstrip(".?!:") if re.search(r"\w", literal) else literal

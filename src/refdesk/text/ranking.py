@@ -15,6 +15,7 @@ from refdesk.text.terms import unaccented
 _MOST_CANDIDATES = 2000
 # A word that fills the text but is in few titles is most likely defined under those.
 _TITLE_BONUS = 0.4
+_LEAST_NAMED_SHARE = 0.3
 _SETTLING_COVER = 0.9
 # Beside 1 for the best match by words.
 _MEANING_WEIGHT = 2
@@ -110,17 +111,14 @@ def _score(query: str, source: Source, number: int, elsewhere: int) -> list[Cand
     for literal in literals_in(query):
         found = _frequencies(literal, source)
         add({x: rarity(len(found), count) * saturated(n) for x, n in found.items()}, True)
-    candidates = [
-        Candidate(
-            scores.get(chunk, 0) + entry_scores.get(index.entry_of[chunk], 0),
-            number,
-            chunk,
-            covers.get(chunk, 0) / (asked or 1),
-            any(chunk in found for found in names),
-            lacks_name,
-        )
-        for chunk in _allowed(query, source)
-    ]
+    candidates = []
+    for chunk in _allowed(query, source):
+        cover = covers.get(chunk, 0) / (asked or 1)
+        score = scores.get(chunk, 0) + entry_scores.get(index.entry_of[chunk], 0)
+        # Many chunks may have a name in their title, and then the other words must decide.
+        score *= _LEAST_NAMED_SHARE + cover if any(names) else 1
+        has_name = any(chunk in found for found in names)
+        candidates.append(Candidate(score, number, chunk, cover, has_name, lacks_name))
     return sorted(candidates, key=lambda candidate: -candidate.score)[:_MOST_CANDIDATES]
 
 

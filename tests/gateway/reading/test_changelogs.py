@@ -57,4 +57,13 @@ async def test_backports_between_the_releases_are_left_out(client, origin):
     url = origin.serve("/", html_page(f"<h1>1.4 Changelog</h1>{body}"))
     page = await succeed(client, "web_fetch", url=f"{url}#1.4.1..1.4.3")
     assert re.findall(r"n(\d\S+)", page["text"]) == ["1.4.3", "1.4.2"]
-    assert "not adjacent" in page["warnings"][0]
+    assert "between these releases" in page["warnings"][0]
+
+
+def test_a_release_has_its_own_notes_whatever_the_ranks_of_the_headings():
+    releases = [
+        f"{'#' if x == '1.9.0' else '##'} v{x}\n\nn{x}\n\n## Fixes\n\n- f{x}\n\n" for x in VERSIONS
+    ]
+    document = read(f"# Log\n\n{''.join(releases)}## Licence\n\nFree.\n", "CHANGELOG.md")
+    assert selected(document, "1.8.0..1.10.0") == "".join(releases[1:4])
+    assert [selected(document, f"v{x}") for x in VERSIONS] == releases

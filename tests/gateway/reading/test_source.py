@@ -27,6 +27,7 @@ SOURCES = {
         "(function () {\n«  /** é */\n  Kettle.prototype.boil = () => /}/;\n»  go();\n})();\n",
         ["Kettle.boil", "Kettle.prototype.boil", "Kettle#boil", "boil"],
     ),
+    "b.h": ("«ZEXTERN uLong ZEXPORT boil OF((kettle k,\n uLong heat));\n»", ["boil"]),
     "b.js": ('var é="}";«const boil=function(){return 1};»function b(){}', ["boil"]),
     "a.ts": (
         "export class Kettle<T> {\n«  /** Doc. */\n  @log()\n  boil(): void;\n"

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from refdesk.common.document import MOST_HEADINGS, Document, Heading, Metadata
 from refdesk.common.releases import release_in, release_lines
+from refdesk.extractor.convert.changelog import ranked_by_release
 from refdesk.extractor.convert.numbered_sections import numbered_titles, section_anchor
 from refdesk.extractor.convert.structure import convert_structured
 from refdesk.extractor.convert.structure.syntaxes import syntax_of
@@ -45,6 +46,8 @@ def convert_source_text(text: str, media_type: str, url: str) -> Document:
         document = convert_structured(text, syntax)
     else:
         document = _plain_document(text, media_type, file)
+    if _CHANGELOG_NAME.search(file.name) and not document.syntax:
+        document = replace(document, headings=ranked_by_release(document.headings))
     return replace(document, is_verbatim=True)
 
 

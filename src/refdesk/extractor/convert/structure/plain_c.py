@@ -17,6 +17,8 @@ _NEVER = re.compile(rb"\s*+0\s*+(?:/|\Z)")
 _SCOPE = re.compile(rb'^[ \t]*+(?:inline )?(?:namespace|class|extern ")', re.M)
 _MACRO_OF_FUNCTION = re.compile(rb"^[A-Z_][A-Z\d_]{4,}+(?= \w++ \w++ ?\()", re.M)
 _MACRO_OF_CLASS = re.compile(rb"\b(class|struct) [A-Z][A-Z\d_]++(?= \w++\s*+(?:final\s*+)?[:{])")
+# Headers that once served compilers without prototypes write `int inflate OF((int flush));`.
+_WRAPPED_PARAMETERS = re.compile(rb"(?<=[a-z\d)]\s)([A-Z_]{2,12}+ ?\()(\([^;{}]{0,2000}\))\)(?=;)")
 
 
 @dataclass
@@ -33,6 +35,7 @@ def plain_c(source: bytes) -> bytes | None:
     plain = _without_conditionals(source)
     if plain is None:
         return None
+    plain = _WRAPPED_PARAMETERS.sub(lambda found: b" " * len(found[1]) + found[2] + b" ", plain)
     plain = _MACRO_OF_CLASS.sub(lambda found: found[1].ljust(len(found[0])), plain)
     plain = _MACRO_OF_FUNCTION.sub(lambda found: b"const".ljust(len(found[0])), plain)
     return _without_bodies(plain)

@@ -51,7 +51,7 @@ def release_range(document: Document, name: str) -> Section | None:
         warnings.append(f"These releases may be of different products: {listed}.")
     first, *others = _joined(chosen)
     if others:
-        warnings.append("The releases are not adjacent in the page. What is between is left out.")
+        warnings.append("What stands between these releases in the page is left out.")
     section = named_span(label, first.start, first.end)
     return section._replace(excerpts=tuple(others), warnings=tuple(warnings))
 
