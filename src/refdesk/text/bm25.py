@@ -4,7 +4,7 @@ import math
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from refdesk.common.threads import checkpoint
 
@@ -53,15 +53,6 @@ class Field:
             frequencies[record] += self._weight * terms.count(needle, found, end) / length
 
 
-def frequencies_of(needle: str, fields: Iterable[Field]) -> dict[int, float]:
-    """By record. A needle has a space at each end that must be the end of a term."""
-    frequencies: defaultdict[int, float] = defaultdict(float)
-    for field in fields:
-        checkpoint()
-        field.add_frequencies(needle.encode(errors="replace"), frequencies)
-    return frequencies
-
-
 def rarity(found: int, records: int) -> float:
     return math.log(1 + (records - found + 0.5) / (found + 0.5))
 
@@ -70,21 +61,38 @@ def saturated(frequency: float) -> float:
     return frequency / (frequency + _SATURATION)
 
 
-def score_forms(
-    forms: Mapping[str, float], fields: Sequence[Field], elsewhere: int = 0
-) -> dict[int, float]:
-    """Each record's score for the best of a word's `forms`, which are needles with weights.
+class Scorer:
+    """Scores one question's words in some collections of records, each given as its fields."""
 
-    The word's own form is the first, and no other counts as rarer than that. `elsewhere` counts
-    the records of other indexes whose scores will be compared with these.
-    """
-    scores: dict[int, float] = {}
-    ceiling = 0.0
-    for needle, weight in forms.items():
-        frequencies = frequencies_of(needle, fields)
-        own = rarity(len(frequencies), len(fields[0]) + elsewhere)
-        ceiling = ceiling or own
-        weight *= min(own, ceiling)
-        for record, frequency in frequencies.items():
-            scores[record] = max(scores.get(record, 0), weight * saturated(frequency))
-    return scores
+    def __init__(self, *collections: Sequence[Field]) -> None:
+        self._collections = collections
+        self._found: dict[str, list[dict[int, float]]] = {}
+
+    def scores(self, forms: Mapping[str, float], collection: int = 0) -> dict[int, float]:
+        """Each record's score for the best of a word's `forms`, which are needles with weights.
+
+        A needle has a space at each end that must be the end of a term. The word's own form is
+        the first, and no other counts as rarer than that.
+        """
+        scores: dict[int, float] = {}
+        for needle, weight in forms.items():
+            weight *= min(self._rarity(needle), self._rarity(next(iter(forms))))
+            for record, frequency in self._frequencies(needle)[collection].items():
+                scores[record] = max(scores.get(record, 0), weight * saturated(frequency))
+        return scores
+
+    def _rarity(self, needle: str) -> float:
+        """Over all the collections, so that their scores can be compared."""
+        records = sum(len(fields[0]) for fields in self._collections)
+        return rarity(sum(map(len, self._frequencies(needle))), records)
+
+    def _frequencies(self, needle: str) -> list[dict[int, float]]:
+        if needle not in self._found:
+            self._found[needle] = []
+            for fields in self._collections:
+                frequencies: defaultdict[int, float] = defaultdict(float)
+                for field in fields:
+                    checkpoint()
+                    field.add_frequencies(needle.encode(errors="replace"), frequencies)
+                self._found[needle].append(frequencies)
+        return self._found[needle]

@@ -16,10 +16,8 @@ GAP = "\n\n[…]\n\n"
 _MOST_CANDIDATES = 400
 _MOST_MISFITS = 12
 _DEEPEST_PATH = 3
-# The share of the budget that a whole list or code block, and a definition in source, may take,
-# unless it is the best match.
-_WHOLE_SHARE, _DEFINITION_SHARE = 0.2, 0.5
-_LONGEST_WHOLE_CHARS = 8000
+# A list or a code block is quoted whole up to this length if it is the best match, and if not.
+_LONGEST_WHOLE_CHARS, _LESSER_WHOLE_CHARS = 8000, 800
 # A gap this short is cheaper to quote than to mark.
 _LONGEST_BRIDGE_CHARS = 30
 _SHORTEST_REPEAT_CHARS = 60
@@ -63,8 +61,8 @@ def choose_passages(
         source = sources[candidate.source]
         chunk = source.indexed.chunks[candidate.chunk]
         own = _unquoted(source, candidate, quoted)
-        share = _DEFINITION_SHARE if source.document.syntax else _WHOLE_SHARE
-        longest = min(budget * (share if passages else 1), _LONGEST_WHOLE_CHARS)
+        lesser = budget / 2 if source.document.syntax else min(budget / 5, _LESSER_WHOLE_CHARS)
+        longest = min(lesser if passages else budget, _LONGEST_WHOLE_CHARS)
         ways = [[*own, *chunk.context]] if own else []
         if own == [chunk[:2]] and _is_within(source, chunk.whole, longest):
             ways.insert(0, [*own, chunk.whole, *chunk.context])

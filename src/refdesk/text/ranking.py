@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from refdesk.common.threads import checkpoint
-from refdesk.text.bm25 import rarity, saturated, score_forms
+from refdesk.text.bm25 import Scorer, rarity, saturated
 from refdesk.text.index import TITLE_WEIGHT, Source
 from refdesk.text.query import literals_in, phrases_in, words_in
 from refdesk.text.terms import unaccented
@@ -42,10 +42,15 @@ class Candidate(NamedTuple):
 
 def by_words(query: str, sources: Sequence[Source]) -> list[Candidate]:
     """Best first, from a score of 1 down to those that share no word with `query`."""
-    records = sum(len(source.indexed.chunks) for source in sources)
+    indexes = [source.indexed for source in sources]
+    scorers = (
+        Scorer(*((x.bodies, x.titles) for x in indexes)),
+        Scorer(*((x.titles,) for x in indexes)),
+        Scorer(*((x.entries,) for x in indexes)),
+    )
     candidates: list[Candidate] = []
     for number, source in enumerate(sources):
-        candidates += _score(query, source, number, records - len(source.indexed.chunks))
+        candidates += _score(query, source, number, scorers)
     candidates = sorted(candidates, key=lambda candidate: -candidate.score)[:_MOST_CANDIDATES]
     return [x._replace(score=x.score / (candidates[0].score or 1)) for x in candidates]
 
@@ -83,9 +88,9 @@ def _gist(candidate: Candidate, sources: Sequence[Source]) -> Gist:
     return candidate.source, sources[candidate.source].indexed.gist_of[candidate.chunk]
 
 
-def _score(query: str, source: Source, number: int, elsewhere: int) -> list[Candidate]:
+def _score(query: str, source: Source, number: int, scorers: Sequence[Scorer]) -> list[Candidate]:
     index = source.indexed
-    count = len(index.chunks) + elsewhere
+    count, (in_chunks, in_titles, in_entries) = len(index.chunks), scorers
     scores: defaultdict[int, float] = defaultdict(float)
     covers: defaultdict[int, float] = defaultdict(float)
     entry_scores: defaultdict[int, float] = defaultdict(float)
@@ -102,10 +107,10 @@ def _score(query: str, source: Source, number: int, elsewhere: int) -> list[Cand
             covers[chunk] += weight
 
     for word in words_in(query, index.language):
-        add(score_forms(word.forms, (index.bodies, index.titles), elsewhere), word.is_name)
-        for chunk, score in score_forms(word.forms, (index.titles,), elsewhere).items():
+        add(in_chunks.scores(word.forms, number), word.is_name)
+        for chunk, score in in_titles.scores(word.forms, number).items():
             scores[chunk] += _TITLE_BONUS * score
-        for entry, score in score_forms(word.forms, (index.entries,), elsewhere).items():
+        for entry, score in in_entries.scores(word.forms, number).items():
             entry_scores[entry] += score
     lacks_name = not all(names)
     for literal in literals_in(query):
@@ -116,7 +121,7 @@ def _score(query: str, source: Source, number: int, elsewhere: int) -> list[Cand
         cover = covers.get(chunk, 0) / (asked or 1)
         score = scores.get(chunk, 0) + entry_scores.get(index.entry_of[chunk], 0)
         # Many chunks may have a name in their title, and then the other words must decide.
-        score *= _LEAST_NAMED_SHARE + cover if any(names) else 1
+        score *= _LEAST_NAMED_SHARE + cover if names else 1
         has_name = any(chunk in found for found in names)
         candidates.append(Candidate(score, number, chunk, cover, has_name, lacks_name))
     return sorted(candidates, key=lambda candidate: -candidate.score)[:_MOST_CANDIDATES]

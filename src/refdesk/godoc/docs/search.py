@@ -9,7 +9,7 @@ from typing import NamedTuple
 from refdesk.godoc.docs.locate import short_name
 from refdesk.godoc.docs.popularity import EVERYDAY, SPECIALIST
 from refdesk.godoc.packages.api import Package, Symbol, looks_standard
-from refdesk.text.bm25 import Field, score_forms
+from refdesk.text.bm25 import Field, Scorer
 from refdesk.text.query import words_in
 from refdesk.text.terms import Tokenizer, parts_of
 
@@ -65,7 +65,7 @@ class SearchIndex:
         scores: defaultdict[int, float] = defaultdict(float)
         matched: Counter[int] = Counter()
         for word in words:
-            for number, score in score_forms(word.forms, self._fields).items():
+            for number, score in Scorer(self._fields).scores(word.forms).items():
                 scores[number] += score * self._priors[number]
                 matched[number] += 1
         asked = {form.strip().encode() for word in words for form in word.forms}
