@@ -1,5 +1,6 @@
 """`refdesk config`."""
 
+import functools
 import json
 import tomllib
 
@@ -7,9 +8,13 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from refdesk.gateway.http.agents import AGENTS, Gateway, Launch
-from tests.cli.running import TOKEN, run_refdesk
+from tests.cli import running
+from tests.cli.running import TOKEN
 
 URL = "https://desk.example/mcp"
+
+# The command passes on every setting that is in use.
+run_refdesk = functools.partial(running.run_refdesk, REFDESK_MODEL_DIR="")
 
 
 def entry(client, text):
