@@ -27,9 +27,6 @@ class Field:
     def __len__(self) -> int:
         return len(self._starts) - 1
 
-    def __getitem__(self, record: int) -> bytes:
-        return bytes(self._terms[self._starts[record] : self._starts[record + 1]])
-
     @property
     def size_bytes(self) -> int:
         return len(self._terms) + self._starts.itemsize * len(self._starts)

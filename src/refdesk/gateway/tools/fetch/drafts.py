@@ -133,8 +133,9 @@ class Drafts:
             text, text_offset = Joined(part.excerpts).text(document.text), part.start
             text_chars = len(text)
         size = Chars(text_chars, len(document.raw_html or ""))
-        # Only the first piece of a part has an outline.
-        headings = await _headings_of(document, section) if part.start == section.start else ()
+        # Only the first piece of a part has an outline, or a query that found nothing.
+        may_have_outline = part.start == section.start and not result.passages
+        headings = await _headings_of(document, section) if may_have_outline else ()
         is_found = section.heading or section.warnings or (page.via == "browser" and route_of(url))
         return Draft(
             result=result,
