@@ -24,7 +24,7 @@ from refdesk.gateway.reading.outline import PathHeading
 from refdesk.gateway.reading.signatures import anchored_path, declared_path, split_path
 from refdesk.text.headings import PATH_SEPARATOR, encloses, shortened
 
-_SUGGESTIONS = 5
+SUGGESTIONS = 5
 _BELOW_ALL = 7
 _DEEPEST_OWNER = 8
 _IDENTIFIER = re.compile(r"[\w$]+")
@@ -170,7 +170,7 @@ def _follow_path(document: Document, names: list[str]) -> list[int]:
         if not numbers:
             break
         candidates = [
-            inner for outer in numbers[:_SUGGESTIONS] for inner in _numbers_under(headings, outer)
+            inner for outer in numbers[:SUGGESTIONS] for inner in _numbers_under(headings, outer)
         ]
     return numbers
 
@@ -198,7 +198,7 @@ def _section(document: Document, numbers: list[int]) -> Section:
     # Stacked signatures share one description, which the heading's own anchor reaches.
     start, reach = document.places.get("".join(heading.anchors[:1]), (0, 0))
     end = max(end, reach) if start == heading.offset else end
-    namesakes = tuple(headings[number] for number in numbers[1:_SUGGESTIONS])
+    namesakes = tuple(headings[number] for number in numbers[1:SUGGESTIONS])
     return Section(heading, heading.offset, heading.end or end, namesakes)
 
 
@@ -222,11 +222,13 @@ def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
         whole = max([fuzz.ratio(wanted, words), *called])
         likeness[shortened(heading.text)] = whole + fuzz.partial_ratio(wanted, words) / 2
         checkpoint()
-    nearest = sorted(likeness, key=likeness.__getitem__, reverse=True)[:_SUGGESTIONS]
-    listed = ", ".join(f'"{text}"' for text in nearest)
-    message = (
-        f"No section is named \"{shortened(name)}\". The nearest are {listed}. Or use 'query'."
-    )
-    if len(headings) > MOST_HEADINGS:
-        message += f" Only the page's first {MOST_HEADINGS:,} headings can be named."
-    return RefdeskError(Code.NOT_FOUND, message, {"suggestions": nearest})
+    nearest = sorted(likeness, key=likeness.__getitem__, reverse=True)[:SUGGESTIONS]
+    limit = f" Only the page's first {MOST_HEADINGS:,} headings can be named."
+    return no_section(name, nearest, limit if len(headings) > MOST_HEADINGS else "")
+
+
+def no_section(name: str, suggestions: list[str], note: str = "") -> RefdeskError:
+    listed = ", ".join(f'"{text}"' for text in suggestions)
+    near = f"The nearest are {listed}. Or use" if suggestions else "Use"
+    message = f"No section is named \"{shortened(name)}\". {near} 'query'.{note}"
+    return RefdeskError(Code.NOT_FOUND, message, {"suggestions": suggestions})

@@ -14,7 +14,7 @@ from refdesk.common.document import Document
 from refdesk.gateway.reading.forms import paths
 from refdesk.gateway.reading.forms.operations import Specification
 from refdesk.gateway.reading.forms.references import References
-from refdesk.gateway.reading.sections import Section, named_span
+from refdesk.gateway.reading.sections import SUGGESTIONS, Section, named_span, no_section
 from refdesk.text.headings import PATH_SEPARATOR
 
 _DOTTED_KEY = re.compile(
@@ -43,10 +43,10 @@ def data_section(document: Document, name: str) -> Section:
         if not found or walk.name.isidentifier():
             found += specification.sections(walk.name, fold)
         if found := found or _by_headings(document, walk.name, fold):
-            others = (section.heading for section in found[1 : paths.SUGGESTIONS])
+            others = (section.heading for section in found[1:SUGGESTIONS])
             return found[0]._replace(namesakes=tuple(filter(None, others)))
     near = walk.near_names() or paths.nearest(name, _names(document, name) | specification.names())
-    raise paths.miss(name, near)
+    raise no_section(name, near)
 
 
 class _Walk:
@@ -75,7 +75,7 @@ class _Walk:
         inside = islice(members(self._tree, place.node), _MOST_KEYS_COMPARED)
         choices = {pointer_to((*place.keys, node.key)): node.key for node in inside}
         if place.node.kind == SEQUENCE and len(choices) < _MOST_KEYS_COMPARED:
-            return list(choices)[-paths.SUGGESTIONS :] or [pointer_to(place.keys)]
+            return list(choices)[-SUGGESTIONS:] or [pointer_to(place.keys)]
         return paths.nearest(piece, choices) or [pointer_to(place.keys)]
 
     def _readings(self) -> Iterator[tuple[list[str], str]]:
@@ -134,7 +134,7 @@ def _by_headings(document: Document, name: str, fold: bool) -> list[Section]:
     numbers = [number for number, heading in enumerate(named) if heading.text == name]
     numbers = numbers or paths.ending_with(every, name, fold)
     found = sorted((named[number] for number in numbers), key=lambda heading: heading.level)
-    return [Section(x, x.offset, x.end or x.offset) for x in found[: paths.SUGGESTIONS]]
+    return [Section(x, x.offset, x.end or x.offset) for x in found[:SUGGESTIONS]]
 
 
 def _names(document: Document, name: str) -> dict[str, str]:

@@ -7,17 +7,15 @@ from dataclasses import replace
 from refdesk.common.document import Document, Heading, unpack_headings
 from refdesk.common.threads import checkpoint
 from refdesk.gateway.reading.forms.paths import (
-    SUGGESTIONS,
     Path,
     ending_with,
-    miss,
     named_headings,
     nearest,
     paths_of,
     split_ordinal,
     unquoted,
 )
-from refdesk.gateway.reading.sections import Section
+from refdesk.gateway.reading.sections import SUGGESTIONS, Section, no_section
 from refdesk.gateway.reading.signatures import declared_path
 
 _SEPARATOR = re.compile(r"\s*(?:\.prototype\.|::|->|\.|(?<=\w)#| > )\s*")
@@ -42,7 +40,7 @@ def definition_section(document: Document, name: str) -> Section:
     if not numbers:
         is_path = bool(_SEPARATOR.search(asked))
         choices = {x.text: (x if is_path else y).text for x, y in zip(named, headings, strict=True)}
-        raise miss(name, nearest(asked, choices))
+        raise no_section(name, nearest(asked, choices))
     first = named[numbers[0]]
     end = _end_of_overloads(headings, numbers)
     others = [named[x] for x in numbers if not first.offset <= named[x].offset < end]

@@ -9,14 +9,13 @@ from rapidfuzz import fuzz, process, utils
 
 from refdesk.common.data.openapi import METHODS, PATH_GROUPS, SCHEMA_GROUPS
 from refdesk.common.document import Document, Heading
-from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.threads import checkpoint
 from refdesk.gateway.reading.outline import PathHeading
+from refdesk.gateway.reading.sections import SUGGESTIONS
 from refdesk.text.headings import ELLIPSIS, PATH_SEPARATOR, shortened
 
 Path = tuple[Heading, ...]
 
-SUGGESTIONS = 5
 _IDENTIFIER = re.compile(r"[\w$.]+")
 _ORDINAL = re.compile(r"(.+) #([1-9]\d{0,5})", re.S)
 _LONGEST_NAME_CHARS = 600
@@ -116,10 +115,3 @@ def nearest(name: str, choices: dict[str, str]) -> list[str]:
         limit=SUGGESTIONS,
     )
     return [key for _, _, key in found]
-
-
-def miss(name: str, suggestions: list[str]) -> RefdeskError:
-    listed = ", ".join(f'"{text}"' for text in suggestions)
-    near = f"The nearest are {listed}. Or use" if suggestions else "Use"
-    message = f"No section is named \"{shortened(name)}\". {near} 'query'."
-    return RefdeskError(Code.NOT_FOUND, message, {"suggestions": suggestions})
