@@ -127,6 +127,22 @@ async def test_a_near_copy_is_read_for_what_it_adds(client, origin):
     assert json.dumps(result["passages"]).count("Give it a codec") == 1
 
 
+async def test_a_short_added_line_counts_in_the_pages_language(client, origin):
+    page = '<html lang="de"><title>Dorf</title><p>{}</p>'.format
+    body = "Der alte Baum steht seit vielen Jahren auf dem Platz vor der kleinen Kirche. " * 5
+    find(origin, one=page(body), fuller=page(f"{body}<p>Das Haus ist neu."))
+    result = await succeed(client, TOOL, query="Häusern")
+    assert "Das Haus ist neu." in result["passages"][0]["text"]
+
+
+async def test_only_a_weak_match_has_a_warning(client, origin):
+    find(origin, manual=MANUAL, roots=note("roots"))
+    assert "warnings" not in await succeed(client, TOOL, query="codec")
+    result = await succeed(client, TOOL, query="codec of read_burrow_async")
+    assert result["passages"]
+    assert result["warnings"][0].startswith("Weak match")
+
+
 async def test_an_empty_answer_says_why(client, origin):
     find(origin)
     assert "found nothing" in (await succeed(client, TOOL, query="one"))["warnings"][0]

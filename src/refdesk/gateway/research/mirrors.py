@@ -1,6 +1,7 @@
 """Recognises a page that adds nothing to another, whatever surrounds it."""
 
 from refdesk.common.pages import Page
+from refdesk.text.languages import language_of
 from refdesk.text.query import words_in
 from refdesk.text.terms import LINK_TARGET, Tokenizer
 
@@ -14,9 +15,11 @@ Fingerprint = frozenset[int]
 
 
 def fingerprint_of(page: Page, query: str) -> Fingerprint:
-    text, tokenizer = page.document.text, Tokenizer()
+    text = page.document.text
+    language = language_of(text, page.document.metadata.language)
+    tokenizer = Tokenizer(language)
     lines = LINK_TARGET.sub("", text).splitlines() if len(text) <= _LONGEST_COMPARED_CHARS else []
-    needles = [form.encode() for word in words_in(query, "en") for form in word.forms]
+    needles = [form.encode() for word in words_in(query, language) for form in word.forms]
 
     def tells(line: str) -> bool:
         if len(line) >= _SHORTEST_TELLING_CHARS:

@@ -29,6 +29,16 @@ async def readable(page, tool, **arguments):
     return text
 
 
+async def test_an_entry_of_see_also_opens_its_place(page, origin):
+    pumps = "".join(f"# Pump {n}\n\nIt has a valve. {'It hums. ' * 30}\n\n" for n in range(60))
+    url = origin.serve("/pumps.md", Reply(pumps, content_type="text/markdown"))
+    assert "See also" in await readable(page, "web_fetch", url=url, query="valve")
+    entry = page.locator("#result").get_by_role("button", name="Pump").first
+    offset = pumps.index(f"# {await entry.inner_text()}\n")
+    await entry.click()
+    assert f"Starts at character {offset:,}" in await outcome(page)
+
+
 async def test_research_has_its_sources_above_its_passages(page, web):
     text = await readable(page, "web_research", query="how are tunnels kept dry")
     assert text.index(f"{web.site.url}/page/0") < text.index("Passages") < text.index("keep it dry")
