@@ -1,8 +1,13 @@
 """Which paragraph a query finds."""
 
+import json
+
 import pytest
 
-from tests.text.asking import ask, markdown
+from refdesk.common.document import Style
+from refdesk.extractor.convert import convert
+from refdesk.text.ranking import by_words
+from tests.text.asking import ask, markdown, source_of
 
 
 def best_of(paragraphs, query, language=""):
@@ -23,6 +28,11 @@ def best_of(paragraphs, query, language=""):
         ("what is $?", "The sign $! is a job.", "The sign $? is a status."),
         ("what does $? mean", "What is it? What does it mean?", "The sign $? is a status."),
         ("the `with` statement", "The for statement loops.", "The with statement guards."),
+        (
+            "failed to open pipe",
+            "Open a pipe that failed.",
+            "It says: Failed to open `pipe`, and ends.",
+        ),
         ("retrying", "A request is sent once.", "A request is retried twice."),
         ("delete a folder", "This lists a directory.", "This removes a directory."),
         (
@@ -78,3 +88,29 @@ def test_a_heading_counts_for_the_text_under_it():
         "Give its address in the environment.",
     ]
     assert best_of(paragraphs, "proxy") == "\n\n".join(paragraphs[2:])
+
+
+@pytest.mark.parametrize("query", ["GET /pets/{id}", "what does get /pets/{id} return?"])
+def test_an_operation_that_is_named_outranks_its_neighbours(query):
+    def operation(summary):
+        return {"summary": summary, "description": "It needs a token. " * 20}
+
+    paths = {
+        "/pets/{id}": {"get": operation("Show one"), "put": operation("Get pets by id to return")},
+        "/pets/{id}/toys": {"get": operation("Get and return the toys of pets with an id")},
+    }
+    text = json.dumps({"openapi": "3.1.0", "paths": paths}, indent=1)
+    document = convert(text.encode(), "application/json", "https://example.com/a", Style())
+    best = max(ask(document, query, 600)[1].passages, key=lambda passage: passage.score)
+    assert best.heading == "paths > GET /pets/{id}"
+
+
+def test_a_page_of_one_long_entry_does_not_outrank_another_by_having_every_word():
+    rain = "It rained all day, and nothing else happened in the yard. " * 7
+    days = [f"Day {n}. {rain}" for n in range(200)]
+    for place, word in enumerate(["valve", "leaks", "winter", "frost"]):
+        days[50 * place] += f"A {word}."
+    parts = "".join(f"# Part {n}\n\n{rain}\n\n" for n in range(20))
+    pages = ["\n\n".join(days), f"{parts}# Care\n\n{rain}The valve leaks."]
+    sources = [source_of(markdown(page)) for page in pages]
+    assert by_words("valve leaks winter frost", sources)[0].source == 1

@@ -17,9 +17,9 @@ _WEAKEST_SHARE = 0.3
 # Below both of these, the text is about something else.
 _LEAST_SIMILARITY, _LEAST_COVER = 0.15, 0.3
 # A chunk that scores this much less than another is taken to be e times less likely the answer.
-_SCALE_BY_WORDS, _SCALE_WITH_MEANING = 0.14, 0.2
-# Fitted to the tuning questions, so that about one right answer in six is called weak.
-_COVER_EVIDENCE, _NAME_EVIDENCE, _STRONG_EVIDENCE = 0.65, 0.3, 0.88
+_SCALE_BY_WORDS, _SCALE_WITH_MEANING = 0.13, 0.2
+# Fitted to the tuning questions, so that just under one right answer in five is called weak.
+_COVER_EVIDENCE, _NAME_EVIDENCE, _STRONG_EVIDENCE = 0.65, 0.3, 0.87
 
 
 class Lead(NamedTuple):

@@ -21,7 +21,7 @@ class Field:
 
     def __init__(self, weight: float) -> None:
         self._weight = weight
-        self._terms = bytearray()
+        self.terms = bytearray()
         self._starts = array("i", [0])
 
     def __len__(self) -> int:
@@ -29,24 +29,25 @@ class Field:
 
     @property
     def size_bytes(self) -> int:
-        return len(self._terms) + self._starts.itemsize * len(self._starts)
+        return len(self.terms) + self._starts.itemsize * len(self._starts)
 
     def append(self, terms: bytes) -> None:
-        self._terms += b" %b " % terms
-        self._starts.append(len(self._terms))
+        self.terms += b" %b " % terms
+        self._starts.append(len(self.terms))
 
     def extend_last(self, terms: bytes) -> None:
-        self._terms += b"%b " % terms
-        self._starts[-1] = len(self._terms)
+        self.terms += b"%b " % terms
+        self._starts[-1] = len(self.terms)
 
-    def add_frequencies(self, needle: bytes, frequencies: defaultdict[int, float]) -> None:
+    def add_frequencies(
+        self, needle: bytes, frequencies: defaultdict[int, float], usual_bytes: float
+    ) -> None:
         """Adds how often each record has `needle`, weighted and adjusted for its length."""
-        terms, starts, end = self._terms, self._starts, 0
-        per_byte = _LENGTH_EFFECT * len(self) / (len(terms) or 1)
+        terms, starts, end = self.terms, self._starts, 0
         while (found := terms.find(needle, end)) >= 0:
             record = bisect_right(starts, found) - 1
             end = starts[record + 1]
-            length = 1 - _LENGTH_EFFECT + per_byte * (end - starts[record])
+            length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * (end - starts[record]) / usual_bytes
             frequencies[record] += self._weight * terms.count(needle, found, end) / length
 
 
@@ -59,10 +60,18 @@ def saturated(frequency: float) -> float:
 
 
 class Scorer:
-    """Scores one question's words in some collections of records, each given as its fields."""
+    """Scores one question's words in some collections of records, each given as its fields.
+
+    What is rare and what is long are judged over all of them, so that their scores can be compared.
+    """
 
     def __init__(self, *collections: Sequence[Field]) -> None:
         self._collections = collections
+        self._records = sum(len(fields[0]) for fields in collections)
+        self._usual_bytes = [
+            sum(len(field.terms) for field in alike) / (self._records or 1)
+            for alike in zip(*collections, strict=True)
+        ]
         self._found: dict[str, list[dict[int, float]]] = {}
 
     def scores(self, forms: Mapping[str, float], collection: int = 0) -> dict[int, float]:
@@ -79,17 +88,15 @@ class Scorer:
         return scores
 
     def _rarity(self, needle: str) -> float:
-        """Over all the collections, so that their scores can be compared."""
-        records = sum(len(fields[0]) for fields in self._collections)
-        return rarity(sum(map(len, self._frequencies(needle))), records)
+        return rarity(sum(map(len, self._frequencies(needle))), self._records)
 
     def _frequencies(self, needle: str) -> list[dict[int, float]]:
         if needle not in self._found:
             self._found[needle] = []
             for fields in self._collections:
                 frequencies: defaultdict[int, float] = defaultdict(float)
-                for field in fields:
+                for field, usual in zip(fields, self._usual_bytes, strict=True):
                     checkpoint()
-                    field.add_frequencies(needle.encode(errors="replace"), frequencies)
+                    field.add_frequencies(needle.encode(errors="replace"), frequencies, usual)
                 self._found[needle].append(frequencies)
         return self._found[needle]

@@ -8,6 +8,7 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import NamedTuple
 
+from refdesk.common.data.openapi import METHODS
 from refdesk.text.languages import COMPOUNDING, FUNCTION_WORDS, QUESTION_PHRASES
 from refdesk.text.terms import LINK_TARGET, UNSPACED, Tokenizer, words_of
 
@@ -24,6 +25,7 @@ _NAME = re.compile(r"^--?\w|_|[a-z][A-Z]|\w\w(?:\.|::)\w\w|\w\(|`")
 # A flag, or anything with a symbol that prose does not use. Terms leave these out.
 _SYMBOLIC = re.compile(r"^--?\w|[$%&*+<=>@\\^|~#\[\]{}]|^[^\w\s]{2,}$")
 _VERSION = re.compile(r"\bv?(\d+(?:\.\d+){2,})\b")
+_OPERATION = re.compile(rf"\b({'|'.join(METHODS)})\s+(/[\w{{}}/.:~-]*)", re.IGNORECASE)
 _MARKUP = rf"(?:[\s`*_>\\\[\]]|{LINK_TARGET.pattern})"
 
 
@@ -78,18 +80,26 @@ def literals_in(query: str) -> list[re.Pattern[str]]:
     return patterns
 
 
+def operations_in(query: str) -> set[str]:
+    """Each as its heading would be written: `GET /pets/{id}`."""
+    return {f"{method.upper()} {path.rstrip('.:')}" for method, path in _OPERATION.findall(query)}
+
+
 def phrases_in(query: str) -> list[re.Pattern[str]]:
-    """What stands in double quotes. Only letter case, line breaks and markup may differ."""
-    patterns = []
-    for phrase in _QUOTED.findall(query)[:_MOST_WORDS]:
-        if words := phrase.replace("`", "").split():
-            first, *rest = (r"\\?".join(map(re.escape, word)) for word in words)
-            # A gap never gives back what it took, or "* * * * *" could take for ever.
-            exact = first + "".join(f"(?>(?:(?!{x}){_MARKUP}){{1,200}}){x}" for x in rest)
-            before = r"(?<!\w)" * bool(re.match(r"\w", words[0], re.ASCII))
-            after = r"(?!\w)" * bool(re.match(r"\w", words[-1][-1], re.ASCII))
-            patterns.append(re.compile(before + exact + after, re.IGNORECASE))
-    return patterns
+    """What stands in double quotes."""
+    return list(filter(None, map(verbatim, _QUOTED.findall(query)[:_MOST_WORDS])))
+
+
+def verbatim(phrase: str) -> re.Pattern[str] | None:
+    """Only letter case, line breaks and markup may differ."""
+    if not (words := phrase.replace("`", "").split()):
+        return None
+    first, *rest = (r"\\?".join(map(re.escape, word)) for word in words)
+    # A gap never gives back what it took, or "* * * * *" could take for ever.
+    exact = first + "".join(f"(?>(?:(?!{x}){_MARKUP}){{1,200}}){x}" for x in rest)
+    before = r"(?<!\w)" * bool(re.match(r"\w", words[0], re.ASCII))
+    after = r"(?!\w)" * bool(re.match(r"\w", words[-1][-1], re.ASCII))
+    return re.compile(before + exact + after, re.IGNORECASE)
 
 
 def _unspaced_needles(run: str) -> Iterator[str]:

@@ -9,14 +9,16 @@ from typing import NamedTuple
 from refdesk.common.threads import checkpoint
 from refdesk.text.bm25 import Scorer, rarity, saturated
 from refdesk.text.index import TITLE_WEIGHT, Source
-from refdesk.text.query import literals_in, phrases_in, words_in
+from refdesk.text.query import literals_in, operations_in, phrases_in, verbatim, words_in
 from refdesk.text.terms import unaccented
 
 _MOST_CANDIDATES = 2000
 # A word that fills the text but is in few titles is most likely defined under those.
 _TITLE_BONUS = 0.4
-_LEAST_NAMED_SHARE = 0.3
 _SETTLING_COVER = 0.9
+# Words alone do not tell an operation, or a pasted message, from others that are much like it.
+_EXACT_FACTOR = 2
+_FEWEST_PASTED_WORDS = 3
 # Beside 1 for the best match by words.
 _MEANING_WEIGHT = 2
 
@@ -89,7 +91,7 @@ def _gist(candidate: Candidate, sources: Sequence[Source]) -> Gist:
 
 
 def _score(query: str, source: Source, number: int, scorers: Sequence[Scorer]) -> list[Candidate]:
-    index = source.indexed
+    index, text = source.indexed, source.document.text
     count, (in_chunks, in_titles, in_entries) = len(index.chunks), scorers
     scores: defaultdict[int, float] = defaultdict(float)
     covers: defaultdict[int, float] = defaultdict(float)
@@ -116,13 +118,19 @@ def _score(query: str, source: Source, number: int, scorers: Sequence[Scorer]) -
     for literal in literals_in(query):
         found = _frequencies(literal, source)
         add({x: rarity(len(found), count) * saturated(n) for x, n in found.items()}, True)
+    operations, is_long = operations_in(query), len(query.split()) >= _FEWEST_PASTED_WORDS
+    pasted = is_long and max(covers.values(), default=0) > _SETTLING_COVER * asked
+    pattern = verbatim(query) if pasted else None
     candidates = []
     for chunk in _allowed(query, source):
         cover = covers.get(chunk, 0) / (asked or 1)
         score = scores.get(chunk, 0) + entry_scores.get(index.entry_of[chunk], 0)
-        # Many chunks may have a name in their title, and then the other words must decide.
-        score *= _LEAST_NAMED_SHARE + cover if names else 1
         has_name = any(chunk in found for found in names)
+        place = index.chunks[chunk]
+        if operations and any(heading.text in operations for heading in place.entry.path):
+            score, has_name = score * _EXACT_FACTOR, True
+        elif pattern and cover > _SETTLING_COVER and pattern.search(text, place.start, place.end):
+            score *= _EXACT_FACTOR
         candidates.append(Candidate(score, number, chunk, cover, has_name, lacks_name))
     return sorted(candidates, key=lambda candidate: -candidate.score)[:_MOST_CANDIDATES]
 
