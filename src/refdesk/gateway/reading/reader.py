@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _LIMIT_BYTES = 40_000_000
 _LARGE_PAGE_CHARS = 2_000_000
-# A gist is about 450 characters of a page, and takes the model about 5 ms.
+# A gist is about 450 characters of a page, and takes the model 5 to 15 ms.
 _GISTS_IN_CALL = 200
 _FEWEST_GISTS = 30
 
