@@ -18,7 +18,7 @@ _TITLE_BONUS = 0.4
 _SETTLING_COVER = 0.9
 # Words alone do not tell an operation, or a pasted message, from others that are much like it.
 _EXACT_FACTOR = 2
-_FEWEST_PASTED_WORDS = 3
+_PASTED_WORDS = range(3, 50)
 # Beside 1 for the best match by words.
 _MEANING_WEIGHT = 2
 
@@ -118,11 +118,12 @@ def _score(query: str, source: Source, number: int, scorers: Sequence[Scorer]) -
     for literal in literals_in(query):
         found = _frequencies(literal, source)
         add({x: rarity(len(found), count) * saturated(n) for x, n in found.items()}, True)
-    operations, is_long = operations_in(query), len(query.split()) >= _FEWEST_PASTED_WORDS
-    pasted = is_long and max(covers.values(), default=0) > _SETTLING_COVER * asked
+    operations, is_phrase = operations_in(query), len(query.split()) in _PASTED_WORDS
+    pasted = is_phrase and max(covers.values(), default=0) > _SETTLING_COVER * asked
     pattern = verbatim(query) if pasted else None
     candidates = []
     for chunk in _allowed(query, source):
+        checkpoint()
         cover = covers.get(chunk, 0) / (asked or 1)
         score = scores.get(chunk, 0) + entry_scores.get(index.entry_of[chunk], 0)
         has_name = any(chunk in found for found in names)
