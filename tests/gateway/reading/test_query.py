@@ -106,6 +106,7 @@ async def test_a_batch_is_mostly_answer(client, origin, manual):
     assert 0 < len(weak["text"]) < 500
     assert not any(page["text"] or "outline" in page for page in unmatched)
     assert len(json.dumps(batch["results"][1:])) < 2500
+    assert len(json.dumps(batch)) < 5000
 
 
 async def test_pointers_in_fragments_share_one_download(client, origin):
