@@ -81,8 +81,9 @@ class Scorer:
         the first, and no other counts as rarer than that.
         """
         scores: dict[int, float] = {}
+        own_rarity = self._rarity(next(iter(forms)))
         for needle, weight in forms.items():
-            weight *= min(self._rarity(needle), self._rarity(next(iter(forms))))
+            weight *= min(self._rarity(needle), own_rarity)
             for record, frequency in self._frequencies(needle)[collection].items():
                 scores[record] = max(scores.get(record, 0), weight * saturated(frequency))
         return scores

@@ -119,6 +119,7 @@ def _score(query: str, source: Source, number: int, scorers: Sequence[Scorer]) -
         found = _frequencies(literal, source)
         add({x: rarity(len(found), count) * saturated(n) for x, n in found.items()}, True)
     operations, is_phrase = operations_in(query), len(query.split()) in _PASTED_WORDS
+    # The pattern is slow to compile, and can match only a chunk that has all the words.
     pasted = is_phrase and max(covers.values(), default=0) > _SETTLING_COVER * asked
     pattern = verbatim(query) if pasted else None
     candidates = []

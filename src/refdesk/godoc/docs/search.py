@@ -64,8 +64,9 @@ class SearchIndex:
         words, tokenizer = words_in(_LANGUAGE_NAME.sub("", query), "en"), Tokenizer()
         scores: defaultdict[int, float] = defaultdict(float)
         matched: Counter[int] = Counter()
+        scorer = Scorer(self._fields)
         for word in words:
-            for number, score in Scorer(self._fields).scores(word.forms).items():
+            for number, score in scorer.scores(word.forms).items():
                 scores[number] += score * self._priors[number]
                 matched[number] += 1
         asked = {form.strip().encode() for word in words for form in word.forms}
