@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from refdesk.common.document import Document, Style
 from refdesk.common.health import Health
+from refdesk.common.listing import Listing
+from refdesk.common.sites import Documentation, DocumentationRequest, ListingReply, ListingRequest
 
 Render = Literal["auto", "always", "never"]
 BrowserName = Literal["Byparr", "Chromium"]
@@ -15,15 +17,12 @@ BrowserName = Literal["Byparr", "Chromium"]
 # awaits its caller's `BeforeLarge`, which returns when there is room.
 LARGE_BYTES = 2_000_000
 BeforeLarge = Callable[[], Awaitable[None]]
+# A step of a crawl may ask for Markdown, then for HTML, and then with the browser.
+MOST_REQUESTS_IN_STEP = 3
 
 
 async def at_once() -> None:
     """The `BeforeLarge` of a caller that sets no limit."""
-
-
-def names_a_page(route: str) -> bool:
-    """Other routes, such as Redoc's `tag/pets`, are mostly places in a page that is all there."""
-    return route.startswith(("/", "!"))
 
 
 class Validators(BaseModel, frozen=True):
@@ -46,6 +45,18 @@ class Freshness(BaseModel, frozen=True):
         return Freshness(max_age_seconds=min(ages, default=None), no_store=no_store)
 
 
+class Crawl(BaseModel, frozen=True):
+    """Makes a fetch one step of a crawl, whose caller judges every address and counts requests.
+
+    A redirect is then a `skipped` error with a `location` in its details, and every error's
+    details have `requests`. With `links_in`, a folder, the page comes with its listing. An empty
+    `language` is taken from the page.
+    """
+
+    links_in: str = ""
+    language: str = ""
+
+
 class PageRequest(BaseModel, frozen=True):
     """`route` is a fragment that tells a single-page site's scripts which page to show."""
 
@@ -56,10 +67,11 @@ class PageRequest(BaseModel, frozen=True):
     timeout_seconds: float
     browser_timeout_seconds: float
     validators: Validators | None = None
+    crawl: Crawl | None = None
 
 
 class Page(BaseModel, frozen=True):
-    """`reach` is that of the extractor that fetched it."""
+    """`reach` is that of the extractor that fetched it, and `requests` is how many that took."""
 
     final_url: str
     status: int
@@ -69,6 +81,8 @@ class Page(BaseModel, frozen=True):
     validators: Validators | None = None
     freshness: Freshness = Freshness()
     reach: str = ""
+    requests: int = 0
+    listing: Listing | None = None
 
 
 class Reach(BaseModel, frozen=True):
@@ -92,6 +106,12 @@ class BrowserLaunch(BaseModel, frozen=True):
 class Extractor(Protocol):
     async def fetch(self, request: PageRequest, before_large: BeforeLarge = at_once) -> Page | None:
         """The finished page, or None if the request's validators are still good."""
+
+    async def list_pages(self, request: ListingRequest) -> ListingReply:
+        """What a site's file tells of its pages. This takes one request."""
+
+    async def documentation(self, request: DocumentationRequest) -> Documentation | None:
+        """None, at the cost of no request, for a site that is not a repository or a package."""
 
     async def reach(self) -> Reach:
         """A digest of the private hosts that it may read, which is empty if there are none."""

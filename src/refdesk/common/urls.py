@@ -35,6 +35,11 @@ def route_of(url: str) -> str:
     return fragment if is_route and fragment.strip("/!") else ""
 
 
+def names_a_page(route: str) -> bool:
+    """Other routes, such as Redoc's `tag/pets`, are mostly places in a page that is all there."""
+    return route.startswith(("/", "!"))
+
+
 def _plain_host(host: str) -> str:
     if ":" in host:
         return f"[{ipaddress.IPv6Address(host)}]"

@@ -7,7 +7,8 @@ from typing import Literal
 import httpx
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.pages import BeforeLarge, Freshness, Page, PageRequest, names_a_page
+from refdesk.common.pages import BeforeLarge, Freshness, Page, PageRequest
+from refdesk.common.urls import names_a_page
 from refdesk.extractor.fetch.browsers import Browser
 from refdesk.extractor.fetch.download import Download
 from refdesk.extractor.fetch.journey import Journey
@@ -62,7 +63,7 @@ class PageFetch:
         self._request = request
         self._before_large = before_large
         self._waits = Waits()
-        self._journey = Journey(request.url, request.route)
+        self._journey = Journey(request.url, request.route, is_crawl=request.crawl is not None)
 
     async def run(self) -> Page | None:
         """None if the request's validators are still good."""
@@ -81,12 +82,19 @@ class PageFetch:
         except (TimeoutError, RefdeskError) as cause:
             error = cause if isinstance(cause, RefdeskError) else self._waits.timeout(seconds)
             if need.fallback:
-                return _with_advice(need.fallback, self._advice_after(error))
+                page = _with_advice(need.fallback, self._advice_after(error))
+                return page.model_copy(update={"requests": self._journey.requests})
             raise self._journey.explained(error) from cause
 
     async def _fetch_directly(self) -> Page | _NeedsBrowser | None:
         means, request, journey = self._means, self._request, self._journey
-        download = Download(means.transport, request.style, request.validators, means.user_agent)
+        download = Download(
+            means.transport,
+            request.style,
+            request.validators,
+            means.user_agent,
+            journey.count_request,
+        )
         journey.url = journey.asked_url = direct_url(journey.url)
         while True:
             async with means.traffic.turn(journey.url, self._waits) as turn:
@@ -122,6 +130,7 @@ class PageFetch:
         browser, journey = self._browser_for(need.reason), self._journey
         while True:
             async with self._means.traffic.turn(journey.url, self._waits, in_browser=True) as turn:
+                journey.count_request()
                 response = await browser.get(journey.url, journey.route, deadline)
                 if response is None:
                     break
@@ -183,7 +192,12 @@ class PageFetch:
         unseen_route = route if names_a_page(route) and not response.rendered else ""
         try:
             conversion = await self._means.workers.convert(
-                response, self._request.style, self._waits, self._before_large, unseen_route
+                response,
+                self._request.style,
+                self._waits,
+                self._before_large,
+                unseen_route,
+                self._request.crawl,
             )
         except RefdeskError as error:
             if response.is_success:
@@ -217,6 +231,8 @@ class PageFetch:
             validators=response.validators,
             freshness=_NOT_KEPT if doubts else response.freshness,
             reach=self._means.reach,
+            requests=journey.requests,
+            listing=conversion.listing,
         )
 
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
@@ -17,12 +17,14 @@ from refdesk.common.pages import (
     at_once,
 )
 from refdesk.common.settings import Settings
+from refdesk.common.sites import Documentation, DocumentationRequest, ListingReply, ListingRequest
 from refdesk.extractor.fetch.browsers import Browser
 from refdesk.extractor.fetch.browsers.byparr import open_byparr
 from refdesk.extractor.fetch.browsers.chromium import open_chromium
 from refdesk.extractor.fetch.guard import AddressGuard
 from refdesk.extractor.fetch.traffic import Traffic
 from refdesk.extractor.fetch.transport import GuardedTransport
+from refdesk.extractor.listing_fetch import fetch_listing
 from refdesk.extractor.page_fetch import Means, PageFetch
 from refdesk.extractor.pool.supervisor import WorkerPool
 
@@ -59,15 +61,15 @@ class LocalExtractor:
         )
 
     async def fetch(self, request: PageRequest, before_large: BeforeLarge = at_once) -> Page | None:
-        try:
+        with _surprises_as_errors(request.url):
             return await PageFetch(self._means, request, before_large).run()
-        except RefdeskError:
-            raise
-        except Exception as error:
-            # Sites send anything at all, and a surprise from one must not fail a whole batch.
-            _log.exception("fetch crashed", extra={"url": request.url})
-            message = "refdesk hit an internal error on this page; its log has the details."
-            raise RefdeskError(Code.UNREACHABLE, message) from error
+
+    async def list_pages(self, request: ListingRequest) -> ListingReply:
+        with _surprises_as_errors(request.file.url):
+            return await fetch_listing(self._means, request)
+
+    async def documentation(self, request: DocumentationRequest) -> Documentation | None:
+        return None
 
     async def reach(self) -> Reach:
         return self._reach
@@ -88,6 +90,19 @@ class LocalExtractor:
         if self._browser:
             return await self._browser.renderer.health()
         return Health(status="unset", detail=f"There is no browser. {self._no_browser}.")
+
+
+@contextmanager
+def _surprises_as_errors(url: str) -> Iterator[None]:
+    """Sites send anything at all, and a surprise from one must not fail a whole batch."""
+    try:
+        yield
+    except RefdeskError:
+        raise
+    except Exception as error:
+        _log.exception("fetch crashed", extra={"url": url})
+        message = "refdesk hit an internal error on this page; its log has the details."
+        raise RefdeskError(Code.UNREACHABLE, message) from error
 
 
 @asynccontextmanager

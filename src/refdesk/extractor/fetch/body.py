@@ -2,17 +2,19 @@
 
 import re
 import zlib
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 
 import httpx
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.pages import LARGE_BYTES, BeforeLarge
+from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
 from refdesk.extractor.media import SNIFFED_BYTES, Format, Media, refuse_if_never_text, says_pdf
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
 MAX_PDF_BYTES = 50 * 1024 * 1024
+
+ReadBody = Callable[[httpx.Response, BeforeLarge], Awaitable[bytes]]
 
 _INFLATE_STEP_BYTES = 256 * 1024
 _GZIP_MARK = b"\x1f\x8b"
@@ -44,10 +46,14 @@ async def read_body(response: httpx.Response, before_large: BeforeLarge) -> byte
     return bytes(body)
 
 
-async def read_start(response: httpx.Response, size_bytes: int) -> bytes:
+async def read_start(
+    response: httpx.Response, size_bytes: int, before_large: BeforeLarge = at_once
+) -> bytes:
     body = bytearray()
     async with aclosing(_decoded_chunks(response)) as chunks:
         async for chunk in chunks:
+            if len(body) < LARGE_BYTES <= len(body) + len(chunk):
+                await before_large()
             body += chunk
             if len(body) >= size_bytes:
                 break

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import ssl
+from collections.abc import Callable
 from contextlib import aclosing, suppress
 
 import httpx
@@ -12,7 +13,7 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.http_clients import describe
 from refdesk.common.pages import BeforeLarge, Freshness, Validators, at_once
 from refdesk.common.version import __version__
-from refdesk.extractor.fetch.body import read_body, read_start
+from refdesk.extractor.fetch.body import ReadBody, read_body, read_start
 from refdesk.extractor.fetch.freshness import freshness_of, retry_after_seconds
 from refdesk.extractor.fetch.response import SiteResponse, is_challenge
 from refdesk.extractor.fetch.transport import is_about_tls
@@ -39,7 +40,11 @@ class Download:
         style: Style,
         validators: Validators | None,
         user_agent: str | None = None,
+        before_request: Callable[[], None] = lambda: None,
+        read: ReadBody = read_body,
     ) -> None:
+        self._before_request = before_request
+        self._read_body = read
         self._transport = transport
         self._validators = validators
         self._cookies: httpx.Cookies | None = None
@@ -81,7 +86,7 @@ class Download:
                 # The page is good for no longer than any step on the way to it.
                 step = freshness_of(response.status_code, response.headers)
                 self._freshness = self._freshness.stricter(step)
-                return await _read(url, response, self._freshness, before_large)
+                return await _read(url, response, self._freshness, self._read_body, before_large)
         except (httpx.InvalidURL, UnicodeError) as error:
             raise RefdeskError(Code.TOOL_ERROR, f"The URL is invalid: {error}") from error
         except (httpx.RequestError, ssl.SSLError) as error:
@@ -99,6 +104,7 @@ class Download:
         return {name: value for name, value in conditions.items() if value and value.isascii()}
 
     async def _send(self, url: str, conditions: dict[str, str]) -> httpx.Response:
+        self._before_request()
         headers = self._headers | conditions
         request = httpx.Request("GET", url, headers=headers, cookies=self._cookies)
         response = await self._transport.handle_async_request(request)
@@ -121,13 +127,17 @@ def _may_refuse_markdown(response: SiteResponse) -> bool:
 
 
 async def _read(
-    url: str, response: httpx.Response, freshness: Freshness, before_large: BeforeLarge
+    url: str,
+    response: httpx.Response,
+    freshness: Freshness,
+    read: ReadBody,
+    before_large: BeforeLarge,
 ) -> SiteResponse:
     headers = response.headers
     content_type = headers.get("content-type", "")
     body = b""
     if response.is_success:
-        body = await read_body(response, before_large)
+        body = await read(response, before_large)
     elif response.is_error and _READABLE_TYPE.search(content_type):
         with suppress(TimeoutError, httpx.RequestError, ssl.SSLError, RefdeskError):
             async with asyncio.timeout(_ERROR_BODY_SECONDS):

@@ -15,8 +15,10 @@ from pydantic import BaseModel
 from refdesk.common.document import Document, Style
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.health import Health
-from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
+from refdesk.common.listing import Listing
+from refdesk.common.pages import LARGE_BYTES, BeforeLarge, Crawl, at_once
 from refdesk.common.processes import child_environment, start_child
+from refdesk.common.sites import ListingRequest
 from refdesk.extractor.fetch.queues import BEHIND_LARGE_PAGES, Waits
 from refdesk.extractor.fetch.response import SiteResponse
 from refdesk.extractor.obstacles import Obstacle
@@ -40,6 +42,7 @@ class Conversion(BaseModel):
     document: Document = Document("")
     revision: str = ""
     obstacle: Obstacle | None = None
+    listing: Listing | None = None
     error: dict[str, Any] | None = None
     traceback: str | None = None
 
@@ -65,15 +68,37 @@ class WorkerPool:
         waits: Waits,
         before_large: BeforeLarge = at_once,
         route: str = "",
+        crawl: Crawl | None = None,
     ) -> Conversion:
-        """Cancelling this kills the worker that is on the job."""
         job = {
-            "size": len(response.body),
-            "content_type": response.content_type,
-            "url": response.url,
+            "task": "convert",
             "route": route,
             "rendered": response.rendered,
             "style": dataclasses.asdict(style),
+            "folder": crawl and crawl.links_in,
+            "language": crawl and crawl.language,
+        }
+        return await self._run(job, response, waits, before_large)
+
+    async def list_pages(
+        self, response: SiteResponse, request: ListingRequest, waits: Waits
+    ) -> Listing:
+        job = {
+            "task": "list",
+            "kind": request.file.kind,
+            "folder": request.folder,
+            "language": request.language,
+        }
+        return (await self._run(job, response, waits, at_once)).listing or Listing()
+
+    async def _run(
+        self, job: dict[str, Any], response: SiteResponse, waits: Waits, before_large: BeforeLarge
+    ) -> Conversion:
+        """Cancelling this kills the worker that is on the job."""
+        job |= {
+            "size": len(response.body),
+            "content_type": response.content_type,
+            "url": response.url,
         }
         async with waits.at(self._turn(), _QUEUE), waits.at(self._processes, _QUEUE):
             is_large = len(response.body) >= _LARGE_BODY_BYTES

@@ -16,6 +16,7 @@ from typing import Any
 from refdesk.common.document import Style
 from refdesk.common.errors import RefdeskError
 from refdesk.extractor.convert import convert
+from refdesk.extractor.listing import list_file, list_page
 from refdesk.extractor.media import Media
 from refdesk.extractor.obstacles import find_obstacle
 
@@ -27,15 +28,29 @@ _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _WARM_UP_PAGE = b"<title>Title</title><h1>Title</h1><p>Text.</p><pre>code</pre>"
 
 
+def _convert(job: dict[str, Any], body: bytes) -> dict[str, Any]:
+    url, folder = job["url"], job["folder"]
+    document = convert(body, job["content_type"], url, Style(**job["style"]))
+    media = Media(body, job["content_type"])
+    return {
+        "document": document,
+        "revision": hashlib.sha256(document.text.encode()).hexdigest()[:16],
+        "obstacle": find_obstacle(media, url, document, job["route"], job["rendered"]),
+        "listing": list_page(media, url, document, folder, job["language"]) if folder else None,
+    }
+
+
+def _list(job: dict[str, Any], body: bytes) -> dict[str, Any]:
+    media = Media(body, job["content_type"])
+    return {"listing": list_file(media, job["url"], job["kind"], job["folder"], job["language"])}
+
+
+_TASKS = {"convert": _convert, "list": _list}
+
+
 def _run_job(job: dict[str, Any], body: bytes) -> dict[str, Any]:
     try:
-        document = convert(body, job["content_type"], job["url"], Style(**job["style"]))
-        media = Media(body, job["content_type"])
-        return {
-            "document": document,
-            "revision": hashlib.sha256(document.text.encode()).hexdigest()[:16],
-            "obstacle": find_obstacle(media, job["url"], document, job["route"], job["rendered"]),
-        }
+        return _TASKS[job["task"]](job, body)
     except RefdeskError as error:
         return {"error": error.to_json()}
     except Exception:

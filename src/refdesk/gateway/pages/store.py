@@ -16,10 +16,9 @@ from refdesk.common.pages import (
     PageRequest,
     Render,
     Validators,
-    names_a_page,
 )
 from refdesk.common.settings import Settings
-from refdesk.common.urls import normalize_url, route_of
+from refdesk.common.urls import names_a_page, normalize_url, route_of
 from refdesk.gateway.http.metrics import Metrics
 from refdesk.gateway.pages.cache import Cache
 from refdesk.gateway.pages.copies import Copies, Copy, copy_key

@@ -18,6 +18,7 @@ from refdesk.common.pages import (
     Reach,
     at_once,
 )
+from refdesk.common.sites import Documentation, DocumentationRequest, ListingReply, ListingRequest
 from refdesk.gateway.remote.replicas import Replicas
 
 # The services keep their own deadlines. These only catch one that has frozen.
@@ -43,6 +44,16 @@ class RemoteExtractor:
         page = self._replicas.parse(Page, reply)
         self._reach = Reach(digest=page.reach)
         return page
+
+    async def list_pages(self, request: ListingRequest) -> ListingReply:
+        seconds = request.timeout_seconds + _GRACE_SECONDS
+        reply = await _post(self._replicas, "/list-pages", request, seconds)
+        return self._replicas.parse(ListingReply, reply)
+
+    async def documentation(self, request: DocumentationRequest) -> Documentation | None:
+        seconds = request.timeout_seconds + _GRACE_SECONDS
+        reply = await _post(self._replicas, "/documentation", request, seconds)
+        return self._replicas.parse(Documentation, reply) if reply else None
 
     async def reach(self) -> Reach:
         """While no extractor answers, what one last said."""
