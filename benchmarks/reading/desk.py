@@ -13,7 +13,7 @@ from tests.support.origin import Origin, Reply, Request
 from tests.support.searx import searxng_reply
 
 # Links are written out in full, so offsets and sizes repeat only if the address does.
-_PORT = 28765
+PORT = 28765
 
 
 class Desk:
@@ -37,7 +37,7 @@ async def open_desk(manuals: Path, model: str) -> AsyncIterator[Desk]:
         file = manuals / request.path.lstrip("/")
         return Reply(file.read_bytes(), content_type=mimetypes.guess_type(file)[0])
 
-    with Origin(port=_PORT) as origin:
+    with Origin(port=PORT) as origin:
         origin.serve("*", serve_file)
         settings = {"SEARXNG_URL": origin.url, "REFDESK_PRIVATE_HOSTS": origin.host}
         async with open_gateway(REFDESK_MODEL_DIR=model, **settings) as client:

@@ -28,6 +28,7 @@ class Lead(NamedTuple):
     heading: str
     offset: int
     preview: str | None
+    source: int
 
 
 class Answer(NamedTuple):
@@ -70,19 +71,21 @@ def _leads(
     candidates: Sequence[Candidate], sources: Sequence[Source], passages: Sequence[Passage]
 ) -> list[Lead]:
     leads: list[Lead] = []
-    reached: list[range] = []
+    reached: list[tuple[int, range]] = []
     for candidate in candidates:
         source = sources[candidate.source]
         start, end, entry, *_ = source.indexed.chunks[candidate.chunk]
-        if len(leads) < _MOST_LEADS and not any(start in each for each in reached):
+        is_reached = any(n == candidate.source and start in span for n, span in reached)
+        if len(leads) < _MOST_LEADS and not is_reached:
             is_near = end - entry.start <= _READ_ON_CHARS
             is_begun = any(x.entry is entry and x.start == entry.start for x in passages)
             offset = entry.start if is_near and not is_begun else start
             offset = max(offset, source.offsets.start)
-            reached.append(range(offset, min(offset + _READ_ON_CHARS, entry.end)))
+            reached.append(
+                (candidate.source, range(offset, min(offset + _READ_ON_CHARS, entry.end)))
+            )
             preview = shortened(" ".join(visible(source.document.text, (offset, end)).split()))
             is_named = entry.path and entry.path[-1].offset >= offset
-            leads.append(
-                Lead(path_text(path_of(source, entry)), offset, None if is_named else preview)
-            )
+            heading = path_text(path_of(source, entry))
+            leads.append(Lead(heading, offset, None if is_named else preview, candidate.source))
     return leads

@@ -22,22 +22,12 @@ _ALSO_NOT_PUBLIC = [
         "3fff::/20",  # documentation
     )
 ]
-_INSIDE_DOMAINS = (
-    "corp", "home", "home.arpa", "internal", "intranet", "lan", "local", "localdomain",
-    "localhost", "private", "svc",
-)  # fmt: skip
 
 
 class UnknownName(RefdeskError):
     def __init__(self, host: str) -> None:
         message = f"The name {host} does not resolve. Check the URL's spelling."
         super().__init__(Code.UNREACHABLE, message)
-
-
-def may_be_public_name(host: str) -> bool:
-    """For a name that only a proxy can resolve, so that its spelling is all there is to judge."""
-    name = host.lower().removesuffix(".")
-    return "." in name and not any(f".{name}".endswith(f".{end}") for end in _INSIDE_DOMAINS)
 
 
 def _reached_by(address: str) -> IPv4Address | IPv6Address:

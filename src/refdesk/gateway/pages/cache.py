@@ -14,7 +14,7 @@ from refdesk.common.version import __version__
 # Raise this when a cached model changes shape, or when pages are chunked or embedded differently,
 # since embeddings are kept by number. The release is in the key as well, because a new one may
 # convert pages differently.
-_FORMAT_VERSION = 5
+_FORMAT_VERSION = 6
 _MEMORY_LIMIT_BYTES = 64_000_000
 _ENTRY_OVERHEAD_BYTES = 1000
 

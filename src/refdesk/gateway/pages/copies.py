@@ -52,6 +52,7 @@ class Copies:
         fresh_seconds = self._ttl_seconds if allowed is None else min(allowed, self._ttl_seconds)
         kept_seconds = max(fresh_seconds, _CONTINUATION_SECONDS)
         now = time.time()
+        page = page.model_copy(update={"listing": None}) if page.listing else page
         copy = Copy(
             page=page, fresh_until=now + fresh_seconds, continuable_until=now + kept_seconds
         )

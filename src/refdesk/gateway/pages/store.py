@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,11 +11,13 @@ from refdesk.common.document import Style
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import (
     BeforeLarge,
+    Crawl,
     Extractor,
     Page,
     PageRequest,
     Render,
     Validators,
+    at_once,
 )
 from refdesk.common.settings import Settings
 from refdesk.common.urls import names_a_page, normalize_url, route_of
@@ -37,6 +39,9 @@ class FetchOptions:
     # The caller has read a part, and wants the next from the same copy.
     continuing: bool = False
     timeout_seconds: float | None = None
+    crawl: Crawl | None = None
+    # Awaited when the cache cannot answer, before the site is asked. It may raise.
+    before_fetch: Callable[[], Awaitable[None]] = at_once
     # The URLs of one call share a `fresh` fetch; those of two calls do not.
     call_id: str = field(default_factory=lambda: secrets.token_hex(8))
 
@@ -47,6 +52,7 @@ class Fetched(NamedTuple):
     page: Page
     cached: bool
     key: str | None
+    requests: int = 0
 
 
 # The route that was fetched, and what came of it.
@@ -77,9 +83,11 @@ class PageStore:
             render=options.render,
             timeout_seconds=options.timeout_seconds or self._settings.mcp_timeout,
             browser_timeout_seconds=options.timeout_seconds or self._settings.browser_timeout,
+            crawl=options.crawl,
         )
         deadline = asyncio.get_running_loop().time() + request.timeout_seconds
-        if not options.fresh:
+        # A copy is kept without its listing.
+        if not options.fresh and not (options.crawl and options.crawl.links_in):
             # A stale copy gives up its place before the site is asked, which may take long.
             with self._large_pages.room(deadline) as before_large:
                 copy = await self._usable_copy(request, before_large)
@@ -89,6 +97,7 @@ class PageStore:
                     return
                 request = request.model_copy(update={"validators": _validators_of(copy)})
                 del copy
+        await options.before_fetch()
         with self._large_pages.room(deadline) as before_large:
             # `fresh` begins an edition, so it never joins a fetch that began before it was asked.
             if options.fresh:
@@ -166,13 +175,13 @@ class PageStore:
         if page is None:
             copy = await self._usable_copy(request, before_large)
             if copy and copy.page.validators == request.validators:
-                return Fetched(copy.page, True, _key_for(request, copy.page))
+                return Fetched(copy.page, True, _key_for(request, copy.page), requests=1)
             # The copy that the site vouched for has gone meanwhile.
             unconditional = request.model_copy(update={"validators": None})
             page = await self._extractor.fetch(unconditional, before_large)
             assert page, "only a request with validators can find the page unchanged"
         self._metrics.pages_fetched.labels(page.via).inc()
-        return Fetched(page, False, _key_for(request, page))
+        return Fetched(page, False, _key_for(request, page), page.requests)
 
     async def _is_latest(self, url: str, edition: str) -> bool:
         return await self._copies.edition(url) in (edition, "")

@@ -1,1 +1,1 @@
-"""Reads the best results of a search, for `web_research`."""
+"""Finds and reads the pages for `web_research`: a search's best results, or those of one site."""

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.threads import in_thread
 from refdesk.common.urls import normalize_url
-from refdesk.gateway.pages.store import Fetched, FetchOptions, PageStore
+from refdesk.gateway.pages.store import Fetched
 from refdesk.gateway.research.mirrors import Fingerprint, fingerprint_of
 
 
@@ -17,6 +18,8 @@ class Reading(NamedTuple):
 
 
 Outcome = Reading | RefdeskError
+OpenPage = Callable[[str], AbstractAsyncContextManager[Fetched]]
+Report = Callable[[str], Awaitable[None]]
 
 
 class Gathering:
@@ -25,20 +28,15 @@ class Gathering:
     So does one that is still loading halfway to the deadline, but it may yet finish first.
     """
 
-    def __init__(
-        self, pages: PageStore, options: FetchOptions, query: str, urls: Sequence[str], wanted: int
-    ) -> None:
-        self._pages = pages
-        self._options = options
+    def __init__(self, open_page: OpenPage, query: str, urls: Sequence[str], wanted: int) -> None:
+        self._open_page = open_page
         self._query = query
         self._urls = urls
         self._wanted = wanted
         self._loading: dict[asyncio.Task[Outcome], int] = {}
         self._outcomes: dict[int, Outcome] = {}
 
-    async def run(
-        self, deadline: float, on_outcome: Callable[[str], Awaitable[None]]
-    ) -> dict[str, Outcome]:
+    async def run(self, deadline: float, on_outcome: Report) -> dict[str, Outcome]:
         """The outcome of each URL that was tried, in the order of the search."""
         clock = asyncio.get_running_loop().time
         halfway = (clock() + deadline) / 2
@@ -84,7 +82,7 @@ class Gathering:
         except ValueError as error:
             return RefdeskError(Code.ADDRESS_REFUSED, f"The result's URL is not usable: {error}.")
         try:
-            async with self._pages.open(url, self._options) as fetched:
+            async with self._open_page(url) as fetched:
                 return Reading(fetched, await in_thread(fingerprint_of, fetched.page, self._query))
         except RefdeskError as error:
             return error

@@ -2,7 +2,7 @@
 
 import re
 from typing import Annotated, Literal, Protocol
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from pydantic import AfterValidator, Field, field_validator
 
@@ -20,21 +20,24 @@ def host_of(url: str) -> str:
     return (urlsplit(url).hostname or "").rstrip(".").encode("idna").decode()
 
 
-def _domains(entries: list[str]) -> list[str]:
-    domains = []
+def _places(entries: list[str]) -> list[str]:
+    """Each is a domain, and then its path if it has one."""
+    places = []
     for entry in entries:
         try:
             name = entry.removeprefix("site:").lstrip("*.")
-            domain = host_of(name if "://" in name else f"//{name}").removeprefix("www.")
+            url = name if "://" in name else f"//{name}"
+            domain, path = host_of(url).removeprefix("www."), urlsplit(url).path
         except ValueError:
-            domain = ""
+            domain = path = ""
         if not re.fullmatch(r"[\w.-]+", domain):
             raise ValueError(f"{entry[:100]!r} is not a domain, such as go.dev")
-        domains.append(domain)
-    return domains
+        places.append(domain + quote(unquote(path.rstrip("/*")), errors="replace"))
+    return places
 
 
-_Domains = Annotated[NameList, AfterValidator(_domains)]
+def _domains(entries: list[str]) -> list[str]:
+    return [place.partition("/")[0] for place in _places(entries)]
 
 
 class SearchFilters(Arguments):
@@ -45,8 +48,22 @@ class SearchFilters(Arguments):
     time_range: Annotated[Literal["day", "week", "month", "year"], AnyCase] | None = None
     categories: NameList = Field([], max_length=20, description="Such as it, news, science")
     engines: NameList = Field([], max_length=20, description="Such as github, stackoverflow")
-    include_domains: _Domains = Field([], max_length=50)
-    exclude_domains: _Domains = Field([], max_length=50)
+    include_domains: Annotated[NameList, AfterValidator(_places)] = Field([], max_length=50)
+    exclude_domains: Annotated[NameList, AfterValidator(_domains)] = Field([], max_length=50)
+
+    def admit(self, url: str) -> bool:
+        """Whether `url` passes the two lists of domains."""
+        try:
+            host, path = host_of(url), unquote(urlsplit(url).path).lower()
+        except ValueError:
+            return False
+
+        def is_in(place: str) -> bool:
+            domain, slash, folder = unquote(place).lower().partition("/")
+            return f".{host}".endswith(f".{domain}") and f"{path}/".startswith(f"{slash}{folder}/")
+
+        included = any(map(is_in, self.include_domains)) if self.include_domains else bool(host)
+        return included and not any(map(is_in, self.exclude_domains))
 
     @field_validator("language")
     @classmethod

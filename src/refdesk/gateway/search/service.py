@@ -16,7 +16,6 @@ from refdesk.gateway.search.models import (
     SearchFilters,
     SearchProvider,
     SearchResult,
-    host_of,
 )
 
 # Results age faster than pages do.
@@ -160,17 +159,4 @@ def _wanted(pages: list[ProviderPage], filters: SearchFilters) -> list[Hit]:
     for page in pages:
         for hit in page.hits:
             by_url.setdefault(hit.url, hit)
-    return [hit for hit in by_url.values() if _passes(hit.url, filters)]
-
-
-def _passes(url: str, filters: SearchFilters) -> bool:
-    try:
-        host = host_of(url)
-    except ValueError:
-        return False
-
-    def within(domains: list[str]) -> bool:
-        return any(f".{host}".endswith(f".{domain}") for domain in domains)
-
-    included = within(filters.include_domains) if filters.include_domains else bool(host)
-    return included and not within(filters.exclude_domains)
+    return [hit for hit in by_url.values() if filters.admit(hit.url)]

@@ -4,21 +4,27 @@ import asyncio
 import itertools
 import re
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.gateway.mcp.arguments import TruncatedNumber
+from refdesk.gateway.mcp.arguments import Text, TruncatedNumber
 from refdesk.gateway.mcp.schemas import Result
 from refdesk.gateway.pages.store import FetchOptions
-from refdesk.gateway.research.gathering import Gathering, Outcome, Reading
-from refdesk.gateway.search.models import Hit, SearchFilters, SearchResult
+from refdesk.gateway.research.gathering import Outcome, Reading
+from refdesk.gateway.research.inquiry import Found, Inquiry
+from refdesk.gateway.research.results import read_results
+from refdesk.gateway.research.site import read_site
+from refdesk.gateway.research.site.scope import site_name
+from refdesk.gateway.search.models import SearchFilters
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Answer, Call, Tool
+from refdesk.text.answers import Lead
 from refdesk.text.passages import Passage
 
 _DEFAULT_TIMEOUT_SECONDS = 20
-_SPARE_RESULTS = 5
+_WEB_PAGES, _SITE_PAGES = 5, 10
+_MOST_OTHER_PAGES = 10
 _LONGEST_TITLE_CHARS = 150
 # A passage of its own repeats its source and headings, so many scraps would swell the reply.
 _PASSAGE_OVERHEAD_CHARS = 80
@@ -30,7 +36,12 @@ _SEARCH_OPERATOR = re.compile(r"(?<!\S)(?:-?(?:site|filetype|inurl):\S+|intitle:
 
 
 class ResearchArguments(SearchFilters):
-    max_pages: TruncatedNumber = Field(5, ge=1, le=10)
+    site: Annotated[Text, AfterValidator(site_name)] = Field(
+        "", description="Look only in this docs URL, GitHub repository, pypi:NAME or npm:NAME"
+    )
+    max_pages: TruncatedNumber | None = Field(
+        None, ge=1, le=10, description=f"Default: {_WEB_PAGES}, or {_SITE_PAGES} with site"
+    )
     max_content_chars: TruncatedNumber = Field(12_000, ge=0, description="For all passages")
     timeout_seconds: TruncatedNumber | None = Field(
         None, ge=1, le=120, description="Then return what is ready. Default: 20"
@@ -55,44 +66,56 @@ class SourceResult(Result):
     error: dict[str, Any] | None = None
 
 
+class OtherPage(Result):
+    title: str
+    url: str
+
+
 class ResearchResult(Result):
     query: str
     passages: list[QuotedPassage]
     sources: list[SourceResult]
+    see_also: list[OtherPage] | None = None
     warnings: list[str] | None = None
 
 
 async def _run(call: Call, arguments: ResearchArguments) -> Answer:
-    backends = call.backends
+    backends, clock = call.backends, asyncio.get_running_loop().time
     default_seconds = min(_DEFAULT_TIMEOUT_SECONDS, backends.settings.mcp_timeout)
     seconds = arguments.timeout_seconds or default_seconds
-    deadline = asyncio.get_running_loop().time() + seconds
     steps = itertools.count(1)
 
     async def report(message: str) -> None:
         await call.report_progress(next(steps), None, message)
 
-    await report("Searching")
-    found = await _search(call, arguments, seconds)
-    hits = _by_page(found.results)
-    await report(f"Reading the best of {len(hits)} results")
-    options = FetchOptions(timeout_seconds=arguments.timeout_seconds)
-    query = _SEARCH_OPERATOR.sub("", arguments.query)
-    gathering = Gathering(backends.pages, options, query, list(hits), arguments.max_pages)
-    outcomes = await gathering.run(deadline, report)
+    inquiry = Inquiry(
+        query=_SEARCH_OPERATOR.sub("", arguments.query),
+        filters=arguments,
+        wanted=arguments.max_pages or (_SITE_PAGES if arguments.site else _WEB_PAGES),
+        options=FetchOptions(timeout_seconds=arguments.timeout_seconds),
+        seconds=seconds,
+        deadline=clock() + seconds,
+        report=report,
+    )
+    if arguments.site:
+        found = await read_site(backends, inquiry, arguments.site)
+    else:
+        found = await read_results(backends, inquiry)
+    outcomes = found.outcomes
     readings = {url: outcome for url, outcome in outcomes.items() if isinstance(outcome, Reading)}
-    sources = {url: _source(url, hits[url], outcome) for url, outcome in outcomes.items()}
+    sources = {url: _source(url, found.titles[url], x) for url, x in outcomes.items()}
     pages = [reading.fetched.page for reading in readings.values()]
     answer = await backends.reader.answer(
-        query,
+        inquiry.query,
         [(page, range(len(page.document.text))) for page in pages],
         # The targets of links may take as much again.
         min(arguments.max_content_chars or MAX_REPLY_CHARS, MAX_REPLY_CHARS // 2),
         _quoted_chars,
-        model_deadline=max(deadline, asyncio.get_running_loop().time() + _LEAST_MODEL_SECONDS),
+        model_deadline=max(inquiry.deadline, clock() + _LEAST_MODEL_SECONDS),
     )
-    passages = _best_first(answer.passages, [sources[url] for url in readings])
-    warnings = [*(found.warnings or ()), *_gaps(hits, outcomes, len(readings), len(passages))]
+    read = [sources[url] for url in readings]
+    passages = _best_first(answer.passages, read)
+    warnings = [*found.warnings, *_gaps(outcomes, len(readings), len(passages))]
     if passages and answer.is_weak:
         warnings.append(_WEAK)
     for url, reading in readings.items():
@@ -103,41 +126,31 @@ async def _run(call: Call, arguments: ResearchArguments) -> Answer:
             query=arguments.query,
             passages=passages,
             sources=list(sources.values()),
+            see_also=_see_also(answer.leads, read, found) if arguments.site else None,
             warnings=warnings or None,
         )
     )
 
 
-async def _search(call: Call, arguments: ResearchArguments, seconds: float) -> SearchResult:
-    try:
-        async with asyncio.timeout(seconds):
-            count = arguments.max_pages + _SPARE_RESULTS
-            return await call.backends.search.search(arguments, count)
-    except TimeoutError:
-        message = f"The search did not answer within {seconds:g} s. Raise timeout_seconds."
-        raise RefdeskError(Code.TIMEOUT, message) from None
-
-
-def _by_page(hits: list[Hit]) -> dict[str, Hit]:
-    """Without fragments, which would confine a later `web_fetch` to one section."""
-    by_url: dict[str, Hit] = {}
-    for hit in hits:
-        by_url.setdefault(hit.url.partition("#")[0], hit)
-    return by_url
-
-
-def _source(url: str, hit: Hit, outcome: Outcome) -> SourceResult:
+def _source(url: str, title: str, outcome: Outcome) -> SourceResult:
     if isinstance(outcome, RefdeskError):
         return SourceResult(success=False, url=url, error=outcome.to_json())
     page = outcome.fetched.page
     return SourceResult(
         success=True,
         url=url,
-        title=(page.document.metadata.title or hit.title)[:_LONGEST_TITLE_CHARS],
+        title=(page.document.metadata.title or title)[:_LONGEST_TITLE_CHARS],
         via=page.via,
         cached=outcome.fetched.cached,
         revision=page.revision,
     )
+
+
+def _see_also(leads: list[Lead], read: list[SourceResult], found: Found) -> list[OtherPage]:
+    """The pages with good passages that did not fit, and then the likeliest that were not read."""
+    titles = {read[lead.source].url: read[lead.source].title or "" for lead in leads}
+    titles |= {url: title for url, title in found.titles.items() if url not in found.outcomes}
+    return [OtherPage(title=title, url=url) for url, title in titles.items()][:_MOST_OTHER_PAGES]
 
 
 def _quoted_chars(passages: Sequence[Passage]) -> int:
@@ -158,7 +171,7 @@ def _best_first(passages: list[Passage], sources: list[SourceResult]) -> list[Qu
     ]
 
 
-def _gaps(hits: dict[str, Hit], outcomes: dict[str, Outcome], read: int, quoted: int) -> list[str]:
+def _gaps(outcomes: dict[str, Outcome], read: int, quoted: int) -> list[str]:
     """What the answer lacks, in words."""
     gaps = []
     late = [
@@ -168,11 +181,9 @@ def _gaps(hits: dict[str, Hit], outcomes: dict[str, Outcome], read: int, quoted:
     ]
     if late:
         gaps.append(f"Not ready in time, and so missing from the answer: {' '.join(late)}")
-    if not hits:
-        gaps.append("The search found nothing. Try other words or fewer filters.")
-    elif not read:
+    if outcomes and not read:
         gaps.append("No page could be read; 'sources' gives each reason.")
-    elif not quoted:
+    elif read and not quoted:
         gaps.append("Nothing in the pages that were read matches the query. Try other words.")
     return gaps
 
@@ -182,7 +193,8 @@ TOOL = Tool(
     title="Research a question",
     description=(
         "Answer a question from the web in one call: searches, reads the best pages and returns "
-        "their most relevant passages, quoted exactly, best first. Use it when you have no URL. "
+        "their most relevant passages, quoted exactly, best first. Use it when you have no URL, "
+        "or with site to ask one library's docs, naming likely identifiers. "
         "To read on from a passage, pass its url and offset to web_fetch."
     ),
     arguments=ResearchArguments,

@@ -37,7 +37,7 @@ async def add_answer(
         model_deadline=(asyncio.get_running_loop().time() + deadline) / 2,
         pages_in_batch=len(arguments.urls or [page]),
     )
-    leads = [SeeAlso(**lead._asdict()) for lead in answer.leads]
+    leads = [SeeAlso(heading=x.heading, offset=x.offset, preview=x.preview) for x in answer.leads]
     result.total_chars = len(text)
     result.quote(
         _quotation(answer.passages, leads[:_LEADS_IN_BATCH] if arguments.urls else leads, text)

@@ -1,0 +1,59 @@
+"""How many requests one call may still make, and how soon."""
+
+import asyncio
+
+from refdesk.common.errors import Code, RefdeskError
+
+MOST_REQUESTS = 40
+
+
+class Spent(RefdeskError):
+    def __init__(self) -> None:
+        super().__init__(Code.SKIPPED, "This call may make no more requests to the site.")
+
+
+class Allowance:
+    """A fetch may take several requests, so it reserves the most that it can and settles later.
+
+    No fetch starts once `planned` requests are made or under way.
+    """
+
+    def __init__(self, deadline: float) -> None:
+        self.planned = MOST_REQUESTS
+        self.delay_seconds = 0.0
+        self._deadline = deadline
+        self._made = self._reserved = self._running = 0
+        self._last_start = 0.0
+        self._settled = asyncio.Event()
+
+    @property
+    def used(self) -> int:
+        return self._made + self._running
+
+    @property
+    def left(self) -> int:
+        return max(self.planned - self.used, 0)
+
+    async def reserve(self, most: int) -> None:
+        """Raises `Spent`."""
+        clock = asyncio.get_running_loop().time
+        while True:
+            start = self._last_start + self.delay_seconds
+            if not self.left or self._made + most > MOST_REQUESTS or start > self._deadline:
+                raise Spent
+            if self._made + self._reserved + most > MOST_REQUESTS:
+                self._settled.clear()
+                await self._settled.wait()
+            elif start > clock():
+                await asyncio.sleep(start - clock())
+            else:
+                break
+        self._reserved += most
+        self._running += 1
+        self._last_start = clock()
+
+    def settle(self, most: int, made: int) -> None:
+        self._reserved -= most
+        self._running -= 1
+        self._made += made
+        self._settled.set()

@@ -1,0 +1,166 @@
+"""Every request that one call makes to a site: counted, judged by robots.txt, and in its folder."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from urllib.parse import urljoin
+
+from pydantic import BaseModel
+
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.listing import Listing, SiteFile
+from refdesk.common.pages import MOST_REQUESTS_IN_STEP, Crawl, Extractor
+from refdesk.common.sites import Documentation, DocumentationRequest, ListingRequest
+from refdesk.common.threads import in_thread
+from refdesk.gateway.pages.merging import RequestMerger
+from refdesk.gateway.pages.store import Fetched, FetchOptions, PageStore
+from refdesk.gateway.research.site.allowance import Allowance
+from refdesk.gateway.research.site.memory import Memory
+from refdesk.gateway.research.site.robots import Robots
+
+_MOST_REDIRECTS = 5
+_MOST_REQUESTS_FOR_PACKAGE = 6
+
+
+class Forbidden(RefdeskError):
+    def __init__(self, url: str) -> None:
+        message = f"The site's robots.txt does not let crawlers read {url}"
+        super().__init__(Code.BLOCKED, f"{message}. web_fetch can read a page that you name.")
+
+
+class _Rules(BaseModel):
+    text: str
+
+
+class Crawler:
+    def __init__(
+        self,
+        extractor: Extractor,
+        pages: PageStore,
+        memory: Memory,
+        options: FetchOptions,
+        deadline: float,
+    ) -> None:
+        self.allowance = Allowance(deadline)
+        self._extractor = extractor
+        self._pages = pages
+        self._memory = memory
+        self._options = options
+        self._deadline = deadline
+        self._robots: dict[str, Robots] = {}
+        self._merger: RequestMerger[Robots] = RequestMerger()
+
+    async def documentation(self, site: str) -> Documentation | None:
+        made = _MOST_REQUESTS_FOR_PACKAGE
+        await self.allowance.reserve(made)
+        try:
+            request = DocumentationRequest(site=site, timeout_seconds=self._seconds_left() / 2)
+            found = await self._extractor.documentation(request)
+            made = found.requests if found else 0
+            return found
+        finally:
+            self.allowance.settle(_MOST_REQUESTS_FOR_PACKAGE, made)
+
+    async def robots(self, url: str) -> Robots:
+        address = urljoin(url, "/robots.txt")
+        if address not in self._robots:
+            robots = await self._merger.run(address, lambda: self._load_robots(address))
+            self._robots[address] = robots
+            self.allowance.delay_seconds = max(self.allowance.delay_seconds, robots.delay_seconds)
+        return self._robots[address]
+
+    async def list_pages(self, file: SiteFile, folder: str, language: str) -> Listing:
+        for _ in range(_MOST_REDIRECTS + 1):
+            if file.kind != "robots":
+                await self._check(file.url)
+            await self.allowance.reserve(1)
+            try:
+                # The other half of the time is for the pages.
+                seconds = self._seconds_left() / 2
+                request = ListingRequest(
+                    file=file, folder=folder, language=language, timeout_seconds=seconds
+                )
+                reply = await self._extractor.list_pages(request)
+            finally:
+                self.allowance.settle(1, 1)
+            if not reply.location:
+                return reply.listing
+            file = replace(file, url=reply.location)
+        raise _too_many_redirects()
+
+    async def read(
+        self, url: str, crawl_for: Callable[[str], Crawl], is_listed_by_api: bool = False
+    ) -> tuple[str, Fetched]:
+        """The address that served the page, and the page.
+
+        `crawl_for` is asked before each step of a redirect, and raises to refuse it.
+        """
+        for _ in range(_MOST_REDIRECTS + 1):
+            crawl = crawl_for(url)
+            if not is_listed_by_api:
+                await self._check(url)
+            try:
+                return url, await self._step(url, crawl)
+            except RefdeskError as error:
+                if not (url := (error.details or {}).get("location", "")):
+                    raise
+        raise _too_many_redirects()
+
+    async def _step(self, url: str, crawl: Crawl) -> Fetched:
+        is_reserved, made = False, MOST_REQUESTS_IN_STEP
+
+        async def reserve() -> None:
+            nonlocal is_reserved
+            await self.allowance.reserve(MOST_REQUESTS_IN_STEP)
+            is_reserved = True
+
+        options = replace(self._options, crawl=crawl, before_fetch=reserve)
+        try:
+            async with self._pages.open(url, options) as fetched:
+                made = fetched.requests
+                return fetched
+        except RefdeskError as error:
+            if "requests" not in (details := dict(error.details or {})):
+                raise
+            made = details.pop("requests")
+            raise RefdeskError(error.code, error.message, details) from error
+        finally:
+            if is_reserved:
+                self.allowance.settle(MOST_REQUESTS_IN_STEP, made)
+
+    async def _check(self, url: str) -> None:
+        if not (await self.robots(url)).allow(url):
+            raise Forbidden(url)
+
+    async def _load_robots(self, address: str) -> Robots:
+        if not (rules := await self._memory.get(_Rules, address)):
+            rules = _Rules(text=await self._download_robots(address))
+            await self._memory.put(rules, address)
+        return await in_thread(Robots, rules.text)
+
+    async def _download_robots(self, address: str) -> str:
+        """By RFC 9309, a file that is refused allows all, and one that fails allows nothing."""
+        try:
+            return (await self.list_pages(SiteFile(address, "robots"), "", "")).rules
+        except RefdeskError as error:
+            if is_lasting(error) and error.code is not Code.ADDRESS_REFUSED:
+                return ""
+            if error.code is Code.HTTP_ERROR:
+                message = f"A site may not be crawled while its robots.txt fails. {error.message}"
+                raise RefdeskError(error.code, message, error.details) from error
+            raise
+
+    def _seconds_left(self) -> float:
+        return max(self._deadline - asyncio.get_running_loop().time(), 0.01)
+
+
+def is_lasting(error: RefdeskError) -> bool:
+    """Whether asking again soon would fail in the same way."""
+    status = (error.details or {}).get("status", 0)
+    passing = (Code.TIMEOUT, Code.UNREACHABLE, Code.UNAVAILABLE, Code.SKIPPED)
+    return error.code not in passing and status != 429 and status < 500
+
+
+def _too_many_redirects() -> RefdeskError:
+    message = f"The URL redirects more than the limit of {_MOST_REDIRECTS} times."
+    return RefdeskError(Code.HTTP_ERROR, message)

@@ -1,0 +1,83 @@
+"""Reads the files that a site publishes about itself into its map."""
+
+import asyncio
+import re
+from contextlib import suppress
+
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.folders import address_in, folder_of, page_key
+from refdesk.common.listing import TEXT_INDEXES, Listing, SiteFile
+from refdesk.common.threads import in_thread
+from refdesk.common.urls import normalize_url
+from refdesk.gateway.research.site.crawler import Crawler, is_lasting
+from refdesk.gateway.research.site.site_map import SiteMap
+
+_MOST_FILES = 200
+_WORD = re.compile(r"[\w.]+")
+
+
+def expect_files(site: SiteMap, listing: Listing) -> None:
+    """Notes the files that `listing` names, unless they are about another part of the site."""
+    if len(site.files) >= _MOST_FILES or site.has_text_index:
+        return
+    site.expect(*(x for x in listing.indexes if _overlap(x.root, site.folder)))
+    parts = []
+    for part in listing.parts:
+        with suppress(ValueError):
+            url = normalize_url(part.url)
+            if part.kind == "sitemap" or _overlap(folder_of(url), site.folder):
+                parts.append(SiteFile(url, part.kind))
+    # A large site has a sitemap for each language or product, and often names it so.
+    own = {*_WORD.findall(site.folder), "docs"}
+    parts.sort(
+        key=lambda part: -len(own.intersection(_WORD.findall(part.url.removesuffix(".xml"))))
+    )
+    site.is_cut |= len(parts) > _MOST_FILES
+    for part in parts[:_MOST_FILES]:
+        site.expect(part)
+
+
+async def list_pending(site: SiteMap, crawler: Crawler, most: int) -> None:
+    """Lists up to `most` pending files. One that may do better another time stays pending."""
+    tried: set[tuple[SiteFile, ...]] = set()
+    while wave := [files for files in site.pending if files not in tried][: most - len(tried)]:
+        tried.update(wave)
+        outcomes = await asyncio.gather(*(_first_of(files, site, crawler) for files in wave))
+        for files, (found, gap, is_final) in zip(wave, outcomes, strict=True):
+            site.files[files[0].url] = gap
+            site.pending.remove(files)
+            if not is_final:
+                site.pending.append(files)
+            if found:
+                await _learn(site, *found)
+
+
+async def _first_of(
+    files: tuple[SiteFile, ...], site: SiteMap, crawler: Crawler
+) -> tuple[tuple[SiteFile, Listing] | None, str, bool]:
+    """What was read, why a better file was not, and whether that is the last word."""
+    gap, is_final = "", True
+    for file in files:
+        try:
+            return (file, await crawler.list_pages(file, site.folder, site.language)), gap, is_final
+        except RefdeskError as error:
+            is_final &= is_lasting(error)
+            # Most of these addresses are guesses, and it is no gap that a guess was wrong.
+            if error.code is not Code.NOT_FOUND and (error.details or {}).get("status") != 403:
+                gap = gap or f"{file.url[:300]} was not used. {error.message}"
+    return None, gap, is_final
+
+
+async def _learn(site: SiteMap, file: SiteFile, listing: Listing) -> None:
+    await in_thread(site.add, listing.entries)
+    site.is_cut |= listing.is_cut
+    if file.kind == "links":
+        site.listed.add(page_key(file.url))
+    if file.root and listing.entries and address_in(file.root, site.folder):
+        site.has_name_index = True
+        site.has_text_index |= file.kind in TEXT_INDEXES
+    expect_files(site, listing)
+
+
+def _overlap(folder: str, other: str) -> bool:
+    return bool(address_in(folder, other) or address_in(other, folder))

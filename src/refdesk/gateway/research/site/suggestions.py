@@ -1,0 +1,47 @@
+"""Asks the search engine which pages of a site it would choose."""
+
+import asyncio
+import ipaddress
+from urllib.parse import urlsplit
+
+from refdesk.common.errors import RefdeskError
+from refdesk.common.folders import address_in
+from refdesk.common.listing import Entry
+from refdesk.common.settings import Settings
+from refdesk.common.urls import may_be_public_name
+from refdesk.gateway.search.models import SearchFilters
+from refdesk.gateway.search.service import SearchService
+
+_SECONDS = 2
+_RESULTS = 5
+
+
+async def suggested_pages(
+    search: SearchService, filters: SearchFilters, folder: str
+) -> list[Entry]:
+    """None if the engine fails or is slow, since a site can be searched without it."""
+    parts = urlsplit(folder)
+    place = f"{parts.hostname}{parts.path.rstrip('/')}".removeprefix("www.")
+    try:
+        async with asyncio.timeout(_SECONDS):
+            found = await search.search(
+                filters.model_copy(update={"include_domains": [place]}), _RESULTS
+            )
+    except (TimeoutError, RefdeskError):
+        return []
+    return [Entry(url, hit.title) for hit in found.results if (url := address_in(folder, hit.url))]
+
+
+def may_tell_engine(folder: str, settings: Settings) -> bool:
+    """Engines know nothing of a private site, and must not learn its name or what is asked of it.
+
+    A SearXNG may have been given an index of documentation that is on its user's own machine.
+    """
+    parts = urlsplit(folder)
+    host = parts.hostname or ""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        listed = {entry.partition(":")[0] for entry in settings.refdesk_private_hosts}
+        return may_be_public_name(host) and host not in listed
+    return address.is_global or (address.is_loopback and bool(settings.searxng_url))
