@@ -17,6 +17,9 @@ spec:
           image: refdesk-extractor
           env:
             - { name: BYPARR_URL, value: "http://byparr:8191" }
+            - name: REFDESK_GITHUB_TOKEN
+              valueFrom:
+                secretKeyRef: { name: refdesk, key: REFDESK_GITHUB_TOKEN, optional: true }
             - name: SSL_CERT_FILE
               valueFrom:
                 configMapKeyRef: { name: ca-bundle, key: path, optional: true }

@@ -42,7 +42,7 @@ class _JsonFormatter(logging.Formatter):
 
 def configure_logging(settings: Settings) -> None:
     level = logging.getLevelNamesMapping()[settings.log_level]
-    secrets = [settings.refdesk_token, settings.gemini_api_key]
+    secrets = [settings.refdesk_token, settings.refdesk_github_token, settings.gemini_api_key]
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonFormatter([item.get_secret_value() for item in secrets if item]))
     # Below WARNING, libraries log whole URLs and bodies.

@@ -46,6 +46,12 @@ def _host_or_network(entry: str) -> str:
     return entry
 
 
+def _one_word(token: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]+", token.get_secret_value()):
+        raise ValueError("cannot stand in a header")
+    return token
+
+
 def _milliseconds_to_seconds(number: float) -> float:
     """Claude Code has an MCP_TIMEOUT of its own, in milliseconds, which we inherit."""
     return number / 1000 if number >= 1000 else number
@@ -98,6 +104,9 @@ class Settings(BaseModel):
     ] = Field((), description="a comma list of host or host:port, without a scheme")
     refdesk_go_cache_mb: _Count = 2000
     refdesk_token: SecretStr | None = None
+    refdesk_github_token: Annotated[SecretStr, AfterValidator(_one_word)] | None = Field(
+        None, description="one word of ASCII characters"
+    )
     gemini_api_key: SecretStr | None = None
     gemini_model: str | None = None
 

@@ -1,4 +1,4 @@
-"""One URL in, one finished page out: directly if possible, through the browser if need be."""
+"""One URL in, one finished page out: from the site's API, directly, or through the browser."""
 
 import asyncio
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,8 @@ from refdesk.extractor.media import says_html
 from refdesk.extractor.obstacles import Obstacle
 from refdesk.extractor.obstacles.redirects import judge_redirect
 from refdesk.extractor.pool.supervisor import Conversion, WorkerPool
-from refdesk.extractor.sites.github import direct_url
+from refdesk.extractor.sites.github.addresses import direct_url
+from refdesk.extractor.sites.reader import Attempt, SiteReader
 
 _Reason = Literal["challenge", "shell", "always"]
 _REASONS: dict[_Reason, str] = {
@@ -42,6 +43,7 @@ class Means:
     transport: httpx.AsyncBaseTransport
     traffic: Traffic
     workers: WorkerPool
+    sites: SiteReader
     browser: Browser | None
     no_browser_advice: str
     user_agent: str | None
@@ -69,10 +71,15 @@ class PageFetch:
         """None if the request's validators are still good."""
         request, arrival = self._request, asyncio.get_running_loop().time()
         need, seconds = _NeedsBrowser("always"), request.timeout_seconds
+        attempt = Attempt(
+            request, arrival + seconds, self._journey, self._waits, self._before_large
+        )
+        spare = None
         try:
             async with asyncio.timeout(seconds) as deadline:
                 if request.render != "always":
-                    outcome = await self._fetch_directly()
+                    page, spare = await self._means.sites.page(attempt)
+                    outcome = page or await self._fetch_page_or_file(attempt)
                     if not isinstance(outcome, _NeedsBrowser):
                         return outcome
                     need = outcome
@@ -81,10 +88,24 @@ class PageFetch:
                 return await self._fetch_in_browser(need, arrival + seconds)
         except (TimeoutError, RefdeskError) as cause:
             error = cause if isinstance(cause, RefdeskError) else self._waits.timeout(seconds)
-            if need.fallback:
+            if isinstance(spare, Page):
+                return spare.model_copy(update={"requests": self._journey.requests})
+            if spare and "location" not in (error.details or {}):
+                error = spare
+            elif need.fallback:
                 page = _with_advice(need.fallback, self._advice_after(error))
                 return page.model_copy(update={"requests": self._journey.requests})
             raise self._journey.explained(error) from cause
+
+    async def _fetch_page_or_file(self, attempt: Attempt) -> Page | _NeedsBrowser | None:
+        try:
+            return await self._fetch_directly()
+        except RefdeskError as error:
+            if error.code is Code.NOT_FOUND and (
+                page := await self._means.sites.missing_file(attempt)
+            ):
+                return page
+            raise
 
     async def _fetch_directly(self) -> Page | _NeedsBrowser | None:
         means, request, journey = self._means, self._request, self._journey

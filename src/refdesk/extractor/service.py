@@ -27,6 +27,9 @@ from refdesk.extractor.fetch.transport import GuardedTransport
 from refdesk.extractor.listing_fetch import fetch_listing
 from refdesk.extractor.page_fetch import Means, PageFetch
 from refdesk.extractor.pool.supervisor import WorkerPool
+from refdesk.extractor.sites.calls import ApiMeans
+from refdesk.extractor.sites.pauses import ApiPauses
+from refdesk.extractor.sites.reader import SiteReader
 
 _log = logging.getLogger(__name__)
 
@@ -43,7 +46,10 @@ class LocalExtractor:
         workers: WorkerPool,
     ) -> None:
         self._traffic = Traffic(settings, _MAX_WAITING)
-        self._reach = Reach(digest=guard.digest)
+        user_agent, token = settings.refdesk_user_agent, settings.refdesk_github_token
+        for_apis = ApiMeans(transport, self._traffic, workers, ApiPauses(), user_agent, token)
+        self._sites = SiteReader(for_apis, guard.digest)
+        self._reach = Reach(digest=self._sites.reach)
         remedy = (
             "unset REFDESK_BROWSER" if settings.browser_is_off else "install Chrome or Chromium"
         )
@@ -54,10 +60,11 @@ class LocalExtractor:
             transport=transport,
             traffic=self._traffic,
             workers=workers,
+            sites=self._sites,
             browser=browser,
             no_browser_advice=self._no_browser,
-            user_agent=settings.refdesk_user_agent,
-            reach=guard.digest,
+            user_agent=user_agent,
+            reach=self._sites.usual_reach,
         )
 
     async def fetch(self, request: PageRequest, before_large: BeforeLarge = at_once) -> Page | None:
@@ -69,7 +76,8 @@ class LocalExtractor:
             return await fetch_listing(self._means, request)
 
     async def documentation(self, request: DocumentationRequest) -> Documentation | None:
-        return None
+        with _surprises_as_errors(request.site):
+            return await self._sites.documentation(request)
 
     async def reach(self) -> Reach:
         return self._reach

@@ -27,7 +27,7 @@ _ACCEPT_HTML = "text/html, */*;q=0.8"
 _REFUSALS = (400, 406, 415, 500, 501)
 _REFRESH_AT_ONCE = re.compile(r"""0\s*[;,]\s*url\s*=\s*['"]?([^'"]+)""", re.I)
 _VARY_ACCEPT = re.compile(r"accept(?!-)", re.IGNORECASE)
-_USER_AGENT = f"Mozilla/5.0 (compatible; refdesk/{__version__})"
+USER_AGENT = f"Mozilla/5.0 (compatible; refdesk/{__version__})"
 _NOT_YET = "The site answered HTTP 202, so this may only stand in for a page that is not ready."
 
 
@@ -52,7 +52,7 @@ class Download:
         # A site's own Markdown is passed on unchanged, so it cannot honour any other style.
         markdown = "text/markdown, " if style == Style() else ""
         self._headers = {
-            "user-agent": user_agent or _USER_AGENT,
+            "user-agent": user_agent or USER_AGENT,
             "accept": f"{markdown}text/html;q=0.9, */*;q=0.8",
             "accept-encoding": "gzip",
         }

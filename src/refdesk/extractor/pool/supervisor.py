@@ -6,7 +6,7 @@ import json
 import logging
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -43,6 +43,8 @@ class Conversion(BaseModel):
     revision: str = ""
     obstacle: Obstacle | None = None
     listing: Listing | None = None
+    # What a task on an API's replies gives in place of a document.
+    data: Any = None
     error: dict[str, Any] | None = None
     traceback: str | None = None
 
@@ -90,6 +92,28 @@ class WorkerPool:
             "language": request.language,
         }
         return (await self._run(job, response, waits, at_once)).listing or Listing()
+
+    async def read_api(
+        self,
+        name: str,
+        replies: Sequence[tuple[str, SiteResponse]],
+        arguments: dict[str, Any],
+        waits: Waits,
+        before_large: BeforeLarge,
+        crawl: Crawl | None,
+    ) -> Conversion:
+        """Runs the task of this name in `convert/apis` on the named replies."""
+        job = {
+            "task": "api",
+            "name": name,
+            "parts": [(part, len(reply.body)) for part, reply in replies],
+            "arguments": arguments,
+            "folder": crawl and crawl.links_in,
+            "language": crawl and crawl.language,
+        }
+        body = b"".join(reply.body for _, reply in replies)
+        joined = SiteResponse(replies[0][1].url, 200, "", body)
+        return await self._run(job, joined, waits, before_large)
 
     async def _run(
         self, job: dict[str, Any], response: SiteResponse, waits: Waits, before_large: BeforeLarge

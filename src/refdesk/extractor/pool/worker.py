@@ -13,7 +13,7 @@ import sys
 import traceback
 from typing import Any
 
-from refdesk.common.document import Style
+from refdesk.common.document import Document, Style
 from refdesk.common.errors import RefdeskError
 from refdesk.extractor.convert import convert
 from refdesk.extractor.listing import list_file, list_page
@@ -34,7 +34,7 @@ def _convert(job: dict[str, Any], body: bytes) -> dict[str, Any]:
     media = Media(body, job["content_type"])
     return {
         "document": document,
-        "revision": hashlib.sha256(document.text.encode()).hexdigest()[:16],
+        "revision": _revision(document),
         "obstacle": find_obstacle(media, url, document, job["route"], job["rendered"]),
         "listing": list_page(media, url, document, folder, job["language"]) if folder else None,
     }
@@ -45,7 +45,25 @@ def _list(job: dict[str, Any], body: bytes) -> dict[str, Any]:
     return {"listing": list_file(media, job["url"], job["kind"], job["folder"], job["language"])}
 
 
-_TASKS = {"convert": _convert, "list": _list}
+def _read_api(job: dict[str, Any], body: bytes) -> dict[str, Any]:
+    # Most workers never need its Markdown parser.
+    from refdesk.extractor.convert.apis import run_task  # noqa: PLC0415
+
+    result = run_task(job["name"], job["parts"], body, job["arguments"])
+    if not isinstance(result, Document):
+        return {"data": result}
+    listing = None
+    if folder := job["folder"]:
+        text = Media(result.text.encode(), "text/plain")
+        listing = list_page(text, result.metadata.url, result, folder, job["language"])
+    return {"document": result, "revision": _revision(result), "listing": listing}
+
+
+def _revision(document: Document) -> str:
+    return hashlib.sha256(document.text.encode()).hexdigest()[:16]
+
+
+_TASKS = {"convert": _convert, "list": _list, "api": _read_api}
 
 
 def _run_job(job: dict[str, Any], body: bytes) -> dict[str, Any]:

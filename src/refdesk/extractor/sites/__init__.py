@@ -1,1 +1,4 @@
-"""Sites whose content is better had in another way than from their HTML."""
+"""Sites that are better read through their APIs than from their pages.
+
+These modules recognise addresses and make the requests. `convert/apis` writes the replies.
+"""

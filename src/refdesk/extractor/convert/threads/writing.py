@@ -30,7 +30,7 @@ def head_posts(posts: list[Post]) -> None:
     """Start each post with its heading, and remove nothing."""
     _clear_layout(posts)
     for post in (post for post in posts if post.role != "Comment"):
-        _demote([*_headings_in(post.body), *_in_frame(post, HEADINGS - {"h1"})])
+        demote([*_headings_in(post.body), *_in_frame(post, HEADINGS - {"h1"})])
         titles = _in_frame(post, {"h1"})
         for element in reversed([*titles, *_head(post)]):
             post.box.insert(0, element)
@@ -46,7 +46,7 @@ def rebuild_posts(posts: list[Post]) -> None:
     contents = {post: _content(post, written) for post in posts}
     comments: dict[Post | None, list[Element]] = defaultdict(list)
     for post in posts:
-        _demote(_headings_in(contents[post]))
+        demote(_headings_in(contents[post]))
         if post.role == "Comment":
             comments[_commented(post)].append(_comment(post, contents[post]))
     replacements: dict[Element, list[Element]] = defaultdict(list)
@@ -169,7 +169,7 @@ def _headings_in(nodes: list[Node]) -> list[Element]:
     return [part for part in parts if part.tag in HEADINGS] + inside
 
 
-def _demote(headings: list[Element]) -> None:
+def demote(headings: list[Element]) -> None:
     """Rank `headings` below a post's, in the same order among themselves."""
     steps = max(3 - min((int(heading.tag[1]) for heading in headings), default=3), 0)
     for heading in headings:
