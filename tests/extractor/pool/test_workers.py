@@ -18,6 +18,11 @@ from tests.support.processes import eventually
 
 
 @pytest.fixture
+def reuse_workers():
+    """Here each pool starts and ends its own workers."""
+
+
+@pytest.fixture
 def sabotage(monkeypatch):
     """Sends a signal to the real worker as it is handed a page that names that signal."""
     exchange, victims = supervisor._exchange, []
