@@ -1,5 +1,6 @@
 """Every test here runs the real Go, offline, against one shared cache and one made-up proxy."""
 
+import os
 import shutil
 
 import pytest
@@ -19,7 +20,13 @@ def proxy(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def shared_cache(fill_go_cache, tmp_path_factory):
-    return fill_go_cache(tmp_path_factory.mktemp("cache"))
+    """Indexing the standard library takes seconds, so the processes of one run share the index."""
+    cache = fill_go_cache(tmp_path_factory.mktemp("cache"))
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        index = tmp_path_factory.getbasetemp().parent / "go-index"
+        index.mkdir(exist_ok=True)
+        (cache / "index").symlink_to(index)
+    return cache
 
 
 @pytest.fixture(autouse=True)
