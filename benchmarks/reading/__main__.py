@@ -5,11 +5,12 @@ import asyncio
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.reading import costs
+from benchmarks.reading import costs, scale, sites
 from benchmarks.reading.baseline import PlainBm25
 from benchmarks.reading.desk import Desk, open_desk
 from benchmarks.reading.manuals import unpacked
 from benchmarks.reading.questions import Question, load_questions
+from benchmarks.reading.report import share
 
 _SHORT_CHARS, _DEFAULT_CHARS = 2500, 4000
 _OTHER_PAGES = 4
@@ -45,12 +46,8 @@ async def _answers(desk: Desk, questions: list[Question], texts: dict[str, str])
             warned[question.is_answered_by(reply["text"])].append(is_warned)
     print(f"{'The answer is in':<28}" + "".join(f"{x:>16}" for x in table["query, 4,000"]))
     for name, row in table.items():
-        print(f"{name:<28}" + "".join(f"{_share(hits):>16}" for hits in row.values()))
-    print(f"With a warning: {_share(warned[False])} of wrong, {_share(warned[True])} of right")
-
-
-def _share(hits: list[bool]) -> str:
-    return f"{sum(hits) / (len(hits) or 1):.0%} ({sum(hits)}/{len(hits)})"
+        print(f"{name:<28}" + "".join(f"{share(hits):>16}" for hits in row.values()))
+    print(f"With a warning: {share(warned[False])} of wrong, {share(warned[True])} of right")
 
 
 def _search_results(question: Question, number: int, texts: dict[str, str]) -> list[str]:
@@ -68,14 +65,14 @@ async def _noise(desk: Desk, paths: set[str]) -> None:
     queries = Path(__file__).with_name("unrelated.txt").read_text(encoding="utf-8").splitlines()
     replies = [await desk.fetch(path, query=query) for path in paths for query in queries]
     empty, warned = [not x["text"] for x in replies], ["warnings" in x for x in replies]
-    print(f"Unrelated questions: {_share(warned)} get a warning, {_share(empty)} no passage")
+    print(f"Unrelated questions: {share(warned)} get a warning, {share(empty)} no passage")
 
 
-async def _main(options: argparse.Namespace) -> None:
+async def _pages(options: argparse.Namespace) -> None:
     questions = load_questions("tuning" if options.tuning else "held-out")
     questions = [x for x in questions if x.kind in (options.kinds or [x.kind])]
-    manuals = options.manuals or unpacked([*(x.package for x in questions), costs.PACKAGE])
-    for model in () if options.costs else options.models:
+    manuals = options.manuals or unpacked(x.package for x in questions)
+    for model in options.models:
         print(f"\nREFDESK_MODEL_DIR={model}")
         async with open_desk(manuals, model) as desk:
             paths = dict.fromkeys(question.path for question in questions)
@@ -85,7 +82,34 @@ async def _main(options: argparse.Namespace) -> None:
                     print(f"A miss, since the page's text lacks its answer: {question.text}")
             await _answers(desk, questions, texts)
             await _noise(desk, {x.path for x in questions if x.kind == "plain"})
-    await costs.measure(manuals, options.models[0])
+
+
+async def _costs(options: argparse.Namespace) -> None:
+    await costs.measure(options.manuals or unpacked([costs.PACKAGE]), options.models[0])
+
+
+async def _sites(options: argparse.Namespace) -> None:
+    questions = load_questions("sites-tuning" if options.tuning else "sites-held-out")
+    manuals = options.manuals or unpacked(x.package for x in questions)
+    for model in options.models:
+        print(f"\nREFDESK_MODEL_DIR={model}")
+        first = await sites.as_first_questions(manuals, questions, model)
+        sites.print_table("Each as a first question", first, skip_first=False)
+        later = await sites.in_turn(manuals, questions, model)
+        sites.print_table("One after another", later, skip_first=True)
+
+
+async def _scale(options: argparse.Namespace) -> None:
+    for model in options.models:
+        await scale.measure(model)
+
+
+_PARTS = {"pages": _pages, "costs": _costs, "sites": _sites, "scale": _scale}
+
+
+async def _main(options: argparse.Namespace) -> None:
+    for part in options.parts:
+        await _PARTS[part](options)
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.reading", description=__doc__)
@@ -95,5 +119,5 @@ parser.add_argument(
 parser.add_argument("--tuning", action="store_true", help="use the questions meant for tuning")
 parser.add_argument("--kinds", nargs="+", help="only these kinds of question")
 parser.add_argument("--models", nargs="+", default=[_MODEL, "none"], help="REFDESK_MODEL_DIRs")
-parser.add_argument("--costs", action="store_true", help="measure only CPU time")
+parser.add_argument("--parts", nargs="+", choices=_PARTS, default=[*_PARTS], help="only these")
 asyncio.run(_main(parser.parse_args()))

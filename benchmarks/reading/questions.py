@@ -7,7 +7,11 @@ A `name` question holds a likely identifier, and a `plain` one avoids the page's
 alternate over twenty evenly spaced passages of each page. `other` questions are in their page's
 language. `mixed` ones were freely chosen, and are only for tuning.
 
-Do not read the questions in `held-out`, or their misses, while changing the ranking.
+In `sites-*`, a `/./` in the path marks where the manual's root ends, and the twenty passages are
+spread over the whole manual.
+
+Do not read the questions in `held-out` and `sites-held-out`, or their misses, while changing the
+ranking.
 """
 
 import functools

@@ -27,6 +27,15 @@ def test_research_quotes_passages_under_their_source(refdesk, web):
     assert "keep it dry" in done.stdout
 
 
+def test_research_in_a_site_lists_its_other_pages(refdesk, origin):
+    origin.serve("/v1/", '<p>Read <a href="a.html">Tunnels</a> or <a href="b.html">Tunnel</a>.</p>')
+    urls = {origin.serve(f"/v1/{name}.html", article(f"Gophers of {name}")) for name in "ab"}
+    done = refdesk("research", "dry tunnel", "--site", f"{origin.url}/v1/", "--max-pages", "1")
+    (other,) = urls - set(done.stdout.split())
+    assert "keep it dry" in done.stdout
+    assert other in done.stderr.split("See also:")[1]
+
+
 def test_a_pipe_gets_the_very_text_that_an_agent_gets(refdesk, origin):
     url = origin.serve("/", article("Taupes, 鼹鼠"))
     result = json.loads(refdesk("fetch", url, "--json").stdout)

@@ -8,7 +8,8 @@ from refdesk.common.urls import names_a_page, normalize_url, route_of
 _LONGEST_URL_CHARS = 1000
 # A server may decode these and then leave the folder.
 _HIDDEN_STEP = re.compile(r"(?:^|[/\\])\.\.(?:[/\\;]|$)")
-_PAGE_ENDING = re.compile(r"(?:/index)?(?:\.html?)?(?:\.md)?/?$")
+_SAME_PAGE = re.compile(r"(?:/index\.html?)?(?:\.md)?/?$")
+_ENDING = re.compile(r"(?:/index)?(?:\.html?)?$")
 
 
 def folder_of(url: str) -> str:
@@ -35,12 +36,17 @@ def address_in(folder: str, url: str) -> str | None:
 
 
 def page_key(url: str) -> str:
-    """The same for `a`, `a/`, `a/index.html`, `a.html` and `a.md`."""
+    """The same for `a`, `a/`, `a/index.html` and `a.md`. `a.html` may be another page."""
     parts = urlsplit(url)
-    path = _PAGE_ENDING.sub("", unquote(parts.path), count=1)
+    path = _SAME_PAGE.sub("", unquote(parts.path), count=1)
     return (
         path + f"?{parts.query}" * bool(parts.query) + f"#{parts.fragment}" * bool(parts.fragment)
     )
+
+
+def page_path(key: str) -> str:
+    """The steps that name the page with this key."""
+    return _ENDING.sub("", key, count=1)
 
 
 def _site(url: SplitResult) -> tuple[str, int | None]:

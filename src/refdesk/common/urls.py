@@ -4,9 +4,11 @@ import ipaddress
 import re
 import socket
 from contextlib import suppress
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import quote, urlsplit, urlunsplit
 
 MAX_URL_CHARS = 8000
+_MOST_NAMED = 5
+_LONGEST_NAMED_CHARS = 300
 _INSIDE_DOMAINS = (
     "corp", "home", "home.arpa", "internal", "intranet", "lan", "local", "localdomain",
     "localhost", "private", "svc",
@@ -48,6 +50,12 @@ def may_be_public_name(host: str) -> bool:
     """For a name that cannot be resolved here, so that its spelling is all there is to judge."""
     name = host.lower().removesuffix(".")
     return "." in name and not any(f".{name}".endswith(f".{end}") for end in _INSIDE_DOMAINS)
+
+
+def named(*urls: str) -> str:
+    """A page chose these, so they are kept short and cannot read as words of ours."""
+    names = [quote(url[:_LONGEST_NAMED_CHARS], safe="%/:?#@!$&+,;=~") for url in urls[:_MOST_NAMED]]
+    return ", ".join(names) + (" and more" if len(urls) > _MOST_NAMED else "")
 
 
 def _plain_host(host: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby, islice
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import onnxruntime
@@ -21,11 +22,14 @@ from refdesk.text.terms import parts_of
 
 _MOST_QUERY_TOKENS = 64
 _MOST_GIST_TOKENS = 32
+_MOST_TITLE_TOKENS = 8
 _BATCH_TEXTS = 8
 _TITLE_WORDS = 5
 # The model knows little about a word that it has to spell out.
 _MOST_TOKENS_IN_WORD = 2
 _LETTERS = re.compile("[A-Za-z]{1,80}")
+
+Key = TypeVar("Key")
 
 
 class Embedder:
@@ -50,7 +54,13 @@ class Embedder:
     def embed_gists(self, source: Source, gists: Iterable[int]) -> None:
         """Adds the missing ones to the index's vectors, as they are made."""
         vectors = source.indexed.vectors
-        tokens = {x: self._gist_tokens(source, x) for x in gists if x not in vectors}
+        self._add({x: self._gist_tokens(source, x) for x in gists if x not in vectors}, vectors)
+
+    def embed_titles(self, titles: Iterable[str], vectors: dict[str, bytes]) -> None:
+        """Adds the missing ones to `vectors`."""
+        self._add({x: self._title_tokens(x) for x in titles if x not in vectors}, vectors)
+
+    def _add(self, tokens: dict[Key, list[int]], vectors: dict[Key, bytes]) -> None:
         # Texts of one length need no padding, and are read together in three quarters of the time.
         for _, alike in groupby(
             sorted(tokens, key=lambda x: len(tokens[x])), lambda x: len(tokens[x])
@@ -78,6 +88,10 @@ class Embedder:
             if len(own := self._word_tokens(word)) <= _MOST_TOKENS_IN_WORD or word in title:
                 tokens += own
         return tokens[:_MOST_GIST_TOKENS]
+
+    def _title_tokens(self, title: str) -> list[int]:
+        words = (x for x in dict.fromkeys(_words(title)) if x not in FUNCTION_WORDS["en"])
+        return [token for word in words for token in self._word_tokens(word)][:_MOST_TITLE_TOKENS]
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._encode(text).ids[1:-1])

@@ -159,6 +159,14 @@ async def test_the_deadline_covers_the_search(client, origin):
     assert (await fail(client, TOOL, query=QUERY, timeout_seconds=1))["code"] == "timeout"
 
 
+async def test_a_path_in_include_domains_narrows_the_results_to_it(client, origin):
+    pages = {"docs-old/a": note("bulbs"), "Docs/a": MANUAL, "blog/docs/a": note("roots")}
+    _, inside, _ = find(origin, **pages)
+    result = await succeed(client, TOOL, query=QUERY, include_domains=[f"{origin.url}/Docs/"])
+    assert [source["url"] for source in result["sources"]] == [inside]
+    assert "see_also" not in result
+
+
 async def test_filters_reach_the_search_and_progress_is_reported(client, origin):
     steps = []
 
@@ -176,4 +184,4 @@ async def test_filters_reach_the_search_and_progress_is_reported(client, origin)
 async def test_the_reading_tools_cost_an_agent_little_context(client):
     tools = [tool for tool in (await client.list_tools()).tools if tool.name.startswith("web_")]
     assert len(tools) == 2
-    assert sum(len(x.name + x.description + json.dumps(x.input_schema)) for x in tools) < 3300
+    assert sum(len(x.name + x.description + json.dumps(x.input_schema)) for x in tools) < 3500

@@ -67,6 +67,8 @@ def _research(result: Result) -> None:
             output.remark(f"Not read: {source['url']}: {source['error']['message']}")
     if not result["passages"]:
         output.remark("No passages.")
+    if others := result.get("see_also"):
+        output.remark("\n".join(["See also:", *(f"  {x['url']}  {x['title']}" for x in others)]))
     _warnings(result)
 
 

@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
-from urllib.parse import unquote, urljoin
+from urllib.parse import urljoin
 
 from refdesk.common.document import Document
-from refdesk.common.folders import address_in, page_key
+from refdesk.common.folders import address_in, page_key, page_path
 from refdesk.common.listing import MOST_ENTRIES, MOST_TERM_CHARS, Entry, Listing, SiteFile
-from refdesk.common.urls import route_of
 from refdesk.text.terms import LINK_TARGET, Tokenizer
 
 _LONGEST_TITLE_CHARS = 150
@@ -104,7 +103,7 @@ class Collector:
         return self._drafts[key]
 
     def _entry(self, draft: Draft) -> Entry:
-        steps = unquote(route_of(draft.url) or page_key(draft.url)).split("/")
+        steps = page_path(page_key(draft.url)).split("/")
         title_terms = dict.fromkeys(self.terms(f"{draft.title} {steps[-1]}"))
         name_terms = draft.name_terms | dict.fromkeys(self.terms(" ".join(steps[-3:-1])))
         return Entry(

@@ -15,7 +15,7 @@ from refdesk.extractor.media import Media
 from refdesk.text.terms import unaccented
 
 _STRING_OR_KEY = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\w$]++)(:)?')
-_OBJECT = re.compile(r"(.{1,300}?) \S++:\S++ -?\d++ (\S*+) (.*)")
+_OBJECT = re.compile(r"(.{1,300}?) [^\s:]++:\S++ -?\d++ (\S*+) (.*)")
 
 
 def read_search_index(media: Media, pages: Collector, in_folders: bool) -> None:

@@ -1,15 +1,13 @@
-"""Makes the addresses that a page points at fit to follow, and to name in a message."""
+"""Makes the addresses that a page points at fit to follow."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from urllib.parse import quote, urldefrag, urljoin
+from urllib.parse import urldefrag, urljoin
 
 from refdesk.extractor.obstacles.survey import Survey
 
 _MOST_ADDRESSES = 20
-_MOST_NAMED = 5
-_LONGEST_NAMED_CHARS = 300
 
 
 def other_pages(survey: Survey, references: Iterable[str]) -> list[str]:
@@ -22,9 +20,3 @@ def other_pages(survey: Survey, references: Iterable[str]) -> list[str]:
             if reference.strip() and is_page and urldefrag(url).url != urldefrag(survey.url).url:
                 urls.append(url)
     return list(dict.fromkeys(urls))
-
-
-def named(*urls: str) -> str:
-    """A page chose these, so they are kept short and cannot read as words of ours."""
-    names = [quote(url[:_LONGEST_NAMED_CHARS], safe="%/:?#@!$&+,;=~") for url in urls[:_MOST_NAMED]]
-    return ", ".join(names) + (" and more" if len(urls) > _MOST_NAMED else "")

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 import turbohtml
 
-from refdesk.common.urls import route_of
+from refdesk.common.urls import named, route_of
 from refdesk.extractor.obstacles import phrases
-from refdesk.extractor.obstacles.addresses import named, other_pages
+from refdesk.extractor.obstacles.addresses import other_pages
 from refdesk.extractor.obstacles.obstacle import Obstacle
 from refdesk.extractor.obstacles.survey import Survey
 

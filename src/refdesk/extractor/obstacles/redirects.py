@@ -3,8 +3,7 @@
 import re
 from urllib.parse import SplitResult, urlsplit
 
-from refdesk.common.urls import route_of
-from refdesk.extractor.obstacles.addresses import named
+from refdesk.common.urls import named, route_of
 from refdesk.extractor.obstacles.obstacle import Obstacle
 
 # Parts of a path that lead no deeper into a site.

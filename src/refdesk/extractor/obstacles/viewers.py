@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from turbohtml import Element
 
-from refdesk.extractor.obstacles.addresses import named, other_pages
+from refdesk.common.urls import named
+from refdesk.extractor.obstacles.addresses import other_pages
 from refdesk.extractor.obstacles.obstacle import Obstacle
 from refdesk.extractor.obstacles.survey import Survey
 

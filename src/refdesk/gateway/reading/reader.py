@@ -26,6 +26,7 @@ _LARGE_PAGE_CHARS = 2_000_000
 # A gist is about 450 characters of a page, and takes the model 5 to 15 ms.
 _GISTS_IN_CALL = 200
 _FEWEST_GISTS = 30
+_MOST_TITLES = 5000
 
 
 class _Vectors(BaseModel):
@@ -47,6 +48,7 @@ class Reader:
         self._indexes: LRUCache[str, Index] = LRUCache(
             limit_bytes, getsizeof=lambda index: min(index.size_bytes, limit_bytes)
         )
+        self._titles: LRUCache[str, bytes] = LRUCache(_MOST_TITLES)
         self._merger: RequestMerger[Index] = RequestMerger()
         # These leave a thread free for quick work.
         self._large_builds, self._embeddings = asyncio.Semaphore(1), asyncio.Semaphore(2)
@@ -73,6 +75,16 @@ class Reader:
                 async with asyncio.timeout_at(model_deadline):
                     candidates = await self._add_meaning(query, candidates, gists, sources, pages)
         return await in_thread(answer_from, candidates, sources, budget, measure)
+
+    async def title_similarities(self, query: str, titles: Sequence[str]) -> list[float] | None:
+        """How near in meaning each title is to `query`, or None if there is no model."""
+        if not (embedder := await self.model.embedder()):
+            return None
+        vectors = {title: self._titles[title] for title in titles if title in self._titles}
+        async with self._embeddings:
+            await in_thread(embedder.embed_titles, titles, vectors)
+        self._titles.update(vectors)
+        return await in_thread(embedder.similarities, query, [vectors[title] for title in titles])
 
     async def _index(self, page: Page, budget: int) -> Index:
         async def build() -> Index:

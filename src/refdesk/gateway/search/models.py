@@ -40,6 +40,10 @@ def _domains(entries: list[str]) -> list[str]:
     return [place.partition("/")[0] for place in _places(entries)]
 
 
+_Domains = Annotated[NameList, AfterValidator(_domains)]
+DomainsWithPaths = Annotated[NameList, AfterValidator(_places)]
+
+
 class SearchFilters(Arguments):
     """The arguments that every searching tool has."""
 
@@ -48,8 +52,8 @@ class SearchFilters(Arguments):
     time_range: Annotated[Literal["day", "week", "month", "year"], AnyCase] | None = None
     categories: NameList = Field([], max_length=20, description="Such as it, news, science")
     engines: NameList = Field([], max_length=20, description="Such as github, stackoverflow")
-    include_domains: Annotated[NameList, AfterValidator(_places)] = Field([], max_length=50)
-    exclude_domains: Annotated[NameList, AfterValidator(_domains)] = Field([], max_length=50)
+    include_domains: _Domains = Field([], max_length=50)
+    exclude_domains: _Domains = Field([], max_length=50)
 
     def admit(self, url: str) -> bool:
         """Whether `url` passes the two lists of domains."""

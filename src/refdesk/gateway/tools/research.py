@@ -17,7 +17,7 @@ from refdesk.gateway.research.inquiry import Found, Inquiry
 from refdesk.gateway.research.results import read_results
 from refdesk.gateway.research.site import read_site
 from refdesk.gateway.research.site.scope import site_name
-from refdesk.gateway.search.models import SearchFilters
+from refdesk.gateway.search.models import DomainsWithPaths, SearchFilters
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Answer, Call, Tool
 from refdesk.text.answers import Lead
 from refdesk.text.passages import Passage
@@ -36,6 +36,7 @@ _SEARCH_OPERATOR = re.compile(r"(?<!\S)(?:-?(?:site|filetype|inurl):\S+|intitle:
 
 
 class ResearchArguments(SearchFilters):
+    include_domains: DomainsWithPaths = Field([], max_length=50)
     site: Annotated[Text, AfterValidator(site_name)] = Field(
         "", description="Look only in this docs URL, GitHub repository, pypi:NAME or npm:NAME"
     )

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.gateway.http.status_page.driving import outcome, run_tool
 from tests.support.origin import Reply
+from tests.support.origin import article
 from tests.support.tour import INVENTED_API
 
 FIELD_NAME = re.compile(r"^(success|tool|url|text|findings|results)$|[a-z]_[a-z]|\[\]", re.M)
@@ -46,6 +47,17 @@ async def test_research_has_its_sources_above_its_passages(page, web):
     assert "Failed" not in await outcome(page)
     assert (await page.input_value("[name=url]")).startswith(web.site.url)
     assert "keep it dry" in await page.inner_text("#result")
+
+
+async def test_research_in_a_site_offers_its_other_pages(page, origin):
+    origin.serve("/v1/", "".join(f'<p><a href="{n}.html">Tunnel {n}</a></p>' for n in range(12)))
+    for number in range(12):
+        origin.serve(f"/v1/{number}.html", article(f"Gophers{number}"))
+    text = await readable(page, "web_research", query="tunnel", site=f"{origin.url}/v1/")
+    assert text.index("keep it dry") < text.index("See also")
+    await page.get_by_role("button", name="Read Gophers").last.click()
+    assert "Failed" not in await outcome(page)
+    assert (await page.input_value("[name=url]")).startswith(f"{origin.url}/v1/")
 
 
 async def test_a_finding_shows_its_line_of_the_code_that_was_sent(page):

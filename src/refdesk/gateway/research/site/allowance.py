@@ -1,6 +1,7 @@
 """How many requests one call may still make, and how soon."""
 
 import asyncio
+import math
 
 from refdesk.common.errors import Code, RefdeskError
 
@@ -15,15 +16,15 @@ class Spent(RefdeskError):
 class Allowance:
     """A fetch may take several requests, so it reserves the most that it can and settles later.
 
-    No fetch starts once `planned` requests are made or under way.
+    No fetch starts once the planned number of requests are made or under way.
     """
 
     def __init__(self, deadline: float) -> None:
-        self.planned = MOST_REQUESTS
+        self._planned = MOST_REQUESTS
         self.delay_seconds = 0.0
         self._deadline = deadline
         self._made = self._reserved = self._running = 0
-        self._last_start = 0.0
+        self._last_start = -math.inf
         self._settled = asyncio.Event()
 
     @property
@@ -32,7 +33,15 @@ class Allowance:
 
     @property
     def left(self) -> int:
-        return max(self.planned - self.used, 0)
+        return max(self._planned - self.used, 0)
+
+    def plan(self, requests: int) -> None:
+        self._planned = min(self._planned, requests)
+
+    def space_out(self, delay_seconds: float) -> None:
+        """The request for robots.txt, which has just told of the delay, is not waited after."""
+        if delay_seconds > self.delay_seconds:
+            self.delay_seconds, self._last_start = delay_seconds, -math.inf
 
     async def reserve(self, most: int) -> None:
         """Raises `Spent`."""

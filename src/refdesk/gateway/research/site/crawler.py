@@ -12,6 +12,7 @@ from refdesk.common.listing import Listing, SiteFile
 from refdesk.common.pages import MOST_REQUESTS_IN_STEP, Crawl, Extractor
 from refdesk.common.sites import Documentation, DocumentationRequest, ListingRequest
 from refdesk.common.threads import in_thread
+from refdesk.common.urls import named
 from refdesk.gateway.pages.merging import RequestMerger
 from refdesk.gateway.pages.store import Fetched, FetchOptions, PageStore
 from refdesk.gateway.research.site.allowance import Allowance
@@ -19,12 +20,14 @@ from refdesk.gateway.research.site.memory import Memory
 from refdesk.gateway.research.site.robots import Robots
 
 _MOST_REDIRECTS = 5
+# Links can do without these files, so they are not waited for as long.
+_SPARE_FILE_SECONDS = 4
 _MOST_REQUESTS_FOR_PACKAGE = 6
 
 
 class Forbidden(RefdeskError):
     def __init__(self, url: str) -> None:
-        message = f"The site's robots.txt does not let crawlers read {url}"
+        message = f"The site's robots.txt does not let crawlers read {named(url)}"
         super().__init__(Code.BLOCKED, f"{message}. web_fetch can read a page that you name.")
 
 
@@ -42,6 +45,7 @@ class Crawler:
         deadline: float,
     ) -> None:
         self.allowance = Allowance(deadline)
+        self.files_tried: set[tuple[SiteFile, ...]] = set()
         self._extractor = extractor
         self._pages = pages
         self._memory = memory
@@ -58,6 +62,8 @@ class Crawler:
             found = await self._extractor.documentation(request)
             made = found.requests if found else 0
             return found
+        except RefdeskError as error:
+            raise _without_count(error) from error
         finally:
             self.allowance.settle(_MOST_REQUESTS_FOR_PACKAGE, made)
 
@@ -66,7 +72,7 @@ class Crawler:
         if address not in self._robots:
             robots = await self._merger.run(address, lambda: self._load_robots(address))
             self._robots[address] = robots
-            self.allowance.delay_seconds = max(self.allowance.delay_seconds, robots.delay_seconds)
+            self.allowance.space_out(robots.delay_seconds)
         return self._robots[address]
 
     async def list_pages(self, file: SiteFile, folder: str, language: str) -> Listing:
@@ -77,6 +83,8 @@ class Crawler:
             try:
                 # The other half of the time is for the pages.
                 seconds = self._seconds_left() / 2
+                if file.kind in ("llms", "sitemap"):
+                    seconds = min(seconds, _SPARE_FILE_SECONDS)
                 request = ListingRequest(
                     file=file, folder=folder, language=language, timeout_seconds=seconds
                 )
@@ -120,10 +128,13 @@ class Crawler:
                 made = fetched.requests
                 return fetched
         except RefdeskError as error:
-            if "requests" not in (details := dict(error.details or {})):
-                raise
-            made = details.pop("requests")
-            raise RefdeskError(error.code, error.message, details) from error
+            details = error.details or {}
+            made = details.get("requests", made)
+            if details.get("status") == 429:
+                self.allowance.plan(0)
+            if "requests" in details:
+                raise _without_count(error) from error
+            raise
         finally:
             if is_reserved:
                 self.allowance.settle(MOST_REQUESTS_IN_STEP, made)
@@ -159,6 +170,11 @@ def is_lasting(error: RefdeskError) -> bool:
     status = (error.details or {}).get("status", 0)
     passing = (Code.TIMEOUT, Code.UNREACHABLE, Code.UNAVAILABLE, Code.SKIPPED)
     return error.code not in passing and status != 429 and status < 500
+
+
+def _without_count(error: RefdeskError) -> RefdeskError:
+    details = {name: x for name, x in (error.details or {}).items() if name != "requests"}
+    return RefdeskError(error.code, error.message, details)
 
 
 def _too_many_redirects() -> RefdeskError:

@@ -14,6 +14,7 @@ from refdesk.common.listing import Entry, Listing, SiteFile
 from refdesk.common.pages import Crawl
 from refdesk.common.sites import Documentation
 from refdesk.common.threads import in_thread
+from refdesk.common.urls import named, normalize_url
 from refdesk.gateway.pages.store import Fetched
 from refdesk.gateway.research.gathering import Report
 from refdesk.gateway.research.site import scope
@@ -25,6 +26,8 @@ from refdesk.text.terms import Tokenizer
 
 _MOST_SITEMAPS_NAMED = 50
 _FILES_IN_WAVE = 4
+# An API that failed may soon do better.
+_DOUBTFUL_SECONDS = 300
 
 
 class _Place(BaseModel):
@@ -52,10 +55,12 @@ async def open_site(name: str, crawler: Crawler, memory: Memory, report: Report)
     if found.pages:
         opened = Opened(await in_thread(_map_of_files, found), ())
     else:
-        opened = await _open_url(found.url, crawler, memory, report)
+        opened = await _open_url(normalize_url(found.url), crawler, memory, report)
     warnings = (*found.warnings, *opened.warnings)
-    await memory.put(opened.site.own_copy(), opened.site.folder, opened.site.age_seconds)
-    await memory.put(_Place(folder=opened.site.folder, warnings=warnings), name)
+    site = opened.site
+    await memory.put(site.own_copy(), site.folder, site.seconds_left(memory.ttl_seconds))
+    seconds = _DOUBTFUL_SECONDS if found.warnings else memory.ttl_seconds
+    await memory.put(_Place(folder=site.folder, warnings=warnings), name, seconds)
     return opened._replace(warnings=warnings)
 
 
@@ -73,48 +78,62 @@ def _map_of_files(found: Documentation) -> SiteMap:
 
 
 async def _open_url(asked: str, crawler: Crawler, memory: Memory, report: Report) -> Opened:
+    first = await _first_page(asked, crawler)
+    page = None if isinstance(first, RefdeskError) else first[1].page
+    home, listing = (page.final_url, page.listing or Listing()) if page else (asked, Listing())
+    scope.check_forward(asked, home)
+    own_folder, may_be_page = _own_folder(asked, home, listing)
+    is_page = page and may_be_page and not await in_thread(_has_pages, own_folder, listing.entries)
+    folder = (is_page and scope.parent_of(own_folder)) or own_folder
+    known = await memory.get(SiteMap, folder)
+    site = (
+        known.own_copy()
+        if known
+        else SiteMap(folder=folder, home=home, language=listing.language or "en")
+    )
+    await in_thread(site.add, (x for x in listing.entries if address_in(folder, x.url)))
+    if not known:
+        await report(f"Looking for the index of {folder}")
+        await _read_own_files(site, own_folder, listing, crawler)
+    # A menu that scripts write has no links, so only the site's files show that this is a folder.
+    if is_page and await in_thread(_has_pages, own_folder, site.entries.values()):
+        await in_thread(site.narrow, own_folder)
+    if isinstance(first, RefdeskError):
+        if not site.entries:
+            raise first
+        is_file = page_key(asked) != page_key(folder)
+        return Opened(site, (f"{asked} was not read, only its folder. {first.message}",) * is_file)
+    if listing.own and address_in(site.folder, first[0]):
+        site.add_read(replace(listing.own, url=first[0]))
+    if page_key(site.folder) not in site.listed:
+        site.add([Entry(site.folder)])
+    note = f"{asked} was taken to mean the pages in {named(site.folder)}"
+    return Opened(site, () if site.folder == scope.as_folder(asked) else (note,), first)
+
+
+async def _first_page(asked: str, crawler: Crawler) -> tuple[str, Fetched] | RefdeskError:
+    """An error is returned if it leaves hope, as many folders have no page of their own."""
+
     def crawl_for(url: str) -> Crawl:
         scope.check_forward(asked, url)
         return Crawl(links_in=urljoin(url, "/"))
 
-    first, failure = None, None
     try:
-        first = await crawler.read(asked, crawl_for)
+        return await crawler.read(asked, crawl_for)
     except RefdeskError as error:
-        # Many folders have no page of their own.
         if (error.details or {}).get("status") not in (403, 404):
             raise
-        failure = error
-    home = first[1].page.final_url if first else asked
-    scope.check_forward(asked, home)
+        return error
+
+
+def _own_folder(asked: str, home: str, listing: Listing) -> tuple[str, bool]:
+    """The folder that `asked` names, and whether that may be only a page in the one above."""
     start = scope.start_after_forward(asked, home)
-    listing = (first and first[1].page.listing) or Listing()
-    own_folder = scope.as_folder(start)
-    is_root = any(address_in(own_folder, index.root) for index in listing.indexes)
-    is_page = (
-        first
-        and scope.may_be_page(start)
-        and not is_root
-        and not _has_pages(own_folder, listing.entries)
-    )
-    folder = (is_page and scope.parent_of(own_folder)) or own_folder
-    if known := await memory.get(SiteMap, folder):
-        site = known.own_copy()
-    else:
-        await report(f"Looking for the index of {folder}")
-        site = await _new_map(folder, home, listing, crawler)
-    if failure and not site.entries:
-        raise failure
-    if is_page and _has_pages(own_folder, site.entries.values()):
-        site.narrow(own_folder)
-    if first and listing.own and address_in(site.folder, first[0]):
-        site.add_read(replace(listing.own, url=first[0]))
-    if first and page_key(site.folder) not in site.listed:
-        site.add([Entry(site.folder)])
-    is_as_asked = page_key(site.folder) == page_key(scope.as_folder(asked)) and address_in(
-        site.folder, asked
-    )
-    return Opened(site, () if is_as_asked else (f"{asked} was taken to mean {site.folder}",), first)
+    folder = scope.as_folder(start)
+    for root in (index.root for index in listing.indexes[:1]):
+        if address_in(folder, root) and address_in(root, home):
+            return root, False
+    return folder, scope.may_be_page(start)
 
 
 def _has_pages(folder: str, entries: Iterable[Entry]) -> bool:
@@ -124,9 +143,11 @@ def _has_pages(folder: str, entries: Iterable[Entry]) -> bool:
     )
 
 
-async def _new_map(folder: str, home: str, listing: Listing, crawler: Crawler) -> SiteMap:
-    site = SiteMap(folder=folder, home=home, language=listing.language or "en")
-    await in_thread(site.add, (x for x in listing.entries if address_in(folder, x.url)))
+async def _read_own_files(
+    site: SiteMap, own_folder: str, listing: Listing, crawler: Crawler
+) -> None:
+    """`listing` is that of the first page, which may be `own_folder` and not the whole folder."""
+    folder = site.folder
     expect_files(site, listing)
     if not listing.own:
         # A page above may still link into the folder, and name the generator.
@@ -136,10 +157,11 @@ async def _new_map(folder: str, home: str, listing: Listing, crawler: Crawler) -
     if not (site.has_text_index or site.has_name_index):
         robots = await crawler.robots(folder)
         # A guess is not worth the wait that a delay puts on it.
-        tops = dict.fromkeys([folder, urljoin(folder, "/")] if robots.delay_seconds < 1 else [])
+        tops = dict.fromkeys(
+            [own_folder, folder, urljoin(folder, "/")] if robots.delay_seconds < 1 else []
+        )
         site.expect(*(SiteFile(f"{top}llms.txt", "llms") for top in tops))
         site.expect(*(SiteFile(f"{top}sitemap.xml", "sitemap") for top in tops))
         named = tuple(SiteFile(url, "sitemap") for url in robots.sitemaps[:_MOST_SITEMAPS_NAMED])
         expect_files(site, Listing(parts=named))
         await list_pending(site, crawler, 2 * _FILES_IN_WAVE)
-    return site

@@ -8,7 +8,8 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.folders import address_in, folder_of, page_key
 from refdesk.common.listing import TEXT_INDEXES, Listing, SiteFile
 from refdesk.common.threads import in_thread
-from refdesk.common.urls import normalize_url
+from refdesk.common.urls import named, normalize_url
+from refdesk.gateway.research.site.allowance import Spent
 from refdesk.gateway.research.site.crawler import Crawler, is_lasting
 from refdesk.gateway.research.site.site_map import SiteMap
 
@@ -38,16 +39,17 @@ def expect_files(site: SiteMap, listing: Listing) -> None:
 
 
 async def list_pending(site: SiteMap, crawler: Crawler, most: int) -> None:
-    """Lists up to `most` pending files. One that may do better another time stays pending."""
-    tried: set[tuple[SiteFile, ...]] = set()
-    while wave := [files for files in site.pending if files not in tried][: most - len(tried)]:
+    """Lists up to `most` pending files. After a passing failure, the next call tries once more."""
+    tried = crawler.files_tried
+    while wave := [files for files in site.pending if files not in tried][:most]:
+        most -= len(wave)
         tried.update(wave)
         outcomes = await asyncio.gather(*(_first_of(files, site, crawler) for files in wave))
         for files, (found, gap, is_final) in zip(wave, outcomes, strict=True):
-            site.files[files[0].url] = gap
             site.pending.remove(files)
-            if not is_final:
+            if not (is_final or site.files[files[0].url]):
                 site.pending.append(files)
+            site.files[files[0].url] = gap
             if found:
                 await _learn(site, *found)
 
@@ -60,11 +62,13 @@ async def _first_of(
     for file in files:
         try:
             return (file, await crawler.list_pages(file, site.folder, site.language)), gap, is_final
+        except Spent:
+            return None, gap, False
         except RefdeskError as error:
             is_final &= is_lasting(error)
             # Most of these addresses are guesses, and it is no gap that a guess was wrong.
             if error.code is not Code.NOT_FOUND and (error.details or {}).get("status") != 403:
-                gap = gap or f"{file.url[:300]} was not used. {error.message}"
+                gap = gap or f"{named(file.url)} was not used. {error.message}"
     return None, gap, is_final
 
 

@@ -37,7 +37,7 @@ def gaps_in(
             "Raise timeout_seconds to read more pages."
         )
     editions = {"/".join(editions_in(url, site.folder)) for url in read_urls} - {""}
-    if len(editions) > 1:
+    if len(editions) > 1 and not site.has_text_index:
         names = ", ".join(sorted(editions)[:_MOST_NAMED])
         gaps.append(
             f"The pages may be of several versions or languages ({names}). Give one as 'site'."

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
+from refdesk.common.folders import page_path
 from refdesk.common.listing import Entry
 from refdesk.common.threads import checkpoint
 from refdesk.gateway.research.site.scope import editions_in
@@ -19,7 +21,10 @@ _TITLE_BONUS, _NAMES_BONUS = 0.4, 0.4
 _IDENTIFIER_WEIGHT = 1.5
 # Beside 1 for the best match by words.
 _SUGGESTION_SCORE = 0.8
-_UNLIKELY = 0.3
+_MEANING_WEIGHT = 2
+_MOST_TITLES = 150
+_LONGEST_STEP_CHARS = 100
+_LESS_LIKELY, _UNLIKELY = 0.6, 0.3
 # These have every word of the pages that they list or copy.
 _REPEATS_OTHERS = re.compile(
     r"/(?:_modules|_sources|src-html|class-use)/|\.rs\.html$|_source\.html$"
@@ -78,10 +83,37 @@ def rank_pages(site: SiteMap, query: str, suggested: Sequence[str]) -> list[Like
         if key in places:
             score += _SUGGESTION_SCORE * (1 - places[key] / (2 * len(places)))
         if score:
-            score *= _prior(entry.url, site.folder, editions, asks_history)
+            score *= _prior(entry.url, site, editions, asks_history)
         has_names = all(number in found for found in named)
         ranked.append(Likely(key, entry, score, covers.get(number, 0) / (asked or 1), has_names))
     return sorted(ranked, key=lambda page: -page.score)
+
+
+def titles_to_compare(site: SiteMap, query: str, ranked: Sequence[Likely]) -> dict[str, str]:
+    """The titles that the embedding model should read, by key.
+
+    It adds nothing where the words of every page are known, or where an identifier gives the lead.
+    """
+    has_name = any(word.is_name for word in words_in(query, site.language))
+    if site.has_text_index or site.language != "en" or not query.isascii():
+        return {}
+    if has_name and any(page.has_names for page in ranked[:1]):
+        return {}
+    last_steps = (
+        (x, page_path(x.key).rpartition("/")[2][:_LONGEST_STEP_CHARS])
+        for x in ranked[:_MOST_TITLES]
+    )
+    return {page.key: f"{page.entry.title} {step}" for page, step in last_steps}
+
+
+def with_meaning(ranked: Sequence[Likely], similarities: Mapping[str, float]) -> list[Likely]:
+    """A page whose title the model has not read counts as average."""
+    usual = fmean(similarities.values())
+    gains = {key: _MEANING_WEIGHT * (each - usual) for key, each in similarities.items()}
+    fused = [
+        x._replace(score=max(x.score + gains[x.key], 0)) if x.key in gains else x for x in ranked
+    ]
+    return sorted(fused, key=lambda page: -page.score)
 
 
 def _words(query: str, site: SiteMap) -> list[Word]:
@@ -96,13 +128,14 @@ def _words(query: str, site: SiteMap) -> list[Word]:
     return words
 
 
-def _prior(url: str, folder: str, editions: set[str], asks_history: bool) -> float:
-    path = url[len(folder) - 1 :]
+def _prior(url: str, site: SiteMap, editions: set[str], asks_history: bool) -> float:
+    path = url[len(site.folder) - 1 :]
     prior = 1.0
     if _REPEATS_OTHERS.search(path):
         prior *= _UNLIKELY**2
-    if not editions.issuperset(editions_in(url, folder)):
+    # One index is of one build, and so of one version.
+    if not (site.has_text_index or editions.issuperset(editions_in(url, site.folder))):
         prior *= _UNLIKELY
-    if not asks_history and _HISTORY.search(path):
-        prior *= 2 * _UNLIKELY
+    if "?" in path or (not asks_history and _HISTORY.search(path)):
+        prior *= _LESS_LIKELY
     return prior

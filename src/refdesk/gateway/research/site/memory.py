@@ -1,5 +1,7 @@
 """Keeps what was learned about sites in the cache."""
 
+import math
+
 from pydantic import BaseModel
 
 from refdesk.gateway.pages.cache import Cache, ModelT, cache_key
@@ -16,8 +18,8 @@ class Memory:
     async def get(self, model: type[ModelT], name: str) -> ModelT | None:
         return await self._cache.get(self._key(model, name), model) if self.ttl_seconds else None
 
-    async def put(self, value: BaseModel, name: str, age_seconds: float = 0) -> None:
-        if (seconds := round(self.ttl_seconds - age_seconds)) > 0:
+    async def put(self, value: BaseModel, name: str, most_seconds: float = math.inf) -> None:
+        if (seconds := round(min(self.ttl_seconds, most_seconds))) > 0:
             await self._cache.put(self._key(type(value), name), value, seconds)
 
     def _key(self, model: type[BaseModel], name: str) -> str:

@@ -5,7 +5,7 @@ from urllib.parse import urljoin, urlsplit
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.folders import address_in, folder_of
-from refdesk.common.urls import normalize_url
+from refdesk.common.urls import named, normalize_url
 
 _PACKAGE = re.compile(r"(pypi|npm)\s*:\s*(\S.{0,299})", re.I)
 _HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/|$)")
@@ -53,8 +53,9 @@ def is_edition(step: str) -> bool:
 
 
 def editions_in(url: str, folder: str) -> list[str]:
-    """Those of its folders below `folder`."""
-    return list(filter(is_edition, url.partition("?")[0].split("/")[folder.count("/") : -1]))
+    """Among its folders below `folder`. The last step names a page, as in `/releases/4.2/`."""
+    steps = url.partition("?")[0].removesuffix("/").split("/")
+    return list(filter(is_edition, steps[folder.count("/") : -1]))
 
 
 def as_folder(url: str) -> str:
@@ -81,7 +82,9 @@ def check_forward(asked: str, target: str) -> None:
     offered = [x[1] + "." for x in map(_NUMBERED.fullmatch, _steps(target)) if x]
     for version in filter(None, map(_NUMBERED.fullmatch, _steps(asked))):
         if not any(each.startswith(f"{version[1]}.") for each in offered):
-            message = f"{asked} forwards to {target[:300]}, which is not version {version[1]}."
+            message = (
+                f"{named(asked)} forwards to {named(target)}, which is not version {version[1]}."
+            )
             raise RefdeskError(Code.NOT_FOUND, f"{message} If that will do, give it as 'site'.")
 
 

@@ -40,9 +40,9 @@ class SiteMap(BaseModel):
     is_explored: bool = False
     is_cut: bool = False
 
-    @property
-    def age_seconds(self) -> float:
-        return time.time() - self.learned_at
+    def seconds_left(self, ttl_seconds: int) -> float:
+        """Learning more does not renew a map, or a busy site's index would never be read again."""
+        return self.learned_at + ttl_seconds - time.time()
 
     def own_copy(self) -> Self:
         """The memory cache hands the same object to every call."""
@@ -52,10 +52,10 @@ class SiteMap(BaseModel):
     def expect(self, *files: SiteFile) -> None:
         if files and files[0].url not in self.files:
             self.files[files[0].url] = ""
-            self.pending.append(files)
+            self.pending.insert(0 if files[0].root else len(self.pending), files)
 
     def add(self, entries: Iterable[Entry]) -> None:
-        room = _MOST_KEPT_CHARS - sum(entry.term_chars for entry in self.entries.values())
+        room = self._room()
         for entry in entries:
             if (key := page_key(entry.url)) in self.gone:
                 continue
@@ -71,6 +71,8 @@ class SiteMap(BaseModel):
         """What a page says of itself replaces what others said, except for its names."""
         key = page_key(own.url)
         known = self.entries.get(key, own)
+        if own.term_chars > self._room():
+            own, self.is_cut = Entry(own.url, own.title), True
         self.entries[key] = replace(
             own,
             title=own.title or known.title,
@@ -89,6 +91,9 @@ class SiteMap(BaseModel):
         self.folder = folder
         self.entries = {key: x for key, x in self.entries.items() if address_in(folder, x.url)}
         self.read &= self.entries.keys()
+
+    def _room(self) -> int:
+        return _MOST_KEPT_CHARS - sum(entry.term_chars for entry in self.entries.values())
 
 
 def _merged(known: Entry, new: Entry, is_read: bool) -> Entry:

@@ -9,23 +9,21 @@ from refdesk.common.folders import address_in
 from refdesk.common.listing import Entry
 from refdesk.common.settings import Settings
 from refdesk.common.urls import may_be_public_name
-from refdesk.gateway.search.models import SearchFilters
+from refdesk.gateway.research.inquiry import Inquiry
 from refdesk.gateway.search.service import SearchService
 
-_SECONDS = 2
+_MOST_SECONDS = 2
 _RESULTS = 5
 
 
-async def suggested_pages(
-    search: SearchService, filters: SearchFilters, folder: str
-) -> list[Entry]:
-    """None if the engine fails or is slow, since a site can be searched without it."""
+async def suggested_pages(search: SearchService, inquiry: Inquiry, folder: str) -> list[Entry]:
+    """There are none if the engine fails or is slow, since a site can be searched without it."""
     parts = urlsplit(folder)
     place = f"{parts.hostname}{parts.path.rstrip('/')}".removeprefix("www.")
     try:
-        async with asyncio.timeout(_SECONDS):
+        async with asyncio.timeout(min(_MOST_SECONDS, inquiry.seconds / 4)):
             found = await search.search(
-                filters.model_copy(update={"include_domains": [place]}), _RESULTS
+                inquiry.filters.model_copy(update={"include_domains": [place]}), _RESULTS
             )
     except (TimeoutError, RefdeskError):
         return []
@@ -43,5 +41,5 @@ def may_tell_engine(folder: str, settings: Settings) -> bool:
         address = ipaddress.ip_address(host)
     except ValueError:
         listed = {entry.partition(":")[0] for entry in settings.refdesk_private_hosts}
-        return may_be_public_name(host) and host not in listed
+        return may_be_public_name(host) and host not in listed and not parts.username
     return address.is_global or (address.is_loopback and bool(settings.searxng_url))

@@ -19,7 +19,8 @@ from refdesk.gateway.research.site.site_map import SiteMap
 class Visits:
     """The map changes only in `learn`, so that it can be ranked while pages load."""
 
-    def __init__(self, site: SiteMap, crawler: Crawler) -> None:
+    def __init__(self, site: SiteMap, crawler: Crawler, first: tuple[str, Fetched] | None) -> None:
+        """`first` is a page that has been read already, with its address."""
         self._site = site
         self._crawler = crawler
         self._tasks: dict[str, asyncio.Task[Fetched | RefdeskError]] = {}
@@ -27,17 +28,15 @@ class Visits:
         self._gone: list[str] = []
         self._addresses: dict[str, str] = {}
         self.tried: set[str] = set()
+        self.hubs: dict[str, asyncio.Task[None]] = {}
+        self.has_learned = False
+        if first:
+            self._tasks[page_key(first[0])] = asyncio.create_task(asyncio.sleep(0, first[1]))
+            self.tried.add(page_key(first[0]))
 
     def address_of(self, url: str) -> str:
         """Where the page turned out to be."""
         return self._addresses.get(url, url)
-
-    def has(self, url: str) -> bool:
-        return page_key(url) in self._tasks
-
-    def keep(self, url: str, fetched: Fetched) -> None:
-        self._tasks[page_key(url)] = asyncio.create_task(asyncio.sleep(0, fetched))
-        self.tried.add(page_key(url))
 
     def start(self, url: str) -> asyncio.Task[Fetched | RefdeskError]:
         if (key := page_key(url)) not in self._tasks:
@@ -51,23 +50,13 @@ class Visits:
             raise outcome
         yield outcome
 
-    async def list_links(self, url: str) -> None:
+    def list_links(self, url: str) -> asyncio.Task[None]:
         """For a page that is only wanted for its links, which is quicker than converting it."""
-        site = self._site
-        try:
-            listing = await self._crawler.list_pages(
-                SiteFile(url, "links"), site.folder, site.language
-            )
-        except RefdeskError as error:
-            if error.code is Code.NOT_FOUND:
-                self._gone.append(url)
-            elif is_lasting(error):
-                self._listings.append((url, Listing()))
-        else:
-            self._listings.append((url, listing))
+        task = self.hubs[page_key(url)] = asyncio.create_task(self._list_links(url))
+        return task
 
-    async def learn(self) -> bool:
-        """Puts what has arrived into the map, and says whether there was anything."""
+    async def learn(self) -> None:
+        """Puts what has arrived into the map."""
         site, listings, gone = self._site, self._listings, self._gone
         self._listings, self._gone = [], []
         for url in gone:
@@ -81,17 +70,31 @@ class Visits:
                 expect_files(site, Listing(indexes=listing.indexes))
         if listings and not site.is_listed_by_api:
             await in_thread(site.add, [x for _, listing in listings for x in listing.entries])
-        return bool(listings or gone)
+        self.has_learned |= bool(listings or gone)
 
     def forget_all_but(self, keys: Iterable[str]) -> None:
         """A crawl passes many pages, which may be large."""
         for key in self._tasks.keys() - keys:
-            if self._tasks[key].done():
+            if self._tasks[key].done() and isinstance(self._tasks[key].result(), Fetched):
                 del self._tasks[key]
 
     def close(self) -> None:
-        for task in self._tasks.values():
+        for task in [*self._tasks.values(), *self.hubs.values()]:
             task.cancel()
+
+    async def _list_links(self, url: str) -> None:
+        site = self._site
+        try:
+            listing = await self._crawler.list_pages(
+                SiteFile(url, "links"), site.folder, site.language
+            )
+        except RefdeskError as error:
+            if error.code is Code.NOT_FOUND:
+                self._gone.append(url)
+            elif is_lasting(error):
+                self._listings.append((url, Listing()))
+        else:
+            self._listings.append((url, listing))
 
     async def _read(self, url: str) -> Fetched | RefdeskError:
         site = self._site

@@ -3,7 +3,7 @@
 import { button, element } from "./dom.js";
 
 // Shown beside the required arguments. The rest fold away.
-const PROMINENT = new Set(["url", "symbol_name", "query", "file_content"]);
+const PROMINENT = new Set(["url", "symbol_name", "query", "site", "file_content"]);
 // The page talks over HTTP, where there is no project, and `files` is too nested for a form.
 const LEFT_OUT = new Set(["path", "files"]);
 const FILE_TEXTS = new Set(["file_content", "go_mod"]);

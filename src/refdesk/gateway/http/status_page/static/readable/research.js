@@ -2,7 +2,7 @@ import { button, counted, element } from "../dom.js";
 import { quotation } from "../markdown.js";
 import { entries, failureNotes, head, howFetched, quiet, readButton } from "./parts.js";
 
-export function research({ passages, sources }, call) {
+export function research({ passages, sources, see_also: others = [] }, call) {
   const unread = sources.filter(({ success }) => !success).length;
   const isFailure = unread > 0 && unread === sources.length;
   const quoted = new Set(passages.map(({ url }) => url)).size;
@@ -19,6 +19,10 @@ export function research({ passages, sources }, call) {
       ],
       element("h3", {}, "Passages"),
       quoted ? entries(passages.map((each) => passage(each, sources, call))) : quiet("There is nothing to quote."),
+      others.length > 0 && [
+        element("h3", {}, "See also"),
+        entries(others.map(({ title, url }) => head({ title, url, action: readButton(url, title, call) }))),
+      ],
     ],
   };
 }
