@@ -35,7 +35,11 @@ class ListingRequest(BaseModel, frozen=True):
 
 
 class ListingReply(BaseModel, frozen=True):
-    """A redirect is not followed. It gives a `location`, for the caller to judge."""
+    """A redirect is not followed. It gives a `location`, for the caller to judge.
+
+    `is_private` tells of the host, and is only worked out for its robots.txt.
+    """
 
     listing: Listing = Listing()
     location: str = ""
+    is_private: bool = False

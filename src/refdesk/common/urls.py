@@ -9,10 +9,6 @@ from urllib.parse import quote, urlsplit, urlunsplit
 MAX_URL_CHARS = 8000
 _MOST_NAMED = 5
 _LONGEST_NAMED_CHARS = 300
-_INSIDE_DOMAINS = (
-    "corp", "home", "home.arpa", "internal", "intranet", "lan", "local", "localdomain",
-    "localhost", "private", "svc",
-)  # fmt: skip
 
 
 def normalize_url(url: str) -> str:
@@ -44,12 +40,6 @@ def route_of(url: str) -> str:
 def names_a_page(route: str) -> bool:
     """Other routes, such as Redoc's `tag/pets`, are mostly places in a page that is all there."""
     return route.startswith(("/", "!"))
-
-
-def may_be_public_name(host: str) -> bool:
-    """For a name that cannot be resolved here, so that its spelling is all there is to judge."""
-    name = host.lower().removesuffix(".")
-    return "." in name and not any(f".{name}".endswith(f".{end}") for end in _INSIDE_DOMAINS)
 
 
 def named(*urls: str) -> str:

@@ -11,8 +11,10 @@ from refdesk.common.pages import BeforeLarge
 from refdesk.common.sites import ListingReply, ListingRequest
 from refdesk.extractor.fetch.body import read_start
 from refdesk.extractor.fetch.download import Download
+from refdesk.extractor.fetch.guard import AddressGuard
 from refdesk.extractor.fetch.journey import Journey
-from refdesk.extractor.fetch.queues import Waits
+from refdesk.extractor.fetch.queues import Waits, site_of
+from refdesk.extractor.fetch.response import SiteResponse
 from refdesk.extractor.page_fetch import Means
 
 # RFC 9309 asks crawlers to read at least this much.
@@ -21,7 +23,7 @@ _MOST_ROBOTS_BYTES = 500 * 1024
 _AS_HTML = Style(main_content_only=False)
 
 
-async def fetch_listing(means: Means, request: ListingRequest) -> ListingReply:
+async def fetch_listing(means: Means, guard: AddressGuard, request: ListingRequest) -> ListingReply:
     url, is_robots, waits = request.file.url, request.file.kind == "robots", Waits()
 
     async def read(response: httpx.Response, before_large: BeforeLarge) -> bytes:
@@ -34,17 +36,32 @@ async def fetch_listing(means: Means, request: ListingRequest) -> ListingReply:
             response = await download.get(url, turn.before_large)
             assert response, "only a request with validators can find the file unchanged"
             await turn.answered(response)
+            if is_robots:
+                host, _, port = site_of(url).rpartition(":")
+                return _robots_reply(response, await guard.is_private(host, int(port)))
             if response.location:
-                journey = Journey(url, "")
-                journey.redirect(response.location)
-                return ListingReply(location=journey.url)
+                return ListingReply(location=_target_of(response))
             if response.challenged:
                 raise RefdeskError(Code.BLOCKED, "The site answers with a bot check.")
             if not response.is_success:
                 raise response.error("")
-            if is_robots:
-                rules = response.body.decode("utf-8-sig", "replace")
-                return ListingReply(listing=Listing(rules=rules))
             return ListingReply(listing=await means.workers.list_pages(response, request, waits))
     except TimeoutError:
         raise waits.timeout(request.timeout_seconds) from None
+
+
+def _robots_reply(response: SiteResponse, is_private: bool) -> ListingReply:
+    """By RFC 9309, a file that is refused allows all, and one that fails allows nothing."""
+    if not response.challenged and (response.status >= 500 or response.status == 429):
+        error = response.error("")
+        message = f"A site may not be crawled while its robots.txt fails. {error.message}"
+        raise RefdeskError(error.code, message, error.details)
+    rules = response.body.decode("utf-8-sig", "replace") if response.is_success else ""
+    location = _target_of(response) if response.location else ""
+    return ListingReply(listing=Listing(rules=rules), location=location, is_private=is_private)
+
+
+def _target_of(redirect: SiteResponse) -> str:
+    journey = Journey(redirect.url, "")
+    journey.redirect(redirect.location)
+    return journey.url

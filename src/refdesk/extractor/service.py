@@ -49,6 +49,7 @@ class LocalExtractor:
         user_agent, token = settings.refdesk_user_agent, settings.refdesk_github_token
         for_apis = ApiMeans(transport, self._traffic, workers, ApiPauses(), user_agent, token)
         self._sites = SiteReader(for_apis, guard.digest)
+        self._guard = guard
         self._reach = Reach(digest=self._sites.reach)
         remedy = (
             "unset REFDESK_BROWSER" if settings.browser_is_off else "install Chrome or Chromium"
@@ -73,7 +74,7 @@ class LocalExtractor:
 
     async def list_pages(self, request: ListingRequest) -> ListingReply:
         with _surprises_as_errors(request.file.url):
-            return await fetch_listing(self._means, request)
+            return await fetch_listing(self._means, self._guard, request)
 
     async def documentation(self, request: DocumentationRequest) -> Documentation | None:
         with _surprises_as_errors(request.site):

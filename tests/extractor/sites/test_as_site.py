@@ -43,7 +43,7 @@ async def test_a_package_is_answered_from_the_site_that_it_names(registries, web
         async with open_gateway(SEARXNG_URL=engine.url) as client:
             result = await ask(client, " PyPI: Tea_Kettle")
     assert result["passages"][0]["url"] == "https://docs.example/en/stable/heat.html"
-    assert FACT in quoted(result)
+    assert "site:docs.example/en/stable" in engine.requests_for("/search")[0].query["q"]
 
 
 async def test_a_package_without_a_site_is_answered_from_its_own_page(client, registries):

@@ -22,12 +22,22 @@ _ALSO_NOT_PUBLIC = [
         "3fff::/20",  # documentation
     )
 ]
+_INSIDE_DOMAINS = (
+    "corp", "home", "home.arpa", "internal", "intranet", "lan", "local", "localdomain",
+    "localhost", "private", "svc",
+)  # fmt: skip
 
 
 class UnknownName(RefdeskError):
     def __init__(self, host: str) -> None:
         message = f"The name {host} does not resolve. Check the URL's spelling."
         super().__init__(Code.UNREACHABLE, message)
+
+
+def may_be_public_name(host: str) -> bool:
+    """For a name that only a proxy can resolve, so that its spelling is all there is to judge."""
+    name = host.lower().removesuffix(".")
+    return "." in name and not any(f".{name}".endswith(f".{end}") for end in _INSIDE_DOMAINS)
 
 
 def _reached_by(address: str) -> IPv4Address | IPv6Address:
@@ -77,6 +87,15 @@ class AddressGuard:
             raise UnknownName(host) from error
         self.judge(host, port, addresses)
         return addresses
+
+    async def is_private(self, host: str, port: int) -> bool:
+        """Whether it is only thanks to REFDESK_PRIVATE_HOSTS that `host` can be read."""
+        if not self.digest or self.is_listed(host, port):
+            return bool(self.digest)
+        try:
+            return not all(map(is_public, await self._resolve(host)))
+        except OSError:
+            return not may_be_public_name(host)
 
     def is_listed(self, host: str, port: int) -> bool:
         name = f"[{host}]" if ":" in host else host.lower().removesuffix(".")

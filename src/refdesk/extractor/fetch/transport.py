@@ -13,8 +13,7 @@ import httpx
 from refdesk.common.connections import Connections, tls_context
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.http_clients import describe
-from refdesk.common.urls import may_be_public_name
-from refdesk.extractor.fetch.guard import AddressGuard, UnknownName, is_public
+from refdesk.extractor.fetch.guard import AddressGuard, UnknownName, is_public, may_be_public_name
 
 # Long enough for any reachable host, and leaves time to try its next address.
 _SECONDS_PER_ADDRESS = 3

@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 from urllib.parse import quote
 
@@ -51,7 +52,8 @@ def _parse(script: str) -> Any:
     # Before version 5, Sphinx left the quotes off most keys.
     if not data.startswith('{"'):
         data = _STRING_OR_KEY.sub(lambda x: f'"{x[1]}":' if x[2] else x[0], data)
-    return json.loads(data)
+    # Millions of numbers name a few thousand pages, and one object for each page is enough.
+    return json.loads(data, parse_int=cache(int))
 
 
 def _names(index: Any) -> Iterator[tuple[str, int]]:

@@ -130,7 +130,8 @@ class WorkerPool:
             reusable = False
             try:
                 reply = await _exchange(worker, job, response.body)
-                reusable = True
+                # Large pages come in batches, but a site has one large index.
+                reusable = not (is_large and job["task"] == "list")
             except (OSError, ValueError, RuntimeError, asyncio.IncompleteReadError) as error:
                 _log.warning("a conversion worker died", extra={"url": response.url})
                 self._last_job_failed = True

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _LIMIT_BYTES = 40_000_000
 _LARGE_PAGE_CHARS = 2_000_000
 # A gist is about 450 characters of a page, and takes the model 5 to 15 ms.
-_GISTS_IN_CALL = 200
+GISTS_IN_CALL = 200
 _FEWEST_GISTS = 30
 _MOST_TITLES = 5000
 
@@ -60,7 +60,7 @@ class Reader:
         budget: int,
         measure: Measure,
         model_deadline: float,
-        pages_in_batch: int = 1,
+        most_gists: int = GISTS_IN_CALL,
     ) -> Answer:
         """`parts` are pages with the offsets that may be quoted.
 
@@ -69,8 +69,7 @@ class Reader:
         pages = [page for page, _ in parts]
         sources = [Source(x.document, await self._index(x, budget), span) for x, span in parts]
         candidates = await in_thread(by_words, query, sources)
-        most = max(_GISTS_IN_CALL // pages_in_batch, _FEWEST_GISTS)
-        if gists := shortlist(query, candidates, sources, most):
+        if gists := shortlist(query, candidates, sources, max(most_gists, _FEWEST_GISTS)):
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(model_deadline):
                     candidates = await self._add_meaning(query, candidates, gists, sources, pages)
@@ -109,8 +108,10 @@ class Reader:
     ) -> list[Candidate]:
         if not (embedder := await self.model.embedder()):
             return candidates
-        for number, (source, page) in enumerate(zip(sources, pages, strict=True)):
-            await self._embed(embedder, source, page, [x for n, x in gists if n == number])
+        async with asyncio.TaskGroup() as group:
+            for number, (source, page) in enumerate(zip(sources, pages, strict=True)):
+                own = [gist for n, gist in gists if n == number]
+                group.create_task(self._embed(embedder, source, page, own))
         vectors = [sources[number].indexed.vectors[gist] for number, gist in gists]
         similarities = await in_thread(embedder.similarities, query, vectors)
         return with_meaning(candidates, sources, dict(zip(gists, similarities, strict=True)))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from refdesk.gateway.pages.store import FetchOptions
+from refdesk.gateway.reading.reader import GISTS_IN_CALL
 from refdesk.gateway.research.gathering import Outcome, Report
 from refdesk.gateway.search.models import SearchFilters
 
@@ -27,3 +28,5 @@ class Found:
     outcomes: dict[str, Outcome]
     titles: dict[str, str]
     warnings: list[str]
+    # How much of the pages the embedding model may read.
+    most_gists: int = GISTS_IN_CALL

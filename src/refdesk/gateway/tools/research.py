@@ -24,7 +24,7 @@ from refdesk.text.passages import Passage
 
 _DEFAULT_TIMEOUT_SECONDS = 20
 _WEB_PAGES, _SITE_PAGES = 5, 10
-_MOST_OTHER_PAGES = 10
+_MOST_OTHER_PAGES, _MOST_PAGES_WITH_LEADS = 12, 4
 _LONGEST_TITLE_CHARS = 150
 # A passage of its own repeats its source and headings, so many scraps would swell the reply.
 _PASSAGE_OVERHEAD_CHARS = 80
@@ -113,6 +113,7 @@ async def _run(call: Call, arguments: ResearchArguments) -> Answer:
         min(arguments.max_content_chars or MAX_REPLY_CHARS, MAX_REPLY_CHARS // 2),
         _quoted_chars,
         model_deadline=max(inquiry.deadline, clock() + _LEAST_MODEL_SECONDS),
+        most_gists=found.most_gists,
     )
     read = [sources[url] for url in readings]
     passages = _best_first(answer.passages, read)
@@ -149,7 +150,8 @@ def _source(url: str, title: str, outcome: Outcome) -> SourceResult:
 
 def _see_also(leads: list[Lead], read: list[SourceResult], found: Found) -> list[OtherPage]:
     """The pages with good passages that did not fit, and then the likeliest that were not read."""
-    titles = {read[lead.source].url: read[lead.source].title or "" for lead in leads}
+    with_leads = list(dict.fromkeys(lead.source for lead in leads))[:_MOST_PAGES_WITH_LEADS]
+    titles = {read[number].url: read[number].title or "" for number in with_leads}
     titles |= {url: title for url, title in found.titles.items() if url not in found.outcomes}
     return [OtherPage(title=title, url=url) for url, title in titles.items()][:_MOST_OTHER_PAGES]
 

@@ -21,6 +21,8 @@ from refdesk.gateway.research.site.suggestions import may_tell_engine, suggested
 from refdesk.gateway.research.site.visits import Visits
 
 _MOST_CANDIDATES = 30
+# A first question has already waited for the site. Half as many gists lose 2 answers in 100.
+_FIRST_GISTS, _LATER_GISTS = 48, 96
 
 
 async def read_site(backends: Backends, inquiry: Inquiry, name: str) -> Found:
@@ -35,8 +37,8 @@ async def read_site(backends: Backends, inquiry: Inquiry, name: str) -> Found:
     except TimeoutError:
         message = f"The site did not answer within {inquiry.seconds:g} s. Raise timeout_seconds."
         raise RefdeskError(Code.TIMEOUT, message) from None
-    suggested = []
-    if not site.is_listed_by_api and may_tell_engine(site.folder, backends.settings):
+    suggested, has_searxng = [], bool(backends.settings.searxng_url)
+    if not site.is_listed_by_api and may_tell_engine(site.folder, robots.is_private, has_searxng):
         suggested = await suggested_pages(backends.search, inquiry, site.folder)
         site.add(suggested)
     ranker = Ranker(site, inquiry, robots, backends.reader, [page_key(x.url) for x in suggested])
@@ -46,7 +48,8 @@ async def read_site(backends: Backends, inquiry: Inquiry, name: str) -> Found:
         await inquiry.report(f"Reading the best of {len(site.entries)} pages")
         outcomes = await _gather(inquiry, visits, matching or [page.entry for page in ranked[:1]])
         await visits.learn()
-    if not site.has_text_index or visits.has_learned:
+    gists = _LATER_GISTS if site.is_explored else _FIRST_GISTS
+    if not (site.has_text_index and site.is_explored) or visits.has_learned:
         site.is_explored = True
         await memory.put(site, site.folder, site.seconds_left(memory.ttl_seconds))
     read = [url for url, outcome in outcomes.items() if isinstance(outcome, Reading)]
@@ -56,7 +59,7 @@ async def read_site(backends: Backends, inquiry: Inquiry, name: str) -> Found:
     if inquiry.filters.time_range:
         warnings.append("time_range does not narrow the pages of a site.")
     titles = {visits.address_of(entry.url): entry.title for entry in matching}
-    return Found(outcomes, dict.fromkeys(outcomes, "") | titles, warnings)
+    return Found(outcomes, dict.fromkeys(outcomes, "") | titles, warnings, gists)
 
 
 async def _gather(inquiry: Inquiry, visits: Visits, entries: list[Entry]) -> dict[str, Outcome]:

@@ -5,12 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import urljoin
 
-from pydantic import BaseModel
-
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.listing import Listing, SiteFile
 from refdesk.common.pages import MOST_REQUESTS_IN_STEP, Crawl, Extractor
-from refdesk.common.sites import Documentation, DocumentationRequest, ListingRequest
+from refdesk.common.sites import Documentation, DocumentationRequest, ListingReply, ListingRequest
 from refdesk.common.threads import in_thread
 from refdesk.common.urls import named
 from refdesk.gateway.pages.merging import RequestMerger
@@ -29,10 +27,6 @@ class Forbidden(RefdeskError):
     def __init__(self, url: str) -> None:
         message = f"The site's robots.txt does not let crawlers read {named(url)}"
         super().__init__(Code.BLOCKED, f"{message}. web_fetch can read a page that you name.")
-
-
-class _Rules(BaseModel):
-    text: str
 
 
 class Crawler:
@@ -77,20 +71,8 @@ class Crawler:
 
     async def list_pages(self, file: SiteFile, folder: str, language: str) -> Listing:
         for _ in range(_MOST_REDIRECTS + 1):
-            if file.kind != "robots":
-                await self._check(file.url)
-            await self.allowance.reserve(1)
-            try:
-                # The other half of the time is for the pages.
-                seconds = self._seconds_left() / 2
-                if file.kind in ("llms", "sitemap"):
-                    seconds = min(seconds, _SPARE_FILE_SECONDS)
-                request = ListingRequest(
-                    file=file, folder=folder, language=language, timeout_seconds=seconds
-                )
-                reply = await self._extractor.list_pages(request)
-            finally:
-                self.allowance.settle(1, 1)
+            await self._check(file.url)
+            reply = await self._list(file, folder, language)
             if not reply.location:
                 return reply.listing
             file = replace(file, url=reply.location)
@@ -113,6 +95,19 @@ class Crawler:
                 if not (url := (error.details or {}).get("location", "")):
                     raise
         raise _too_many_redirects()
+
+    async def _list(self, file: SiteFile, folder: str = "", language: str = "") -> ListingReply:
+        await self.allowance.reserve(1)
+        # The other half of the time is for the pages.
+        seconds = self._seconds_left() / 2
+        if file.kind in ("llms", "sitemap"):
+            seconds = min(seconds, _SPARE_FILE_SECONDS)
+        try:
+            return await self._extractor.list_pages(
+                ListingRequest(file=file, folder=folder, language=language, timeout_seconds=seconds)
+            )
+        finally:
+            self.allowance.settle(1, 1)
 
     async def _step(self, url: str, crawl: Crawl) -> Fetched:
         is_reserved, made = False, MOST_REQUESTS_IN_STEP
@@ -144,22 +139,14 @@ class Crawler:
             raise Forbidden(url)
 
     async def _load_robots(self, address: str) -> Robots:
-        if not (rules := await self._memory.get(_Rules, address)):
-            rules = _Rules(text=await self._download_robots(address))
-            await self._memory.put(rules, address)
-        return await in_thread(Robots, rules.text)
-
-    async def _download_robots(self, address: str) -> str:
-        """By RFC 9309, a file that is refused allows all, and one that fails allows nothing."""
-        try:
-            return (await self.list_pages(SiteFile(address, "robots"), "", "")).rules
-        except RefdeskError as error:
-            if is_lasting(error) and error.code is not Code.ADDRESS_REFUSED:
-                return ""
-            if error.code is Code.HTTP_ERROR:
-                message = f"A site may not be crawled while its robots.txt fails. {error.message}"
-                raise RefdeskError(error.code, message, error.details) from error
-            raise
+        if not (reply := await self._memory.get(ListingReply, address)):
+            reply = last = await self._list(SiteFile(address, "robots"))
+            for _ in range(_MOST_REDIRECTS):
+                if last.location:
+                    last = await self._list(SiteFile(last.location, "robots"))
+            reply = reply.model_copy(update={"listing": last.listing})
+            await self._memory.put(reply, address)
+        return await in_thread(Robots, reply.listing.rules, reply.is_private)
 
     def _seconds_left(self) -> float:
         return max(self._deadline - asyncio.get_running_loop().time(), 0.01)

@@ -22,7 +22,7 @@ _IDENTIFIER_WEIGHT = 1.5
 # Beside 1 for the best match by words.
 _SUGGESTION_SCORE = 0.8
 _MEANING_WEIGHT = 2
-_MOST_TITLES = 150
+_MOST_TITLES = 100
 _LONGEST_STEP_CHARS = 100
 _LESS_LIKELY, _UNLIKELY = 0.6, 0.3
 # These have every word of the pages that they list or copy.
@@ -92,10 +92,10 @@ def rank_pages(site: SiteMap, query: str, suggested: Sequence[str]) -> list[Like
 def titles_to_compare(site: SiteMap, query: str, ranked: Sequence[Likely]) -> dict[str, str]:
     """The titles that the embedding model should read, by key.
 
-    It adds nothing where the words of every page are known, or where an identifier gives the lead.
+    It adds nothing where an identifier gives the lead.
     """
     has_name = any(word.is_name for word in words_in(query, site.language))
-    if site.has_text_index or site.language != "en" or not query.isascii():
+    if site.language != "en" or not query.isascii():
         return {}
     if has_name and any(page.has_names for page in ranked[:1]):
         return {}

@@ -32,15 +32,20 @@ class Ranker:
         self._allows = cache(robots.allow)
         self._reader = reader
         self._suggested = suggested
+        self._similarities: dict[str, float] = {}
 
     async def rank(self) -> list[Likely]:
-        ranked, query = await in_thread(self._by_words), self._inquiry.query
+        ranked = await in_thread(self._by_words)
+        return with_meaning(ranked, self._similarities) if self._similarities else ranked
+
+    async def compare_titles(self, ranked: list[Likely]) -> None:
+        """Has the embedding model read the best titles, for the rankings that follow."""
+        query = self._inquiry.query
         if titles := titles_to_compare(self._site, query, ranked):
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(self._inquiry.deadline):
-                    if found := await self._reader.title_similarities(query, [*titles.values()]):
-                        return with_meaning(ranked, dict(zip(titles, found, strict=True)))
-        return ranked
+                    found = await self._reader.title_similarities(query, [*titles.values()])
+                    self._similarities = dict(zip(titles, found or (), strict=False))
 
     def _by_words(self) -> list[Likely]:
         ranked = rank_pages(self._site, self._inquiry.query, self._suggested)

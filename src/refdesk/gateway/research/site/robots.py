@@ -6,7 +6,10 @@ _AGENT = "refdesk"
 
 
 class Robots:
-    def __init__(self, rules: str) -> None:
+    """`is_private` says that the host is not a public one."""
+
+    def __init__(self, rules: str, is_private: bool = False) -> None:
+        self.is_private = is_private
         self._rules = Protego.parse(rules)
         self.sitemaps = list(self._rules.sitemaps)
         self.delay_seconds = self._rules.crawl_delay(_AGENT) or 0

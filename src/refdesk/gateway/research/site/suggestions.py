@@ -1,19 +1,17 @@
 """Asks the search engine which pages of a site it would choose."""
 
 import asyncio
-import ipaddress
 from urllib.parse import urlsplit
 
 from refdesk.common.errors import RefdeskError
 from refdesk.common.folders import address_in
 from refdesk.common.listing import Entry
-from refdesk.common.settings import Settings
-from refdesk.common.urls import may_be_public_name
 from refdesk.gateway.research.inquiry import Inquiry
 from refdesk.gateway.search.service import SearchService
 
 _MOST_SECONDS = 2
 _RESULTS = 5
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 async def suggested_pages(search: SearchService, inquiry: Inquiry, folder: str) -> list[Entry]:
@@ -30,16 +28,9 @@ async def suggested_pages(search: SearchService, inquiry: Inquiry, folder: str) 
     return [Entry(url, hit.title) for hit in found.results if (url := address_in(folder, hit.url))]
 
 
-def may_tell_engine(folder: str, settings: Settings) -> bool:
+def may_tell_engine(folder: str, is_private: bool, has_searxng: bool) -> bool:
     """Engines know nothing of a private site, and must not learn its name or what is asked of it.
 
     A SearXNG may have been given an index of documentation that is on its user's own machine.
     """
-    parts = urlsplit(folder)
-    host = parts.hostname or ""
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        listed = {entry.partition(":")[0] for entry in settings.refdesk_private_hosts}
-        return may_be_public_name(host) and host not in listed and not parts.username
-    return address.is_global or (address.is_loopback and bool(settings.searxng_url))
+    return not is_private or (has_searxng and urlsplit(folder).hostname in _LOOPBACK)

@@ -4,6 +4,7 @@ import asyncio
 
 from refdesk.gateway.backends import Backends
 from refdesk.gateway.pages.store import Fetched
+from refdesk.gateway.reading.reader import GISTS_IN_CALL
 from refdesk.gateway.reading.sections import Section
 from refdesk.gateway.tools.fetch.arguments import FetchArguments
 from refdesk.gateway.tools.fetch.budgets import query_budget
@@ -35,7 +36,7 @@ async def add_answer(
         query_budget(arguments),
         lambda passages: len(lay_out(passages, text)),
         model_deadline=(asyncio.get_running_loop().time() + deadline) / 2,
-        pages_in_batch=len(arguments.urls or [page]),
+        most_gists=GISTS_IN_CALL // len(arguments.urls or [page]),
     )
     leads = [SeeAlso(heading=x.heading, offset=x.offset, preview=x.preview) for x in answer.leads]
     result.total_chars = len(text)
