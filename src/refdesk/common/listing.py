@@ -22,6 +22,7 @@ Kind = Literal[
     "inventory",
     "mkdocs",
     "mdbook",
+    "javadoc packages",
     "javadoc",
 ]
 # These have the words of every page's text, and not only names and titles.
@@ -30,11 +31,15 @@ TEXT_INDEXES = ("sphinx", "sphinx folders", "mkdocs", "mdbook")
 
 @dataclass(frozen=True)
 class SiteFile:
-    """`root` is the folder whose pages a generator's index describes."""
+    """`root` is the folder whose pages a generator's index describes.
+
+    `modules` pairs Java packages with their modules, which Javadoc's list of members leaves out.
+    """
 
     url: str
     kind: Kind
     root: str = ""
+    modules: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,11 +50,13 @@ class Crawl(BaseModel, frozen=True):
 
     A redirect is then a `skipped` error with a `location` in its details, and every error's
     details have `requests`. With `links_in`, a folder, the page comes with its listing. An empty
-    `language` is taken from the page.
+    `language` is taken from the page. Unless it `may_render`, a page that needs the browser is a
+    `skipped` error with `needs_browser`.
     """
 
     links_in: str = ""
     language: str = ""
+    may_render: bool = False
 
 
 class PageRequest(BaseModel, frozen=True):

@@ -82,6 +82,9 @@ class PageFetch:
                     outcome = page or await self._fetch_page_or_file(attempt)
                     if not isinstance(outcome, _NeedsBrowser):
                         return outcome
+                    if request.crawl and not request.crawl.may_render and self._may_render():
+                        details = {"needs_browser": True}
+                        raise RefdeskError(Code.SKIPPED, "The page needs the browser.", details)
                     need = outcome
                 seconds = request.browser_timeout_seconds
                 deadline.reschedule(arrival + seconds)

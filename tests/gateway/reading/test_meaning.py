@@ -72,7 +72,7 @@ async def test_another_gateway_finds_the_embeddings_in_the_cache(origin, embedde
 
 
 async def test_of_a_huge_page_only_a_shortlist_is_embedded(origin, embedded, monkeypatch):
-    monkeypatch.setattr(reader, "_GISTS_IN_CALL", 30)
+    monkeypatch.setattr("refdesk.gateway.tools.fetch.question.GISTS_IN_CALL", 30)
     text = "".join(f"# Day {n}\n\nIt rained.\n\n" for n in range(300)) + "# Fees\n\nPay monthly."
     url = origin.serve("/page.md", Reply(text, content_type="text/markdown"))
     async with with_model(origin) as client:

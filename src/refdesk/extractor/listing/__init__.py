@@ -10,7 +10,7 @@ from refdesk.common.listing import MOST_FILE_BYTES, Kind, Listing, SiteFile
 from refdesk.extractor.convert.parsing import parse_page
 from refdesk.extractor.listing import indexes, lists, sphinx
 from refdesk.extractor.listing.collector import Collector
-from refdesk.extractor.listing.generators import recognise_generator
+from refdesk.extractor.listing.generators import is_docsify, recognise_generator
 from refdesk.extractor.listing.links import read_links
 from refdesk.extractor.media import Format, Media
 from refdesk.text.languages import language_of
@@ -20,7 +20,7 @@ __all__ = ["list_file", "list_page"]
 
 def _read_html(media: Media, pages: Collector) -> None:
     page = parse_page(media)
-    read_links(page, pages)
+    read_links(page, pages, is_docsify(page))
     recognise_generator(page, pages)
 
 
@@ -33,18 +33,21 @@ _READERS: dict[Kind, Callable[[Media, Collector], None]] = {
     "inventory": sphinx.read_inventory,
     "mkdocs": indexes.read_mkdocs,
     "mdbook": indexes.read_mdbook,
-    "javadoc": indexes.read_javadoc,
+    "javadoc packages": indexes.read_javadoc_packages,
 }
 
 
-def list_file(media: Media, url: str, kind: Kind, folder: str, language: str) -> Listing:
-    pages = Collector(url, folder, language)
+def list_file(media: Media, file: SiteFile, folder: str, language: str) -> Listing:
+    pages, kind = Collector(file.url, folder, language), file.kind
     pages.is_cut = len(media.body) >= MOST_FILE_BYTES
     # Many sites answer every unknown address with a page.
     if kind != "links" and media.body[:500].lstrip().lower().startswith((b"<!doctype h", b"<html")):
         raise RefdeskError(Code.NOT_FOUND, "The site sent a page in its place.")
     try:
-        _READERS[kind](media, pages)
+        if kind == "javadoc":
+            indexes.read_javadoc_members(media, pages, dict(file.modules))
+        else:
+            _READERS[kind](media, pages)
     # The readers trust the shape of their format, and these are how another shape shows.
     except (
         ValueError,

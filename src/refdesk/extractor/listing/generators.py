@@ -51,6 +51,12 @@ def recognise_generator(page: turbohtml.Document, pages: Collector) -> None:
             pages.indexes += [SiteFile(urljoin(root, path), kind, root) for path, kind in found[1]]
 
 
+def is_docsify(page: turbohtml.Document) -> bool:
+    """Whether the page's routes name Markdown files beside it, which need no browser."""
+    options = next((x.text for x in page.select("script") if "$docsify" in x.text), "")
+    return bool(options) and "basePath" not in options
+
+
 def _sphinx(signs: _Signs) -> _Found:
     if (root := _first_group(_SPHINX_ASSET, signs.assets)) is None:
         return None
@@ -91,7 +97,7 @@ def _javadoc(signs: _Signs) -> _Found:
     """The page that lists every member also has each one's first sentence."""
     if not (root := _JAVADOC_ROOT.search(signs.scripts)):
         return None
-    return root[1], [("index-all.html", "links"), ("member-search-index.js", "javadoc")]
+    return root[1], [("index-all.html", "links"), ("package-search-index.js", "javadoc packages")]
 
 
 def _first_group(pattern: re.Pattern[str], texts: Iterable[str]) -> str | None:

@@ -6,9 +6,11 @@ import re
 from typing import Any
 from urllib.parse import urljoin
 
+from refdesk.common.listing import SiteFile
 from refdesk.extractor.listing.collector import Collector
 from refdesk.extractor.media import Media
 
+_MOST_PACKAGES = 5000
 _TAG = re.compile(r"<[^<>]*+>")
 
 
@@ -36,12 +38,24 @@ def read_mdbook(media: Media, pages: Collector) -> None:
         pages.add(f"./{url}", title, f"{title} {names}", html.unescape(section["body"]))
 
 
-def read_javadoc(media: Media, pages: Collector) -> None:
-    script = media.text()
-    for member in json.JSONDecoder().raw_decode(script, script.index("["))[0]:
-        package = member.get("p", "").replace(".", "/")
-        path = "/".join(filter(None, [member.get("m"), package, f"{member['c']}.html"]))
+def read_javadoc_packages(media: Media, pages: Collector) -> None:
+    modules = {str(x["l"]): str(x["m"]) for x in _rows(media)[:_MOST_PACKAGES] if x.get("m")}
+    root = urljoin(pages.url, ".")
+    members = SiteFile(f"{root}member-search-index.js", "javadoc", root, tuple(modules.items()))
+    pages.indexes.append(members)
+
+
+def read_javadoc_members(media: Media, pages: Collector, modules: dict[str, str]) -> None:
+    for member in _rows(media):
+        package = member.get("p", "")
+        steps = [modules.get(package), *package.split("."), f"{member['c']}.html"]
+        path = "/".join(filter(None, steps))
         pages.add(f"./{path}", member["c"], member["l"].partition("(")[0])
+
+
+def _rows(media: Media) -> Any:
+    script = media.text()
+    return json.JSONDecoder().raw_decode(script, script.index("["))[0]
 
 
 def _value_of(key: str, script: str) -> Any:

@@ -16,7 +16,7 @@ _BOXES = frozenset({"li", "dt", "dd", "tr", "p", "div", "nav", "body"})
 _NO_TITLE = re.compile(r"\W*(?:next|prev|previous|up|home|top|here|back|more|\d*)\W*", re.I)
 
 
-def read_links(page: turbohtml.Document, pages: Collector) -> None:
+def read_links(page: turbohtml.Document, pages: Collector, is_docsify: bool) -> None:
     pages.base = page.base_url(pages.url)
     for frame in page.select("frame[src], iframe[src]"):
         pages.add(frame.attr("src") or "")
@@ -26,6 +26,8 @@ def read_links(page: turbohtml.Document, pages: Collector) -> None:
     described: set[tuple[Element, str]] = set()
     for link in links[:_MOST_LINKS]:
         reference = link.attr("href") or ""
+        if is_docsify and reference.startswith("#/"):
+            reference = _markdown_file(reference)
         path, _, fragment = reference.partition("#")
         is_route = fragment.startswith(("/", "!"))
         if not (path or is_route) or "nofollow" in (link.attr("rel") or ""):
@@ -38,6 +40,12 @@ def read_links(page: turbohtml.Document, pages: Collector) -> None:
             described.add((box, path))
             term, text = contexts[box] = contexts.get(box) or _context(box)
         pages.add(reference, "" if fragment and not is_route else label, f"{names} {term}", text)
+
+
+def _markdown_file(route: str) -> str:
+    path, _, heading = route[1:].partition("?id=")
+    name = f"{path}README" if path.endswith("/") else path.removesuffix(".md")
+    return f".{name}.md" + f"#{heading}" * bool(heading)
 
 
 def _box_of(link: Element) -> Element | None:

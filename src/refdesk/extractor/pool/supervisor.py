@@ -88,6 +88,7 @@ class WorkerPool:
         job = {
             "task": "list",
             "kind": request.file.kind,
+            "modules": request.file.modules,
             "folder": request.folder,
             "language": request.language,
         }

@@ -15,6 +15,7 @@ from typing import Any
 
 from refdesk.common.document import Document, Style
 from refdesk.common.errors import RefdeskError
+from refdesk.common.listing import SiteFile
 from refdesk.extractor.convert import convert
 from refdesk.extractor.listing import list_file, list_page
 from refdesk.extractor.media import Media
@@ -42,7 +43,8 @@ def _convert(job: dict[str, Any], body: bytes) -> dict[str, Any]:
 
 def _list(job: dict[str, Any], body: bytes) -> dict[str, Any]:
     media = Media(body, job["content_type"])
-    return {"listing": list_file(media, job["url"], job["kind"], job["folder"], job["language"])}
+    file = SiteFile(job["url"], job["kind"], modules=tuple(map(tuple, job["modules"])))
+    return {"listing": list_file(media, file, job["folder"], job["language"])}
 
 
 def _read_api(job: dict[str, Any], body: bytes) -> dict[str, Any]:

@@ -103,6 +103,8 @@ def mdbook_index(template):
     return text(template % data, "text/javascript")
 
 
-def javadoc_index():
-    members = [{"p": "", "c": f"p{n}", "l": "boil()" if n == 7 else "rest()"} for n in range(20)]
+def javadoc_members(package):
+    members = [
+        {"p": package, "c": f"p{n}", "l": "boil()" if n == 7 else "rest()"} for n in range(20)
+    ]
     return text(f"memberSearchIndex = {json.dumps(members)};updateSearchResults();")

@@ -17,6 +17,7 @@ from tests.gateway.research.site.sites import (
     sitemap,
     text,
 )
+from tests.support.byparr import Byparr, solved
 from tests.support.gateway import fail, open_gateway
 from tests.support.origin import Hang, Origin, Reply
 from tests.support.processes import eventually, run_redis
@@ -74,6 +75,25 @@ async def test_redirects_and_second_tries_count_towards_the_forty_requests(clien
     origin.serve("*", wasteful)
     await ask(client, root)
     assert 20 < len(origin.requests) <= 40
+
+
+async def test_the_browser_reads_only_as_many_pages_as_forty_requests_allow(origin):
+    rendered = []
+
+    def render(url, _):
+        rendered.append(url)
+        return solved(url, page(f"Kettle at {url}", FACT))
+
+    root = origin.serve("/docs/", page("Manual", links=[(x, "Kettle") for x, _ in MANY[:6]]))
+    for path, _ in MANY[:6]:
+        origin.serve(f"/docs/{path}", '<div id="root"></div><script src="/app.js"></script>')
+    with Byparr() as byparr:
+        byparr.render = render
+        async with open_gateway(REFDESK_PRIVATE_HOSTS=origin.host, BYPARR_URL=byparr.url) as client:
+            result = await ask(client, root)
+    assert FACT in quoted(result)
+    assert len(rendered) == 2
+    assert "Only part of the site was seen" in said(result)
 
 
 async def test_an_endless_calendar_does_not_take_the_place_of_pages(client, origin):

@@ -1,6 +1,7 @@
 """What a site publishes about itself leads to a page that no link does."""
 
 import gzip
+import json
 import re
 
 import pytest
@@ -34,7 +35,7 @@ INDEXES = {
         sites.mdbook_index("window.search = Object.assign(window.search, JSON.parse('%s'));"),
     ),
     "rustdoc": (RUSTDOC_HEAD, "all.html", page("All", links=ALL_PAGES)),
-    "Javadoc": (JAVADOC_HEAD, "member-search-index.js", sites.javadoc_index()),
+    "Javadoc": (JAVADOC_HEAD, "index-all.html", page("Index", links=ALL_PAGES)),
     "Doxygen": (
         '<meta name="generator" content="Doxygen 1.9">',
         "functions.html",
@@ -88,6 +89,44 @@ async def test_a_later_question_asks_only_for_new_pages(origin, mode):
         more = await succeed(client, "web_fetch", url=passage["url"], offset=passage["offset"])
     assert more["text"].startswith(passage["text"])
     assert asked(origin) == ["/docs/p4.html", "/docs/p5.html"]
+
+
+async def test_a_likely_page_that_fails_is_said_to_be_missing(client, origin):
+    root = serve_manual(origin, sites.SPHINX_HEAD)
+    origin.serve("/docs/searchindex.js", sites.sphinx_index())
+    origin.serve("/docs/p7.html", Reply("Down", 500))
+    assert "1 of the likeliest pages could not be read" in said(await ask(client, root))
+
+
+@pytest.mark.parametrize("module", ["", "tea.base"])
+async def test_javadoc_without_one_index_page_lists_members_by_package(client, origin, module):
+    root = origin.serve("/docs/", page("Manual", head=JAVADOC_HEAD))
+    packages = [{"l": "All Packages"}, {"l": "org.tea"} | ({"m": module} if module else {})]
+    origin.serve("/docs/package-search-index.js", text(f"x = {json.dumps(packages)};"))
+    origin.serve("/docs/member-search-index.js", sites.javadoc_members("org.tea"))
+    origin.serve(f"/docs/{module}/org/tea/p7.html".replace("//", "/"), answer())
+    assert FACT in quoted(await ask(client, root))
+
+
+async def test_what_an_index_leaves_out_is_named(client, origin):
+    root = serve_manual(origin, "")
+    links = [("api/", "Reference"), "p1.html", "genindex.html"]
+    origin.serve("/docs/", page("Manual", links=links, head=sites.SPHINX_HEAD))
+    origin.serve("/docs/searchindex.js", sites.sphinx_index())
+    assert said(await ask(client, root)).endswith(f"of their own: {root}api/")
+
+
+async def test_a_page_stands_for_its_folder_and_the_whole_manual_is_named(client, origin):
+    head = sites.SPHINX_HEAD.replace("_static", "../_static")
+    result = await ask(client, origin.serve("/docs/guide/heat.html", answer(head)))
+    assert f"not the whole manual, which is at {origin.url}/docs/" in said(result)
+
+
+async def test_docsify_is_read_from_its_markdown_files(client, origin):
+    links = ["#/", "#/guide/heat?id=kettle"]
+    root = origin.serve("/", page("Manual", links=links, head="<script>$docsify = {}</script>"))
+    origin.serve("/guide/heat.md", text(f"# Heat\n\n{FACT}."))
+    assert FACT in quoted(await ask(client, root))
 
 
 async def test_sphinx_pages_may_be_folders(client, origin):

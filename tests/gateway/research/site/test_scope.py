@@ -51,6 +51,24 @@ async def test_pages_of_several_versions_come_with_a_warning(client, origin, ver
     assert "several versions or languages (4.2, 5.0)" in said(await ask(client, top))
 
 
+@pytest.mark.parametrize(
+    ("start", "own", "other"),
+    [("/", "a.html", "v2/a.html"), ("/index.en.html", "a.en.html", "a.de.html")],
+)
+async def test_the_edition_that_a_site_opens_with_is_preferred(client, origin, start, own, other):
+    origin.serve(f"/{own}", answer())
+    origin.serve(f"/{other}", page("Kettle", NEWER))
+    result = await ask(client, origin.serve(start, page("Manual", links=[(other, "Kettle"), own])))
+    assert FACT in quoted(result)
+    assert NEWER not in quoted(result)
+
+
+async def test_a_likely_page_that_leaves_the_version_is_named_each_time(client, origin, versions):
+    for _ in range(2):
+        result = await ask(client, f"{origin.host}/en/4.2/", "old kettle")
+        assert f"leads out of the folder: {origin.url}/en/4.2/old-kettle.html" in said(result)
+
+
 @pytest.mark.parametrize("path", ["/guide/install", "/guide/install/"])
 async def test_a_page_that_looks_like_a_folder_stands_for_its_own(client, origin, path):
     start = origin.serve(path, page("Install", links=["/guide/heat/", "/blog/"]))

@@ -7,7 +7,7 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.folders import page_key
 from refdesk.common.listing import Entry
 from refdesk.gateway.backends import Backends
-from refdesk.gateway.research.gathering import Gathering, Outcome, Reading
+from refdesk.gateway.research.gathering import Gathering, Outcome
 from refdesk.gateway.research.inquiry import Found, Inquiry
 from refdesk.gateway.research.site.allowance import Spent
 from refdesk.gateway.research.site.crawler import Crawler
@@ -52,8 +52,7 @@ async def read_site(backends: Backends, inquiry: Inquiry, name: str) -> Found:
     if not (site.has_text_index and site.is_explored) or visits.has_learned:
         site.is_explored = True
         await memory.put(site, site.folder, site.seconds_left(memory.ttl_seconds))
-    read = [url for url, outcome in outcomes.items() if isinstance(outcome, Reading)]
-    warnings = [*notes, *gaps_in(site, read, ranker.forbidden, robots.delay_seconds)]
+    warnings = [*notes, *gaps_in(site, outcomes, ranker.left_out, robots.delay_seconds)]
     if not outcomes:
         warnings.append(f"No page of {site.folder} could be read for this question.")
     if inquiry.filters.time_range:

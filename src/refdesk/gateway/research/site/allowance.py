@@ -43,12 +43,16 @@ class Allowance:
         if delay_seconds > self.delay_seconds:
             self.delay_seconds, self._last_start = delay_seconds, -math.inf
 
-    async def reserve(self, most: int) -> None:
+    def stop(self) -> None:
+        self._planned, self._made = 0, MOST_REQUESTS
+
+    async def reserve(self, most: int, is_planned: bool = True) -> None:
         """Raises `Spent`."""
         clock = asyncio.get_running_loop().time
         while True:
             start = self._last_start + self.delay_seconds
-            if not self.left or self._made + most > MOST_REQUESTS or start > self._deadline:
+            is_beyond_plan = is_planned and not self.left
+            if is_beyond_plan or self._made + most > MOST_REQUESTS or start > self._deadline:
                 raise Spent
             if self._made + self._reserved + most > MOST_REQUESTS:
                 self._settled.clear()

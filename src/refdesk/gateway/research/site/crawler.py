@@ -18,6 +18,8 @@ from refdesk.gateway.research.site.memory import Memory
 from refdesk.gateway.research.site.robots import Robots
 
 _MOST_REDIRECTS = 5
+# A page in the browser loads its scripts and styles too, which Byparr does not count for us.
+_REQUESTS_IN_RENDERING = 9
 # Links can do without these files, so they are not waited for as long.
 _SPARE_FILE_SECONDS = 4
 _MOST_REQUESTS_FOR_PACKAGE = 6
@@ -110,29 +112,32 @@ class Crawler:
             self.allowance.settle(1, 1)
 
     async def _step(self, url: str, crawl: Crawl) -> Fetched:
-        is_reserved, made = False, MOST_REQUESTS_IN_STEP
+        most = MOST_REQUESTS_IN_STEP + _REQUESTS_IN_RENDERING * crawl.may_render
+        is_reserved, made = False, most
 
         async def reserve() -> None:
             nonlocal is_reserved
-            await self.allowance.reserve(MOST_REQUESTS_IN_STEP)
+            # The plan has paid for finding that the page needs the browser.
+            await self.allowance.reserve(most, is_planned=not crawl.may_render)
             is_reserved = True
 
         options = replace(self._options, crawl=crawl, before_fetch=reserve)
         try:
             async with self._pages.open(url, options) as fetched:
-                made = fetched.requests
+                made = most if crawl.may_render else fetched.requests
                 return fetched
         except RefdeskError as error:
-            details = error.details or {}
-            made = details.get("requests", made)
+            if "requests" not in (details := error.details or {}):
+                raise
+            made = most if crawl.may_render else details["requests"]
             if details.get("status") == 429:
-                self.allowance.plan(0)
-            if "requests" in details:
+                self.allowance.stop()
+            if not details.get("needs_browser"):
                 raise _without_count(error) from error
-            raise
         finally:
             if is_reserved:
-                self.allowance.settle(MOST_REQUESTS_IN_STEP, made)
+                self.allowance.settle(most, made)
+        return await self._step(url, crawl.model_copy(update={"may_render": True}))
 
     async def _check(self, url: str) -> None:
         if not (await self.robots(url)).allow(url):

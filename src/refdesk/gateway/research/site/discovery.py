@@ -84,7 +84,7 @@ async def _open_url(asked: str, crawler: Crawler, memory: Memory, report: Report
     scope.check_forward(asked, home)
     own_folder, may_be_page = _own_folder(asked, home, listing)
     is_page = page and may_be_page and not await in_thread(_has_pages, own_folder, listing.entries)
-    folder = (is_page and scope.parent_of(own_folder)) or own_folder
+    folder = urljoin(own_folder, "..") if is_page else own_folder
     known = await memory.get(SiteMap, folder)
     site = (
         known.own_copy()
@@ -100,15 +100,22 @@ async def _open_url(asked: str, crawler: Crawler, memory: Memory, report: Report
         await in_thread(site.narrow, own_folder)
     if isinstance(first, RefdeskError):
         if not site.entries:
-            raise first
+            raise RefdeskError(first.code, f"{named(asked)}: {first.message}", first.details)
         is_file = page_key(asked) != page_key(folder)
         return Opened(site, (f"{asked} was not read, only its folder. {first.message}",) * is_file)
     if listing.own and address_in(site.folder, first[0]):
         site.add_read(replace(listing.own, url=first[0]))
     if page_key(site.folder) not in site.listed:
         site.add([Entry(site.folder)])
-    note = f"{asked} was taken to mean the pages in {named(site.folder)}"
-    return Opened(site, () if site.folder == scope.as_folder(asked) else (note,), first)
+    return Opened(site, _notes_on_folder(asked, site.folder, listing), first)
+
+
+def _notes_on_folder(asked: str, folder: str, listing: Listing) -> tuple[str, ...]:
+    note = f"{asked} was taken to mean the pages in {named(folder)}"
+    root = next((index.root for index in listing.indexes), folder)
+    if not address_in(folder, root) and page_key(asked) != page_key(folder):
+        return (f"{note} and not the whole manual, which is at {named(root)}",)
+    return () if folder == scope.as_folder(asked) else (note,)
 
 
 async def _first_page(asked: str, crawler: Crawler) -> tuple[str, Fetched] | RefdeskError:
@@ -133,7 +140,10 @@ def _own_folder(asked: str, home: str, listing: Listing) -> tuple[str, bool]:
     for root in (index.root for index in listing.indexes[:1]):
         if address_in(folder, root) and address_in(root, home):
             return root, False
-    return folder, scope.may_be_page(start)
+        # Inside one build, a page may have a name such as "dev" or "2.0".
+        if address_in(root, folder):
+            return folder, not scope.is_file(start)
+    return folder, not scope.is_file(start) and scope.parent_of(folder) is not None
 
 
 def _has_pages(folder: str, entries: Iterable[Entry]) -> bool:

@@ -6,11 +6,12 @@ from contextlib import suppress
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.folders import address_in, folder_of, page_key
-from refdesk.common.listing import TEXT_INDEXES, Listing, SiteFile
+from refdesk.common.listing import TEXT_INDEXES, Entry, Listing, SiteFile
 from refdesk.common.threads import in_thread
 from refdesk.common.urls import named, normalize_url
 from refdesk.gateway.research.site.allowance import Spent
 from refdesk.gateway.research.site.crawler import Crawler, is_lasting
+from refdesk.gateway.research.site.likelihood import is_incidental
 from refdesk.gateway.research.site.site_map import SiteMap
 
 _MOST_FILES = 200
@@ -73,14 +74,24 @@ async def _first_of(
 
 
 async def _learn(site: SiteMap, file: SiteFile, listing: Listing) -> None:
+    linked = list(site.entries.values())
     await in_thread(site.add, listing.entries)
     site.is_cut |= listing.is_cut
     if file.kind == "links":
         site.listed.add(page_key(file.url))
     if file.root and listing.entries and address_in(file.root, site.folder):
         site.has_name_index = True
-        site.has_text_index |= file.kind in TEXT_INDEXES
+        if file.kind in TEXT_INDEXES:
+            site.has_text_index = True
+            site.unindexed = await in_thread(_unindexed, linked, listing, site.home)
     expect_files(site, listing)
+
+
+def _unindexed(linked: list[Entry], index: Listing, home: str) -> tuple[str, ...]:
+    """The pages in folders that the index knows nothing of, such as another generator's."""
+    known = {folder_of(url) for url in (home, *(entry.url for entry in index.entries))}
+    pages = (x.url for x in linked if x.title and x.url.endswith(("/", ".html")))
+    return tuple(x for x in pages if folder_of(x) not in known and not is_incidental(x))
 
 
 def _overlap(folder: str, other: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from itertools import chain, zip_longest
 
 from refdesk.common.folders import page_key, page_path
-from refdesk.gateway.research.site.likelihood import Likely
+from refdesk.gateway.research.site.likelihood import Likely, is_incidental
 from refdesk.gateway.research.site.site_map import SiteMap
 
 _MOST_HUBS = 8
@@ -14,7 +14,7 @@ _SETTLING_COVER = 0.9
 _HUB_TITLE = re.compile(
     r"(?:\w+ ){0,3}[Ii]ndex(?: of [\w ]{1,20})?|(?i:(?:table of )?contents|site ?map|all \w+)"
 )
-_HUB_PATH = re.compile(r"(?:_|/book|/gen)index$|[/_-](?:toc|contents|sitemap|index-full)$", re.I)
+_HUB_PATH = re.compile(r"(?:_|/book|/gen)index$|[/_-](?:toc|contents|sitemap|index-full)$")
 
 
 def next_hubs(site: SiteMap, ranked: Sequence[Likely], tried: Set[str], room: int) -> list[str]:
@@ -57,4 +57,5 @@ def _likeliest(pages: list[Likely], most: int) -> list[Likely]:
         seen[shape := re.sub(r"\d+|=[^&]*", "0", page.key)] += 1
         return seen[shape] + ("?" in page.key), page.key.count("/")
 
-    return [*matching, *sorted(pages[len(matching) :], key=remoteness)][:most]
+    others = (page for page in pages[len(matching) :] if not is_incidental(page.entry.url))
+    return [*matching, *sorted(others, key=remoteness)][:most]

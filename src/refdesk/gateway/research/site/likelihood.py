@@ -25,17 +25,20 @@ _MEANING_WEIGHT = 2
 _MOST_TITLES = 100
 _LONGEST_STEP_CHARS = 100
 _LESS_LIKELY, _UNLIKELY = 0.6, 0.3
-# These have every word of the pages that they list or copy.
-_REPEATS_OTHERS = re.compile(
+_INCIDENTAL = re.compile(
     r"/(?:_modules|_sources|src-html|class-use)/|\.rs\.html$|_source\.html$"
     r"|/(?:print|search|genindex[\w-]*|index-all|py-modindex|package-use)(?:\.html|/)?$"
+    r"|/static\.files/|\.(?:js|lock|pdf)$"
 )
 _HISTORY = re.compile(r"change-?(?:log|s)\b|release|whats-?new|history|\bnews\b|/blog/", re.I)
 _ASKS_HISTORY = re.compile(r"\d\.\d|chang|releas|version|deprecat|remov|since|\bnew\b", re.I)
 
 
 class Likely(NamedTuple):
-    """`cover` is the share of the question's words, by rarity, that the page is known to have."""
+    """`cover` is the share of the question's words, by rarity, that the page is known to have.
+
+    It `has_names` if the question's identifiers are in its title or names, and not just its text.
+    """
 
     key: str
     entry: Entry
@@ -65,7 +68,9 @@ def rank_pages(site: SiteMap, query: str, suggested: Sequence[str]) -> list[Like
         found = in_pages.scores(word.forms)
         weight = _IDENTIFIER_WEIGHT if word.is_name else 1
         asked += (share := rarity(len(found) or 1, len(entries) or 1))
-        named += [found] * word.is_name
+        named += (
+            [in_titles.scores(word.forms) | in_names.scores(word.forms)] if word.is_name else []
+        )
         for number, score in found.items():
             scores[number] += weight * score
             covers[number] += share
@@ -82,6 +87,9 @@ def rank_pages(site: SiteMap, query: str, suggested: Sequence[str]) -> list[Like
         score = scores.get(number, 0) / best
         if key in places:
             score += _SUGGESTION_SCORE * (1 - places[key] / (2 * len(places)))
+        # A README's name says nothing of what it holds.
+        if site.is_listed_by_api and entry.url == site.home and key not in site.read:
+            score = 1
         if score:
             score *= _prior(entry.url, site, editions, asks_history)
         has_names = all(number in found for found in named)
@@ -116,6 +124,11 @@ def with_meaning(ranked: Sequence[Likely], similarities: Mapping[str, float]) ->
     return sorted(fused, key=lambda page: -page.score)
 
 
+def is_incidental(url: str) -> bool:
+    """Whether this is a script, or a page or PDF that most likely only lists or copies others."""
+    return bool(_INCIDENTAL.search(url))
+
+
 def _words(query: str, site: SiteMap) -> list[Word]:
     """Sphinx has stemmed English by Porter's older rules, which make "kei" of "key"."""
     words = words_in(query, site.language)
@@ -131,7 +144,7 @@ def _words(query: str, site: SiteMap) -> list[Word]:
 def _prior(url: str, site: SiteMap, editions: set[str], asks_history: bool) -> float:
     path = url[len(site.folder) - 1 :]
     prior = 1.0
-    if _REPEATS_OTHERS.search(path):
+    if is_incidental(path):
         prior *= _UNLIKELY**2
     # One index is of one build, and so of one version.
     if not (site.has_text_index or editions.issuperset(editions_in(url, site.folder))):

@@ -30,6 +30,8 @@ _LANGUAGE = re.compile(
     r"(?:[-_][a-z]{2,4})?",
     re.I,
 )
+_LANGUAGE_IN_NAME = re.compile(rf"\.({_LANGUAGE.pattern})(?=\.html$)", re.I)
+_LOCAL = re.compile(r"(?:localhost|[\d.]+)(?:[:/]|$)|[\w.-]+:(?!8?443\b)\d+(?:/|$)", re.I)
 
 
 def site_name(text: str) -> str:
@@ -37,9 +39,11 @@ def site_name(text: str) -> str:
     if package := _PACKAGE.fullmatch(text):
         return f"{package[1].lower()}:{package[2]}"
     text = text.removeprefix("site:")
+    if _LOCAL.match(text) or _HOST_FIRST.match(text):
+        text = f"http://{text}" if _LOCAL.match(text) else f"https://{text}"
     try:
-        if "://" in text or _HOST_FIRST.match(text):
-            return normalize_url(text if "://" in text else f"https://{text}")
+        if "://" in text:
+            return normalize_url(text.removesuffix("*"))
     except ValueError as error:
         raise ValueError(f"'site' is not a usable URL: {error}") from error
     raise ValueError(
@@ -55,7 +59,14 @@ def is_edition(step: str) -> bool:
 def editions_in(url: str, folder: str) -> list[str]:
     """Among its folders below `folder`. The last step names a page, as in `/releases/4.2/`."""
     steps = url.partition("?")[0].removesuffix("/").split("/")
-    return list(filter(is_edition, steps[folder.count("/") : -1]))
+    in_name = _LANGUAGE_IN_NAME.findall(steps[-1])
+    return [*filter(is_edition, steps[folder.count("/") : -1]), *in_name]
+
+
+def without_editions(url: str, folder: str) -> str:
+    """The same for one page in each of its versions and languages."""
+    *steps, name = url.removesuffix("/").split("/")[folder.count("/") - 1 :]
+    return "/".join([*(x for x in steps[1:] if not is_edition(x)), _LANGUAGE_IN_NAME.sub("", name)])
 
 
 def as_folder(url: str) -> str:
@@ -72,9 +83,9 @@ def parent_of(folder: str) -> str | None:
     return urljoin(folder, "..") if last and not is_edition(last) else None
 
 
-def may_be_page(url: str) -> bool:
-    """`/guide/install/` may be a folder, or a page in `/guide/`."""
-    return not _FILE.search(urlsplit(url).path) and parent_of(as_folder(url)) is not None
+def is_file(url: str) -> bool:
+    """Any other address, such as `/guide/install/`, may be a folder or a page in the one above."""
+    return bool(_FILE.search(urlsplit(url).path))
 
 
 def check_forward(asked: str, target: str) -> None:

@@ -26,8 +26,12 @@ class SiteMap(BaseModel):
     # The pages whose text has been seen, and those whose links have.
     read: set[str] = set()
     listed: set[str] = set()
-    # The pages that are missing, or have moved.
+    # The addresses that have turned out to be no page, or that of another.
     gone: set[str] = set()
+    # The pages that the site names, but that are missing or lead out of the folder.
+    lost: set[str] = set()
+    # Pages that the first one links to, but that the index of the text lacks.
+    unindexed: tuple[str, ...] = ()
     # Each item is a file to list, and then those to try if it cannot be read.
     pending: list[tuple[SiteFile, ...]] = []
     # Every file that has ever been pending, with the reason if that has left a gap.
@@ -46,7 +50,7 @@ class SiteMap(BaseModel):
 
     def own_copy(self) -> Self:
         """The memory cache hands the same object to every call."""
-        changing = ("entries", "read", "listed", "gone", "pending", "files")
+        changing = ("entries", "read", "listed", "gone", "lost", "pending", "files")
         return self.model_copy(update={name: getattr(self, name).copy() for name in changing})
 
     def expect(self, *files: SiteFile) -> None:

@@ -26,6 +26,7 @@ class Visits:
         self._tasks: dict[str, asyncio.Task[Fetched | RefdeskError]] = {}
         self._listings: list[tuple[str, Listing]] = []
         self._gone: list[str] = []
+        self._lost: set[str] = set()
         self._addresses: dict[str, str] = {}
         self.tried: set[str] = set()
         self.hubs: dict[str, asyncio.Task[None]] = {}
@@ -59,6 +60,8 @@ class Visits:
         """Puts what has arrived into the map."""
         site, listings, gone = self._site, self._listings, self._gone
         self._listings, self._gone = [], []
+        self.has_learned |= not self._lost <= site.lost
+        site.lost |= self._lost
         for url in gone:
             site.remove(url)
         for url, listing in listings:
@@ -103,9 +106,9 @@ class Visits:
             # The browser follows redirects by itself, and so did the fetch of a cached copy.
             self._check_inside(fetched.page.final_url)
         except RefdeskError as error:
-            if error.code in (Code.NOT_FOUND, Code.UNSUPPORTED_CONTENT) or isinstance(
-                error, _Outside
-            ):
+            if error.code is Code.NOT_FOUND or isinstance(error, _Outside):
+                self._lost.add(page_key(url))
+            elif error.code is Code.UNSUPPORTED_CONTENT:
                 self._gone.append(url)
             return error
         self._addresses[url] = address
