@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from mcp import Client
 
-from refdesk.gateway.reading import reader
 from refdesk.text.embedding import Embedder
 from tests.cli.running import run_refdesk, without
 from tests.gateway.reading.pages import html_page

@@ -6,8 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.gateway.http.status_page.driving import outcome, run_tool
-from tests.support.origin import Reply
-from tests.support.origin import article
+from tests.support.origin import Reply, article
 from tests.support.tour import INVENTED_API
 
 FIELD_NAME = re.compile(r"^(success|tool|url|text|findings|results)$|[a-z]_[a-z]|\[\]", re.M)

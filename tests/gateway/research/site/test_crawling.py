@@ -143,11 +143,12 @@ async def test_a_crawl_delay_is_kept(client, origin):
     assert "asks for 1 s between requests" in said(result)
 
 
-async def test_a_site_that_says_too_many_requests_gets_no_further_wave(client, origin):
+@pytest.mark.parametrize(("refused", "most_pages"), [(".html", 12), (".xml", 0)])
+async def test_a_site_that_says_too_many_requests_gets_no_more(client, origin, refused, most_pages):
     root = serve_many(origin)
-    origin.serve("*", lambda x: Reply("Slow down", 429 if x.path.endswith(".html") else 404))
-    await ask(client, root)
-    assert len([path for path in asked(origin) if path.endswith(".html")]) <= 12
+    origin.serve("*", lambda x: Reply("Slow down", 429 if x.path.endswith(refused) else 404))
+    assert "Only part of the site was seen" in said(await ask(client, root))
+    assert len([path for path in asked(origin) if path.endswith(".html")]) <= most_pages
 
 
 async def test_addresses_that_a_site_names_pass_the_guard(client, origin):

@@ -108,6 +108,9 @@ class Crawler:
             return await self._extractor.list_pages(
                 ListingRequest(file=file, folder=folder, language=language, timeout_seconds=seconds)
             )
+        except RefdeskError as error:
+            self._heed(error)
+            raise
         finally:
             self.allowance.settle(1, 1)
 
@@ -130,8 +133,7 @@ class Crawler:
             if "requests" not in (details := error.details or {}):
                 raise
             made = most if crawl.may_render else details["requests"]
-            if details.get("status") == 429:
-                self.allowance.stop()
+            self._heed(error)
             if not details.get("needs_browser"):
                 raise _without_count(error) from error
         finally:
@@ -152,6 +154,10 @@ class Crawler:
             reply = reply.model_copy(update={"listing": last.listing})
             await self._memory.put(reply, address)
         return await in_thread(Robots, reply.listing.rules, reply.is_private)
+
+    def _heed(self, error: RefdeskError) -> None:
+        if (error.details or {}).get("status") == 429:
+            self.allowance.stop()
 
     def _seconds_left(self) -> float:
         return max(self._deadline - asyncio.get_running_loop().time(), 0.01)

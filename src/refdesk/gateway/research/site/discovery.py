@@ -102,7 +102,9 @@ async def _open_url(asked: str, crawler: Crawler, memory: Memory, report: Report
         if not site.entries:
             raise RefdeskError(first.code, f"{named(asked)}: {first.message}", first.details)
         is_file = page_key(asked) != page_key(folder)
-        return Opened(site, (f"{asked} was not read, only its folder. {first.message}",) * is_file)
+        return Opened(
+            site, (f"{named(asked)} was not read, only its folder. {first.message}",) * is_file
+        )
     if listing.own and address_in(site.folder, first[0]):
         site.add_read(replace(listing.own, url=first[0]))
     if page_key(site.folder) not in site.listed:
@@ -111,7 +113,7 @@ async def _open_url(asked: str, crawler: Crawler, memory: Memory, report: Report
 
 
 def _notes_on_folder(asked: str, folder: str, listing: Listing) -> tuple[str, ...]:
-    note = f"{asked} was taken to mean the pages in {named(folder)}"
+    note = f"{named(asked)} was taken to mean the pages in {named(folder)}"
     root = next((index.root for index in listing.indexes), folder)
     if not address_in(folder, root) and page_key(asked) != page_key(folder):
         return (f"{note} and not the whole manual, which is at {named(root)}",)
@@ -172,6 +174,6 @@ async def _read_own_files(
         )
         site.expect(*(SiteFile(f"{top}llms.txt", "llms") for top in tops))
         site.expect(*(SiteFile(f"{top}sitemap.xml", "sitemap") for top in tops))
-        named = tuple(SiteFile(url, "sitemap") for url in robots.sitemaps[:_MOST_SITEMAPS_NAMED])
-        expect_files(site, Listing(parts=named))
+        maps = tuple(SiteFile(url, "sitemap") for url in robots.sitemaps[:_MOST_SITEMAPS_NAMED])
+        expect_files(site, Listing(parts=maps))
         await list_pending(site, crawler, 2 * _FILES_IN_WAVE)
