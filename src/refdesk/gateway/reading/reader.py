@@ -60,7 +60,7 @@ class Reader:
         budget: int,
         measure: Measure,
         model_deadline: float,
-        most_gists: int,
+        most_gists: int = GISTS_IN_CALL,
     ) -> Answer:
         """`parts` are pages with the offsets that may be quoted.
 
