@@ -7,6 +7,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from refdesk.common.settings import Settings
+from refdesk.common.urls import LOOPBACK_HOSTS
 
 if sys.platform != "win32":
     import resource
@@ -14,7 +15,6 @@ if sys.platform != "win32":
 _log = logging.getLogger(__name__)
 
 _DEFAULT_PORTS = {"gateway": 8000, "extractor": 8001, "godoc": 8002}
-_LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 # The longest call that a client may ask for.
 _DRAIN_SECONDS = 120
 # Longer than clients keep an idle connection, so that the client is the one to close it.
@@ -24,7 +24,7 @@ _OPEN_FILES = 10_000
 
 def run(settings: Settings, service: str, host: str, port: int | None) -> int:
     port = port or settings.port or _DEFAULT_PORTS[service]
-    if service == "gateway" and host not in _LOOPBACK_HOSTS and not settings.refdesk_token:
+    if service == "gateway" and host not in LOOPBACK_HOSTS and not settings.refdesk_token:
         _log.warning(
             "REFDESK_TOKEN is unset, so whoever can reach this port can use every tool",
             extra={"host": host, "port": port},

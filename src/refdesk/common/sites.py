@@ -4,6 +4,8 @@ from pydantic import BaseModel
 
 from refdesk.common.listing import Listing, SiteFile
 
+MOST_DOCUMENTATION_REQUESTS = 6
+
 
 class DocumentationRequest(BaseModel, frozen=True):
     """`site` is a URL, `pypi:NAME` or `npm:NAME`."""

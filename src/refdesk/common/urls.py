@@ -7,6 +7,7 @@ from contextlib import suppress
 from urllib.parse import quote, urlsplit, urlunsplit
 
 MAX_URL_CHARS = 8000
+LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 _MOST_NAMED = 5
 _LONGEST_NAMED_CHARS = 300
 

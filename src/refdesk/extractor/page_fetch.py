@@ -11,6 +11,7 @@ from refdesk.common.pages import BeforeLarge, Freshness, Page, PageRequest
 from refdesk.common.urls import names_a_page
 from refdesk.extractor.fetch.browsers import Browser
 from refdesk.extractor.fetch.download import Download
+from refdesk.extractor.fetch.freshness import NOT_KEPT
 from refdesk.extractor.fetch.journey import Journey
 from refdesk.extractor.fetch.queues import Waits
 from refdesk.extractor.fetch.response import SiteResponse
@@ -32,8 +33,6 @@ _NEEDS_BYPARR = "Only Byparr can pass one: set BYPARR_URL, or use another source
 _CHALLENGE = Obstacle("challenge")
 # Bot checks come with these error statuses too.
 _CHALLENGE_STATUSES = (403, 503)
-# What may not be the page must not outlive its cause, nor keep a later call from the browser.
-_NOT_KEPT = Freshness(max_age_seconds=0, no_store=True)
 
 
 @dataclass(frozen=True)
@@ -253,7 +252,8 @@ class PageFetch:
             revision=conversion.revision,
             document=replace(document, warnings=warnings),
             validators=response.validators,
-            freshness=_NOT_KEPT if doubts else response.freshness,
+            # A doubtful page must not outlive its cause, nor keep a later call from the browser.
+            freshness=NOT_KEPT if doubts else response.freshness,
             reach=self._means.reach,
             requests=journey.requests,
             listing=conversion.listing,

@@ -8,6 +8,8 @@ from email.utils import mktime_tz, parsedate_tz
 
 from refdesk.common.pages import Freshness
 
+NOT_KEPT = Freshness(max_age_seconds=0, no_store=True)
+
 # Any other success, such as 202, only stands in for a page that is not there yet.
 _LASTING_STATUSES = (200, 203, 206, 301, 308)
 _TEMPORARY_REDIRECTS = (302, 303, 307)
@@ -19,7 +21,7 @@ def freshness_of(status: int, headers: Mapping[str, str]) -> Freshness:
     directives = _DIRECTIVE.findall(headers.get("cache-control", "").lower())
     is_temporary = status in _TEMPORARY_REDIRECTS
     if ("no-store", "") in directives or not (is_temporary or status in _LASTING_STATUSES):
-        return Freshness(max_age_seconds=0, no_store=True)
+        return NOT_KEPT
     # With a value, `no-cache` is about the headers that it names and not about the page.
     if ("no-cache", "") in directives:
         return Freshness(max_age_seconds=0)

@@ -10,7 +10,7 @@ from refdesk.common.sites import Documentation
 from refdesk.extractor.pool.supervisor import Conversion
 from refdesk.extractor.sites.addresses import split_address
 from refdesk.extractor.sites.calls import Api, Calls, Named
-from refdesk.extractor.sites.packages import PackageLinks, documentation_of
+from refdesk.extractor.sites.packages import PackageLinks, documentation_of, specifier_in
 
 API_NAME = "npm's registry"
 HOST = "registry.npmjs.org"
@@ -54,10 +54,9 @@ def _package_at(url: str) -> tuple[str, str] | None:
 
 
 def _package_named(site: str) -> tuple[str, str] | None:
-    prefix, colon, rest = site.partition(":")
-    if not colon or prefix.strip().lower() != "npm":
+    if (specifier := specifier_in(site, "npm")) is None:
         return None
-    if not (found := _SPECIFIER.fullmatch(" ".join(rest.split()))):
+    if not (found := _SPECIFIER.fullmatch(specifier)):
         raise RefdeskError(Code.TOOL_ERROR, "Name a package as npm:NAME or npm:NAME@VERSION.")
     return found[1], found[2] or ""
 

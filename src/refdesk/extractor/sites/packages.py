@@ -28,6 +28,12 @@ class PackageLinks(BaseModel):
     commit: str = ""
 
 
+def specifier_in(site: str, registry: str) -> str | None:
+    """What follows `registry:` in `site`, with single spaces. None if `site` starts otherwise."""
+    prefix, colon, rest = site.partition(":")
+    return " ".join(rest.split()) if colon and prefix.strip().lower() == registry else None
+
+
 async def documentation_of(
     calls: Calls, package: PackageLinks, own_page: str, has_version: bool
 ) -> Documentation:

@@ -8,7 +8,7 @@ from refdesk.common.sites import Documentation
 from refdesk.extractor.pool.supervisor import Conversion
 from refdesk.extractor.sites.addresses import split_address
 from refdesk.extractor.sites.calls import Api, Calls, Reply
-from refdesk.extractor.sites.packages import PackageLinks, documentation_of
+from refdesk.extractor.sites.packages import PackageLinks, documentation_of, specifier_in
 
 API_NAME = "PyPI's API"
 HOST = "pypi.org"
@@ -53,10 +53,9 @@ def _project_at(url: str) -> tuple[str, str] | None:
 
 
 def _project_named(site: str) -> tuple[str, str] | None:
-    prefix, colon, rest = site.partition(":")
-    if not colon or prefix.strip().lower() != "pypi":
+    if (specifier := specifier_in(site, "pypi")) is None:
         return None
-    if not (found := _REQUIREMENT.fullmatch(" ".join(rest.split()))):
+    if not (found := _REQUIREMENT.fullmatch(specifier)):
         raise RefdeskError(Code.TOOL_ERROR, "Name a project as pypi:NAME or pypi:NAME@VERSION.")
     return found[1], (found[2] or "") * (found[2] != "latest")
 

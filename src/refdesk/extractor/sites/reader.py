@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.pages import MOST_REQUESTS_IN_STEP, BeforeLarge, Freshness, Page, PageRequest
-from refdesk.common.sites import Documentation, DocumentationRequest
+from refdesk.common.sites import MOST_DOCUMENTATION_REQUESTS, Documentation, DocumentationRequest
 from refdesk.common.urls import normalize_url
+from refdesk.extractor.fetch.freshness import NOT_KEPT
 from refdesk.extractor.fetch.journey import Journey
 from refdesk.extractor.fetch.queues import Waits
 from refdesk.extractor.pool.supervisor import Conversion
@@ -24,11 +25,9 @@ _SITES: tuple[Site, ...] = (github, stack_exchange, pypi, npm)
 # Of the time that is left, requests may take the first share, and with conversion the second.
 _REQUESTS_SHARE, _API_SHARE = 0.4, 0.6
 _MOST_PAGE_REQUESTS = 20
-_MOST_DOCUMENTATION_REQUESTS = 6
 _DOCUMENTATION_REQUESTS_SHARE = 0.85
 # Quotas are small, and an agent reads a page in several calls.
 _KEPT = Freshness(max_age_seconds=300)
-_NOT_KEPT = Freshness(max_age_seconds=0, no_store=True)
 
 
 class Outcome(NamedTuple):
@@ -81,7 +80,7 @@ class SiteReader:
         """An error's details have `requests` too."""
         seconds, now = request.timeout_seconds, asyncio.get_running_loop().time()
         deadline = now + seconds * _DOCUMENTATION_REQUESTS_SHARE
-        calls = Calls(self._means, deadline, _MOST_DOCUMENTATION_REQUESTS)
+        calls = Calls(self._means, deadline, MOST_DOCUMENTATION_REQUESTS)
         for site in _SITES:
             try:
                 async with asyncio.timeout_at(now + seconds):
@@ -137,7 +136,7 @@ class SiteReader:
             via="direct",
             revision=conversion.revision,
             document=replace(document, warnings=(*document.warnings, *calls.warnings)),
-            freshness=_NOT_KEPT if calls.is_incomplete else _KEPT,
+            freshness=NOT_KEPT if calls.is_incomplete else _KEPT,
             reach=self.reach if calls.used_token else self.usual_reach,
             requests=journey.requests,
             listing=conversion.listing,

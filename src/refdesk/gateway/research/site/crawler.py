@@ -8,7 +8,13 @@ from urllib.parse import urljoin
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.listing import Listing, SiteFile
 from refdesk.common.pages import MOST_REQUESTS_IN_STEP, Crawl, Extractor
-from refdesk.common.sites import Documentation, DocumentationRequest, ListingReply, ListingRequest
+from refdesk.common.sites import (
+    MOST_DOCUMENTATION_REQUESTS,
+    Documentation,
+    DocumentationRequest,
+    ListingReply,
+    ListingRequest,
+)
 from refdesk.common.threads import in_thread
 from refdesk.common.urls import named
 from refdesk.gateway.pages.merging import RequestMerger
@@ -22,13 +28,6 @@ _MOST_REDIRECTS = 5
 _REQUESTS_IN_RENDERING = 9
 # Links can do without these files, so they are not waited for as long.
 _SPARE_FILE_SECONDS = 4
-_MOST_REQUESTS_FOR_PACKAGE = 6
-
-
-class Forbidden(RefdeskError):
-    def __init__(self, url: str) -> None:
-        message = f"The site's robots.txt does not let crawlers read {named(url)}"
-        super().__init__(Code.BLOCKED, f"{message}. web_fetch can read a page that you name.")
 
 
 class Crawler:
@@ -51,7 +50,7 @@ class Crawler:
         self._merger: RequestMerger[Robots] = RequestMerger()
 
     async def documentation(self, site: str) -> Documentation | None:
-        made = _MOST_REQUESTS_FOR_PACKAGE
+        made = MOST_DOCUMENTATION_REQUESTS
         await self.allowance.reserve(made)
         try:
             request = DocumentationRequest(site=site, timeout_seconds=self._seconds_left() / 2)
@@ -61,7 +60,7 @@ class Crawler:
         except RefdeskError as error:
             raise _without_count(error) from error
         finally:
-            self.allowance.settle(_MOST_REQUESTS_FOR_PACKAGE, made)
+            self.allowance.settle(MOST_DOCUMENTATION_REQUESTS, made)
 
     async def robots(self, url: str) -> Robots:
         address = urljoin(url, "/robots.txt")
@@ -143,7 +142,8 @@ class Crawler:
 
     async def _check(self, url: str) -> None:
         if not (await self.robots(url)).allow(url):
-            raise Forbidden(url)
+            message = f"The site's robots.txt does not let crawlers read {named(url)}"
+            raise RefdeskError(Code.BLOCKED, f"{message}. web_fetch can read a page that you name.")
 
     async def _load_robots(self, address: str) -> Robots:
         if not (reply := await self._memory.get(ListingReply, address)):

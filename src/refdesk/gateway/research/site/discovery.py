@@ -145,7 +145,7 @@ def _own_folder(asked: str, home: str, listing: Listing) -> tuple[str, bool]:
         # Inside one build, a page may have a name such as "dev" or "2.0".
         if address_in(root, folder):
             return folder, not scope.is_file(start)
-    return folder, not scope.is_file(start) and scope.parent_of(folder) is not None
+    return folder, not scope.is_file(start) and not scope.is_top(folder)
 
 
 def _has_pages(folder: str, entries: Iterable[Entry]) -> bool:

@@ -77,10 +77,10 @@ def as_folder(url: str) -> str:
     return parts._replace(path=f"{parts.path}/", query="", fragment="").geturl()
 
 
-def parent_of(folder: str) -> str | None:
-    """None at the top of a site, and of a version or a language, which must not be left."""
+def is_top(folder: str) -> bool:
+    """The top of a site, or of a version or a language, must not be left."""
     last = urlsplit(folder).path.split("/")[-2]
-    return urljoin(folder, "..") if last and not is_edition(last) else None
+    return not last or is_edition(last)
 
 
 def is_file(url: str) -> bool:
@@ -108,7 +108,7 @@ def start_after_forward(asked: str, final: str) -> str:
         # The site may have changed the scheme or the spelling of the host.
         is_deeper = last_edition > len(_steps(asked))
         return edition if is_deeper else urljoin(final, urlsplit(asked).path)
-    return edition if last_edition and parent_of(folder) is None else final
+    return edition if last_edition and is_top(folder) else final
 
 
 def _steps(url: str) -> list[str]:

@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 from refdesk.common.errors import RefdeskError
 from refdesk.common.folders import address_in
 from refdesk.common.listing import Entry
+from refdesk.common.urls import LOOPBACK_HOSTS
 from refdesk.gateway.research.inquiry import Inquiry
 from refdesk.gateway.search.service import SearchService
 
 _MOST_SECONDS = 2
 _RESULTS = 5
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 async def suggested_pages(search: SearchService, inquiry: Inquiry, folder: str) -> list[Entry]:
@@ -33,4 +33,4 @@ def may_tell_engine(folder: str, is_private: bool, has_searxng: bool) -> bool:
 
     A SearXNG may have been given an index of documentation that is on its user's own machine.
     """
-    return not is_private or (has_searxng and urlsplit(folder).hostname in _LOOPBACK)
+    return not is_private or (has_searxng and urlsplit(folder).hostname in LOOPBACK_HOSTS)
