@@ -76,20 +76,22 @@ train: .venv/installed-bench
 go-modules:
 	if command -v go >/dev/null; then go -C $(LINTER) mod download; fi
 
-# Likewise the embedding model. GODOC_URL only keeps the Go tools from being built too.
+# Likewise the embedding model. The two URLs only keep Go and Python from being prepared too.
 model: .venv/installed
-	-REFDESK_MODEL_DIR=.venv/model GODOC_URL=http://localhost $(BIN)/refdesk prepare
+	-REFDESK_MODEL_DIR=.venv/model GODOC_URL=http://localhost PYDOC_URL=http://localhost \
+		$(BIN)/refdesk prepare
 
 constraints: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml --extra semantic --group dev --group stack --group bench -o constraints.txt
+		pyproject.toml --extra python --extra semantic \
+		--group dev --group stack --group bench -o constraints.txt
 
 $(UV):
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c constraints.txt uv
 
 .venv/installed: pyproject.toml constraints.txt | $(UV)
-	$(INSTALL) -e '.[semantic]' --group dev
+	$(INSTALL) -e '.[python,semantic]' --group dev
 	touch $@
 
 .venv/installed-%: .venv/installed
