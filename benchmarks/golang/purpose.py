@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.golang.client import call, share
 from refdesk.common.settings import Settings
-from refdesk.godoc.background import Background
+from refdesk.apis.background import Background
 from refdesk.godoc.packages.modules import Modules
 from refdesk.godoc.packages.project import ProjectFinder
 from refdesk.godoc.packages.store import PackageStore

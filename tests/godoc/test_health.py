@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from refdesk.common.errors import RefdeskError
-from refdesk.common.golang import DocRequest, ReviewRequest
+from refdesk.common.language_service import DocRequest, ReviewRequest
 from refdesk.common.settings import Settings
 from refdesk.godoc.app import create_app
 from refdesk.godoc.service import open_go_service

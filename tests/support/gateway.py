@@ -12,6 +12,7 @@ from refdesk.common.settings import Settings
 from refdesk.extractor import app as extractor_app
 from refdesk.gateway.mcp.server import create_server, tool_definitions
 from refdesk.godoc import app as godoc_app
+from refdesk.pydoc import app as pydoc_app
 from tests.support.processes import NO_MODEL, eventually, free_port
 
 
@@ -31,12 +32,13 @@ async def serve_app(app, host="127.0.0.1", port=None):
 
 @asynccontextmanager
 async def open_gateway(mode="local", project_dir=None, **variables):
-    """In "remote" mode the extractor and godoc are behind their HTTP apps, on loopback."""
+    """In "remote" mode the back-end services are behind their HTTP apps, on loopback."""
     variables = {name: str(value) for name, value in (NO_MODEL | variables).items()}
     async with AsyncExitStack() as stack:
         if mode == "remote":
             settings = Settings.from_environment(variables)
-            for name, module in (("EXTRACTOR_URL", extractor_app), ("GODOC_URL", godoc_app)):
+            apps = {"EXTRACTOR_URL": extractor_app, "GODOC_URL": godoc_app, "PYDOC_URL": pydoc_app}
+            for name, module in apps.items():
                 app = module.create_app(settings)
                 variables[name] = await stack.enter_async_context(serve_app(app))
         settings = Settings.from_environment(variables)

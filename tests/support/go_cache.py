@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from refdesk.godoc.background import Background
+from refdesk.apis.background import Background
 from refdesk.godoc.toolchain.go import open_toolchain
 from refdesk.godoc.toolchain.linter import SOURCE, Linter
 from tests.support.processes import require

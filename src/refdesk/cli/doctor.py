@@ -5,18 +5,30 @@ Go nor the other services' libraries.
 """
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
+from typing import NamedTuple
 
 from refdesk.cli import output
 from refdesk.cli.wiring import open_backends
 from refdesk.common.errors import RefdeskError
-from refdesk.common.golang import DocRequest
 from refdesk.common.health import Health
+from refdesk.common.language_service import DocRequest, LanguageService
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
 from refdesk.gateway.search.models import SearchFilters
 
 Report = dict[str, Health]
+
+
+class _Language(NamedTuple):
+    """`package` and `symbol` are a lookup that needs no network."""
+
+    name: str
+    service_name: str
+    url: str | None
+    service: LanguageService
+    package: str
+    symbol: str
 
 
 def run(settings: Settings) -> int:
@@ -36,9 +48,9 @@ async def _examine(settings: Settings) -> Report:
             _guarded("Redis", _redis(backends)),
             _guarded("ranking", _ranking(backends)),
             _guarded("extractor", _extractor(backends)),
-            _guarded("godoc", _remote_go(backends) if settings.godoc_url else _local_go(backends)),
+            _languages(backends),
         )
-    return {name: health for report in reports for name, health in report.items()}
+    return _merged(reports)
 
 
 async def _guarded(name: str, check: Awaitable[Report]) -> Report:
@@ -91,31 +103,69 @@ async def _browser(backends: Backends) -> Report:
     return {launch.browser: launch.health.model_copy(update={"detail": detail})}
 
 
-async def _local_go(backends: Backends) -> Report:
-    health = await backends.go.health()
-    godoc = Health(status="unset", detail="GODOC_URL is unset, so it runs in-process.")
-    go = await _guarded("Go", _look_up(backends)) if health.status == "ok" else {"Go": health}
-    return {"godoc": godoc, **go, "Gemini": await backends.go.check_model()}
+async def _languages(backends: Backends) -> Report:
+    settings = backends.settings
+    languages = (
+        _Language("Go", "godoc", settings.godoc_url, backends.go, "errors", "New"),
+        _Language("Python", "pydoc", settings.pydoc_url, backends.python, "json", "loads"),
+    )
+    reports = await asyncio.gather(
+        *(_guarded(one.service_name, _language(one)) for one in languages)
+    )
+    # Services in this process share one key, and each that has a URL has its own.
+    asked: dict[str | None, _Language] = {}
+    for language, report in zip(languages, reports, strict=True):
+        if language.name in report:
+            asked.setdefault(language.url, language)
+    models = await asyncio.gather(*map(_gemini, asked.values()))
+    return _merged(reports) | ({"Gemini": _summary(models)} if models else {})
 
 
-async def _remote_go(backends: Backends) -> Report:
-    health = await backends.go.health()
-    if not health.replicas:
-        return {"godoc": health}
-    godoc = _counted(Health(status="ok", replicas=health.replicas))
-    # A godoc service that lacks Go is broken, although Go is optional in-process.
-    go = await _guarded("Go", _look_up(backends))
-    gemini = await backends.go.check_model()
-    if gemini.status == "unset":
-        detail = "Set GEMINI_API_KEY for the godoc service to add Gemini to reviews."
-        gemini = Health(status="unset", detail=detail)
-    return {"godoc": godoc, **go, "Gemini": gemini}
+async def _language(language: _Language) -> Report:
+    name, service_name = language.name, language.service_name
+    health = await language.service.health()
+    if language.url and not health.replicas:
+        return {service_name: health}
+    if language.url:
+        place = _counted(Health(status="ok", replicas=health.replicas))
+    else:
+        detail = f"{service_name.upper()}_URL is unset, so it runs in-process."
+        place = Health(status="unset", detail=detail)
+    # A service of its own that lacks its programs is broken, although they are optional in-process.
+    is_usable = language.url or health.status == "ok"
+    use = await _guarded(name, _look_up(language)) if is_usable else {name: health}
+    return {service_name: place, **use}
 
 
-async def _look_up(backends: Backends) -> Report:
-    """This builds the indexer, if it is its first use."""
-    doc = await backends.go.document(DocRequest(package_path="errors", symbol_name="New"))
-    return {"Go": Health(status="ok", detail=doc.version)}
+async def _look_up(language: _Language) -> Report:
+    """This builds Go's indexer, if it is its first use."""
+    request = DocRequest(package_path=language.package, symbol_name=language.symbol)
+    doc = await language.service.document(request)
+    return {language.name: Health(status="ok", detail=doc.version)}
+
+
+async def _gemini(language: _Language) -> Health:
+    try:
+        health = await language.service.check_model()
+    except RefdeskError as error:
+        return Health(status="down", detail=error.message)
+    if language.url and health.status == "unset":
+        detail = (
+            f"Set GEMINI_API_KEY for the {language.service_name} service to add Gemini to reviews."
+        )
+        return Health(status="unset", detail=detail)
+    return health
+
+
+def _summary(healths: list[Health]) -> Health:
+    """The worst status, with all that is said under it."""
+    status = min((each.status for each in healths), key=("down", "unset", "ok").index)
+    details = dict.fromkeys(each.detail for each in healths if each.status == status)
+    return Health(status=status, detail=" ".join(details))
+
+
+def _merged(reports: Iterable[Report]) -> Report:
+    return {name: health for report in reports for name, health in report.items()}
 
 
 def _counted(health: Health) -> Health:

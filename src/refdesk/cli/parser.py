@@ -10,7 +10,8 @@ _TOOL_COMMANDS = {
     "fetch": "read pages as Markdown",
     "research": "search, read the top pages and quote the best passages",
     "godoc": "look up Go documentation",
-    "review": "review Go files",
+    "pydoc": "look up Python documentation",
+    "review": "review Go or Python files",
 }
 
 
@@ -50,10 +51,10 @@ def parse(words: list[str]) -> Namespace:
 
 
 def _add_serve(serve: ArgumentParser) -> None:
-    services = ["gateway", "extractor", "godoc"]
+    services = ["gateway", "extractor", "godoc", "pydoc"]
     serve.add_argument("service", nargs="?", type=_keyword, choices=services, default="gateway")
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
-    serve.add_argument("--port", type=_port, help="default: $PORT, else 8000, 8001 or 8002")
+    serve.add_argument("--port", type=_port, help="default: $PORT, else 8000 to 8003 in that order")
 
 
 def _add_config(config: ArgumentParser) -> None:

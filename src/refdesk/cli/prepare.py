@@ -11,7 +11,7 @@ from refdesk.gateway.reading.model import Model
 
 def run(settings: Settings) -> int:
     report = {}
-    for name, step in (("ranking", _model), ("Go", _go)):
+    for name, step in (("ranking", _model), ("Go", _go), ("Python", _python)):
         try:
             report[name] = asyncio.run(step(settings))
         except RefdeskError as error:
@@ -39,3 +39,16 @@ async def _go(settings: Settings) -> Health:
         with output.progress("Building the Go tools, which takes a few minutes the first time"):
             await service.prepare()
     return Health(status="ok", detail="The Go tools are built.")
+
+
+async def _python(settings: Settings) -> Health:
+    if settings.pydoc_url:
+        return Health(status="unset", detail="PYDOC_URL is set, so that service reads Python.")
+    from refdesk.pydoc.service import open_python_service
+
+    async with open_python_service(settings, project_dir=None) as service:
+        if (health := await service.health()).status != "ok":
+            return health
+        with output.progress("Reading Python's standard library"):
+            await service.prepare()
+    return Health(status="ok", detail="The standard library is read.")

@@ -14,7 +14,7 @@ if sys.platform != "win32":
 
 _log = logging.getLogger(__name__)
 
-_DEFAULT_PORTS = {"gateway": 8000, "extractor": 8001, "godoc": 8002}
+_DEFAULT_PORTS = {"gateway": 8000, "extractor": 8001, "godoc": 8002, "pydoc": 8003}
 # The longest call that a client may ask for.
 _DRAIN_SECONDS = 120
 # Longer than clients keep an idle connection, so that the client is the one to close it.
@@ -64,6 +64,10 @@ def _create_app(service: str, settings: Settings) -> FastAPI:
         from refdesk.godoc import app as godoc
 
         return godoc.create_app(settings)
+    if service == "pydoc":
+        from refdesk.pydoc import app as pydoc
+
+        return pydoc.create_app(settings)
     from refdesk.cli.wiring import open_backends
     from refdesk.gateway.http import app as gateway
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from refdesk.common.errors import RefdeskError
-from refdesk.common.golang import GoService
 from refdesk.common.http_clients import service_client
+from refdesk.common.language_service import LanguageService
 from refdesk.common.pages import Extractor
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
@@ -20,7 +20,7 @@ from refdesk.gateway.pages.cache import Cache, MemoryCache
 from refdesk.gateway.pages.store import PageStore
 from refdesk.gateway.reading.model import Model
 from refdesk.gateway.reading.reader import Reader
-from refdesk.gateway.remote.clients import RemoteExtractor, RemoteGoService
+from refdesk.gateway.remote.clients import RemoteExtractor, RemoteLanguageService
 from refdesk.gateway.remote.replicas import open_replicas
 from refdesk.gateway.search.embedded import EmbeddedSearch
 from refdesk.gateway.search.models import SearchProvider
@@ -34,9 +34,10 @@ ClientT = TypeVar("ClientT")
 def open_backends(settings: Settings, project_dir: Path | None) -> Opener[Backends]:
     """The call imports the chosen services, which takes a while; entering the result starts them.
 
-    `project_dir` is the folder whose Go project the Go tools may read, if any.
+    `project_dir` is the folder whose project the Go and Python tools may read, if any.
     """
     open_extractor, open_go = _extractor(settings), _go(settings, project_dir)
+    open_python = _python(settings, project_dir)
     open_cache, open_search = _cache(settings), _search(settings)
 
     @asynccontextmanager
@@ -46,12 +47,15 @@ def open_backends(settings: Settings, project_dir: Path | None) -> Opener[Backen
             open_cache as cache,
             open_search as provider,
             open_go as go,
+            open_python as python,
         ):
             metrics = Metrics()
             search = SearchService(provider, cache, settings, metrics)
             pages = PageStore(extractor, cache, settings, metrics)
             reader = Reader(Model(settings.refdesk_model_dir), cache, settings.cache_ttl_seconds)
-            yield Backends(settings, search, pages, reader, go, extractor, cache, metrics)
+            yield Backends(
+                settings, search, pages, reader, go, python, extractor, cache, metrics, project_dir
+            )
 
     return start()
 
@@ -73,12 +77,20 @@ def _extractor(settings: Settings) -> Opener[Extractor]:
     return open_extractor(settings)
 
 
-def _go(settings: Settings, project_dir: Path | None) -> Opener[GoService]:
+def _go(settings: Settings, project_dir: Path | None) -> Opener[LanguageService]:
     if url := settings.godoc_url:
-        return _client(RemoteGoService, open_replicas("godoc", url))
+        return _client(RemoteLanguageService, open_replicas("godoc", url))
     from refdesk.godoc.service import open_go_service
 
     return open_go_service(settings, project_dir)
+
+
+def _python(settings: Settings, project_dir: Path | None) -> Opener[LanguageService]:
+    if url := settings.pydoc_url:
+        return _client(RemoteLanguageService, open_replicas("pydoc", url))
+    from refdesk.pydoc.service import open_python_service
+
+    return open_python_service(settings, project_dir)
 
 
 def _cache(settings: Settings) -> Opener[Cache]:

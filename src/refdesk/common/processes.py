@@ -29,6 +29,7 @@ _INHERITED = (
     "USERPROFILE",
 )
 
+_starts: set[asyncio.Task[asyncio.subprocess.Process]] = set()
 _exits: set[asyncio.Task[int]] = set()
 
 
@@ -42,6 +43,25 @@ async def start_child(*command: str | Path, **options: Any) -> asyncio.subproces
     # Starting the janitor afterwards would leave the first child unwatched meanwhile.
     with suppress(OSError):
         _janitor_input()
+    # If asyncio is cancelled while it connects the pipes, it kills the child but not its group.
+    starting = asyncio.create_task(_start_watched(command, options))
+    _starts.add(starting)
+    starting.add_done_callback(_starts.discard)
+    try:
+        return await asyncio.shield(starting)
+    except asyncio.CancelledError:
+        starting.add_done_callback(_kill_started)
+        raise
+
+
+def _kill_started(starting: asyncio.Task[asyncio.subprocess.Process]) -> None:
+    if not starting.cancelled() and not starting.exception():
+        kill_child(starting.result())
+
+
+async def _start_watched(
+    command: tuple[str | Path, ...], options: dict[str, Any]
+) -> asyncio.subprocess.Process:
     child = await asyncio.create_subprocess_exec(*command, start_new_session=True, **options)
     _tell_janitor(True, child.pid)
 

@@ -77,6 +77,7 @@ class Settings(BaseModel):
     byparr_url: _ServiceUrl = None
     extractor_url: _ServiceUrl = None
     godoc_url: _ServiceUrl = None
+    pydoc_url: _ServiceUrl = None
     redis_url: Annotated[str, _url_with("redis", "rediss", "unix")] | None = Field(
         None, description="a valid redis://, rediss:// or unix:// URL"
     )
@@ -103,6 +104,7 @@ class Settings(BaseModel):
         tuple[Annotated[str, AfterValidator(_host)], ...], _CommaList
     ] = Field((), description="a comma list of host or host:port, without a scheme")
     refdesk_go_cache_mb: _Count = 2000
+    refdesk_python_cache_mb: _Count = 2000
     refdesk_token: SecretStr | None = None
     refdesk_github_token: Annotated[SecretStr, AfterValidator(_one_word)] | None = Field(
         None, description="one word of ASCII characters"

@@ -2,9 +2,10 @@
 
 import asyncio
 from dataclasses import dataclass
+from pathlib import Path
 
-from refdesk.common.golang import GoService
 from refdesk.common.health import Health
+from refdesk.common.language_service import LanguageService
 from refdesk.common.pages import Extractor
 from refdesk.common.settings import Settings
 from refdesk.gateway.http.metrics import Metrics
@@ -20,14 +21,21 @@ class Backends:
     search: SearchService
     pages: PageStore
     reader: Reader
-    go: GoService
+    go: LanguageService
+    python: LanguageService
     extractor: Extractor
     cache: Cache
     metrics: Metrics
+    # The folder whose project a review may read. Over HTTP there is none.
+    project_dir: Path | None
 
     async def health(self) -> dict[str, Health]:
-        searxng, redis, extractor, godoc = await asyncio.gather(
-            self.search.health(), self.cache.health(), self.extractor.status(), self.go.health()
+        searxng, redis, extractor, godoc, pydoc = await asyncio.gather(
+            self.search.health(),
+            self.cache.health(),
+            self.extractor.status(),
+            self.go.health(),
+            self.python.health(),
         )
         return {
             "searxng": searxng,
@@ -35,4 +43,5 @@ class Backends:
             "extractor": extractor.extractor,
             "byparr": extractor.byparr,
             "godoc": godoc,
+            "pydoc": pydoc,
         }

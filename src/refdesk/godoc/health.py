@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
+from refdesk.apis.background import Background
 from refdesk.common.errors import RefdeskError
 from refdesk.common.health import Health
-from refdesk.godoc.background import Background
 from refdesk.godoc.toolchain.cache_folder import cache_directory, check_storage
 from refdesk.godoc.toolchain.go import NOT_INSTALLED, GoStamp, go_stamp, inspect_go
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from refdesk.apis.background import Background
+from refdesk.apis.review.gemini import Gemini
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
-from refdesk.common.golang import Doc, DocRequest, Review, ReviewRequest
 from refdesk.common.health import Health
+from refdesk.common.language_service import Doc, DocRequest, Review, ReviewRequest
 from refdesk.common.settings import Settings
-from refdesk.godoc.background import Background
 from refdesk.godoc.docs.documenter import Documenter
 from refdesk.godoc.health import GoHealth
 from refdesk.godoc.packages.modules import Modules
@@ -20,7 +21,6 @@ from refdesk.godoc.packages.project import ProjectFinder
 from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.review.analyzers import Analyzers
 from refdesk.godoc.review.dependencies import Resolver
-from refdesk.godoc.review.gemini import Gemini
 from refdesk.godoc.review.reviewer import Reviewer
 from refdesk.godoc.review.type_check import TypeChecker
 from refdesk.godoc.review.versions import Versions

@@ -146,7 +146,7 @@ async def test_a_quota_that_will_not_return_in_time_is_not_retried(gemini, reply
 
 
 async def test_a_silent_model_meets_a_deadline(gemini, monkeypatch):
-    monkeypatch.setattr("refdesk.godoc.review.gemini._DEADLINE_SECONDS", 0.5)
+    monkeypatch.setattr("refdesk.apis.review.gemini._DEADLINE_SECONDS", 0.5)
     over = threading.Event()
     gemini.replies = [lambda: over.wait(60) and findings_reply()]
     async with open_gateway(**gemini.settings) as client:

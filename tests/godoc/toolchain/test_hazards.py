@@ -154,6 +154,6 @@ async def test_a_module_over_the_limit_is_refused(proxy, monkeypatch):
     proxy.publish("example.com/huge", "v1.0.0", {"a.go": "package huge\n" + "\n" * 30_000_000})
     async with open_gateway() as client:
         await godoc(client, "errors")
-        monkeypatch.setattr("refdesk.godoc.toolchain.processes.MAX_DOWNLOAD_BYTES", 20_000_000)
+        monkeypatch.setattr("refdesk.apis.processes.MAX_DOWNLOAD_BYTES", 20_000_000)
         error = await godoc_error(client, "example.com/huge")
     assert error["code"] == "too_large" and "200 MB" in error["message"]

@@ -6,8 +6,9 @@ from argparse import Namespace
 from typing import Any, NamedTuple
 
 from refdesk.cli import output
-from refdesk.cli.client import connection, go_files, views
+from refdesk.cli.client import connection, reviews, views
 from refdesk.cli.client.flags import given_flags
+from refdesk.cli.client.reading import UnreadableFile
 from refdesk.cli.wiring import build_analyzers
 from refdesk.common.errors import Code
 from refdesk.common.settings import Settings
@@ -18,13 +19,13 @@ DONE, FAILED, BAD_USAGE = 0, 1, 2
 class _Call(NamedTuple):
     arguments: dict[str, Any]
     label: str
-    file: str | None = None
+    reviewed: reviews.Subject | None = None
 
 
 def run(settings: Settings, options: Namespace) -> int:
     try:
         return asyncio.run(_make_calls(settings, options, _calls(settings, options)))
-    except go_files.UnreadableFile as error:
+    except UnreadableFile as error:
         output.failure(str(error))
         return BAD_USAGE
     except connection.GatewayFailure as error:
@@ -34,11 +35,6 @@ def run(settings: Settings, options: Namespace) -> int:
         raise connection.first_of(errors) from None
 
 
-def _is_local(settings: Settings, options: Namespace) -> bool:
-    """Whether Go is reviewed in this process, which can read the project for itself."""
-    return not (options.server or settings.godoc_url)
-
-
 def _calls(settings: Settings, options: Namespace) -> list[_Call]:
     flags = given_flags(options)
     match options.command:
@@ -46,14 +42,13 @@ def _calls(settings: Settings, options: Namespace) -> list[_Call]:
             urls = options.urls
             subject = {"url": urls[0]} if len(urls) == 1 else {"urls": urls}
             return [_Call(subject | flags, "Fetching")]
-        case "godoc":
+        case "godoc" | "pydoc":
             subject = {"package_path": options.package, "symbol_name": options.symbol}
             return [_Call(subject | flags, "Looking up")]
         case "review":
-            is_local = _is_local(settings, options)
             return [
-                _Call(go_files.review_arguments(each, options.go_mod, is_local) | flags, each, each)
-                for each in go_files.subjects(options.files)
+                _Call(reviews.arguments(settings, options, subject), subject.name, subject)
+                for subject in reviews.subjects(options)
             ]
         case _:
             return [_Call({"query": " ".join(options.words)} | flags, "Searching")]
@@ -65,7 +60,8 @@ async def _make_calls(settings: Settings, options: Namespace, calls: list[_Call]
         if options.server
         else connection.open_local(settings)
     )
-    if options.command == "review" and _is_local(settings, options):
+    has_go = any(call.reviewed and call.reviewed.language == "Go" for call in calls)
+    if has_go and reviews.is_local(settings, options, "Go"):
         with output.progress("Building the analyzers, which takes a few minutes once"):
             await build_analyzers(settings)
     statuses = []
@@ -78,7 +74,7 @@ async def _make_calls(settings: Settings, options: Namespace, calls: list[_Call]
             result = reply.structured_content
             if not isinstance(result, dict) or "success" not in result:
                 raise connection.GatewayFailure(f"{options.server} is not a refdesk gateway.")
-            _show(options, go_files.as_typed(result, call.file) if call.file else result)
+            _show(options, reviews.as_typed(result, call.reviewed) if call.reviewed else result)
             statuses.append(_status(result))
     return max(statuses)
 

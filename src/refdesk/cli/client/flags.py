@@ -11,6 +11,7 @@ _TOOL_NAMES = {
     "fetch": "web_fetch",
     "research": "web_research",
     "godoc": "godoc",
+    "pydoc": "pydoc",
     "review": "code_review",
 }
 # The arguments that a command takes by position, or reads from files.
@@ -19,9 +20,11 @@ _NOT_FLAGS = {
     "fetch": ("url", "urls"),
     "research": ("query",),
     "godoc": ("package_path", "symbol_name"),
-    "review": ("path", "files", "file_content", "filename", "go_mod"),
+    "pydoc": ("package_path", "symbol_name"),
+    "review": ("path", "files", "file_content", "go_mod", "requirements"),
 }
 _SHORT_FLAGS = {"num_results": ["-n"], "query": ["-q"]}
+_OWN_HELP = {"filename": "The name of the code on stdin, which tells its language"}
 _TURNED_OFF = {
     "include_metadata": "Leave out the title, author and date",
     "prefer_readable_text": "The whole page, menus included",
@@ -50,14 +53,26 @@ def _add_subject(parser: ArgumentParser, command: str) -> None:
     elif command == "godoc":
         parser.add_argument("package", metavar="PKG", help="import path[@version], or std")
         parser.add_argument("symbol", nargs="?", metavar="SYMBOL", help="such as Client.Do")
+    elif command == "pydoc":
+        parser.add_argument(
+            "package", metavar="PKG", help="module or distribution[@version], or std"
+        )
+        parser.add_argument("symbol", nargs="?", metavar="SYMBOL", help="such as DataFrame.merge")
     elif command == "review":
         parser.add_argument(
             "files",
             nargs="+",
             metavar="PATH",
-            help="a Go file, a folder, FOLDER/..., or - for stdin",
+            help="a Go or Python file, a folder, FOLDER/..., or - for stdin",
         )
         parser.add_argument("--go-mod", metavar="FILE", help="default: the nearest go.mod")
+        parser.add_argument(
+            "--requirements",
+            action="append",
+            default=[],
+            metavar="FILE|REQUIREMENT",
+            help="such as pandas==2.2.3; may be repeated; default: the project's",
+        )
     else:
         parser.add_argument("words", nargs="+", metavar="QUERY")
 
@@ -65,7 +80,7 @@ def _add_subject(parser: ArgumentParser, command: str) -> None:
 def _add_flag(parser: ArgumentParser, name: str, rule: Schema) -> None:
     spelled = name.replace("_", "-")
     flags = [*_SHORT_FLAGS.get(name, []), f"--{spelled}"]
-    how: dict[str, Any] = {"help": _help(rule)}
+    how: dict[str, Any] = {"help": _OWN_HELP.get(name) or _help(rule)}
     if rule["type"] == "boolean" and rule.get("default"):
         flags, how = [f"--no-{spelled}"], {"action": "store_false", "help": _TURNED_OFF.get(name)}
     elif rule["type"] == "boolean":

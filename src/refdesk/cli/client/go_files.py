@@ -1,37 +1,34 @@
-"""Reads the files that `refdesk review` sends: each with its package, and what that imports."""
+"""Reads the Go files that `refdesk review` sends: each with its package, and what that imports."""
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from refdesk.cli.client.reading import (
+    STDIN,
+    UnreadableFile,
+    as_files,
+    fits,
+    read_bytes,
+    refuse_empty,
+)
 from refdesk.common.go_folders import go_files, module_root, packages_under
-from refdesk.common.golang import MAX_REVIEW_BYTES, MAX_REVIEW_FILES
 
-STDIN = "-"
 _MODULE = re.compile(r'^\W*module\s+"?([^\s"]+)', re.MULTILINE)
 _PACKAGE = re.compile(r"^\ufeff?[ \t]*package\s+(\w+?)(?:_test)?\b", re.MULTILINE)
 _MAIN = re.compile(r"^func main\(", re.MULTILINE)
 
 
-class UnreadableFile(Exception):
-    """The message names the file and the cause."""
-
-
-def subjects(given: list[str]) -> list[str]:
-    """Files and packages' folders, with each folder/... spelled out."""
-    found: list[str] = []
-    for each in given:
-        if Path(each).name != "...":
-            found.append(each)
-        elif folders := [path for path in packages_under(Path(each).parent) if go_files(path)]:
-            found += map(str, folders)
-        else:
-            raise UnreadableFile(f"{each} matches no Go package.")
-    return list(dict.fromkeys(found))
+def subjects(given: str) -> list[str]:
+    """A folder, or the packages' folders that folder/... stands for."""
+    if Path(given).name != "...":
+        return [given]
+    if folders := [str(path) for path in packages_under(Path(given).parent) if go_files(path)]:
+        return folders
+    raise UnreadableFile(f"{given} matches no Go package and no Python file.")
 
 
 def review_arguments(subject: str, go_mod: str | None, is_local: bool) -> dict[str, Any]:
@@ -46,12 +43,13 @@ def review_arguments(subject: str, go_mod: str | None, is_local: bool) -> dict[s
     if is_folder:
         texts = {folder / file.name: _read(str(file)) for file in go_files(Path(subject))}
         if not texts:
-            raise UnreadableFile(f"{subject} has no Go files. Try {Path(subject, '...')}")
+            raise UnreadableFile(
+                f"{subject} has no Go files and no Python files. Try {Path(subject, '...')}"
+            )
         reviewed = set(texts)
     else:
         text = _read(subject)
-        if not text.strip():
-            raise UnreadableFile(f"{'stdin' if subject == STDIN else subject} is empty.")
+        refuse_empty(subject, text)
         texts, reviewed = _read_all(go_files(folder)), {path}
         if path not in texts or not _is_package(text, list(texts.values()), bool(root)):
             named = {"filename": path.name} if path.suffix == ".go" and not root else {}
@@ -65,22 +63,9 @@ def review_arguments(subject: str, go_mod: str | None, is_local: bool) -> dict[s
         return {"path": str(path)} | (arguments if go_mod else {})
     if root and (module := _MODULE.search(arguments["go_mod"])):
         for package in _imported(module[1], root, texts):
-            texts |= package if _fits(texts | package) else {}
-    files = [
-        {"path": file.relative_to(root or folder).as_posix(), "content": text}
-        | ({} if file in reviewed else {"context": True})
-        for file, text in texts.items()
-    ]
-    return arguments | {"files": files}
-
-
-def as_typed(result: dict[str, Any], subject: str) -> dict[str, Any]:
-    """With its files named so that the user can open them from the working directory."""
-    is_folder = subject != STDIN and os.path.isdir(subject)  # noqa: PTH112
-    for finding in result.get("findings", ()):
-        if name := finding.get("file"):
-            finding["file"] = str(Path(subject, Path(name).name)) if is_folder else subject
-    return result | {"file": subject}
+            sizes = [len(text.encode()) for text in (texts | package).values()]
+            texts |= package if fits(sizes) else {}
+    return arguments | {"files": as_files(texts, reviewed, root or folder)}
 
 
 def _is_package(text: str, folder: list[str], is_in_module: bool) -> bool:
@@ -105,11 +90,6 @@ def _imported(module: str, root: Path, texts: dict[Path, str]) -> Iterator[dict[
                 waiting += package.values()
 
 
-def _fits(texts: dict[Path, str]) -> bool:
-    size = sum(len(text.encode()) for text in texts.values())
-    return len(texts) <= MAX_REVIEW_FILES and size <= MAX_REVIEW_BYTES
-
-
 def _read_all(files: list[Path]) -> dict[Path, str]:
     texts = {}
     for file in files:
@@ -120,9 +100,7 @@ def _read_all(files: list[Path]) -> dict[Path, str]:
 
 def _read(file: str) -> str:
     try:
-        return (sys.stdin.buffer.read() if file == STDIN else Path(file).read_bytes()).decode()
-    except OSError as error:
-        raise UnreadableFile(f"{file}: {error.strerror}") from None
+        return read_bytes(file).decode()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         message = f"{file}:{line}: not UTF-8, which Go requires. Save the file as UTF-8."

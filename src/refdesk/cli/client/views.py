@@ -72,7 +72,7 @@ def _research(result: Result) -> None:
     _warnings(result)
 
 
-def _godoc(result: Result) -> None:
+def _api_docs(result: Result) -> None:
     output.markdown(result["text"])
     _how_to_read_on(result)
 
@@ -112,6 +112,7 @@ BY_COMMAND: dict[str, Callable[[Result], None]] = {
     "search": _search,
     "fetch": _fetch,
     "research": _research,
-    "godoc": _godoc,
+    "godoc": _api_docs,
+    "pydoc": _api_docs,
     "review": _review,
 }

@@ -9,7 +9,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sse_starlette.sse import AppStatus
 
-from refdesk.common.golang import MAX_REVIEW_BYTES
+from refdesk.common.language_service import MAX_REVIEW_BYTES
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
 from refdesk.gateway.http import status_page

@@ -23,9 +23,11 @@ _OTHER_NAMES = {
     "raw_html": ("raw", "html"),
     "section": ("heading",),
     "url": ("uri", "link"),
-    "package_path": ("package", "import_path", "path"),
+    "package_path": ("package", "import_path", "path", "module", "distribution"),
     "symbol_name": ("symbol", "name"),
     "file_content": ("code", "content", "source"),
+    "requirements": ("dependencies", "packages", "requirements_txt"),
+    "filename": ("language", "lang"),
     "hint": ("prompt", "focus"),
     "model_name": ("model",),
 }

@@ -1,4 +1,4 @@
-"""The extractor and godoc services as the gateway sees them over HTTP."""
+"""The extractor, godoc and pydoc services as the gateway sees them over HTTP."""
 
 import asyncio
 import time
@@ -7,8 +7,8 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.golang import Doc, DocRequest, Review, ReviewRequest
 from refdesk.common.health import Health
+from refdesk.common.language_service import Doc, DocRequest, Review, ReviewRequest
 from refdesk.common.pages import (
     BeforeLarge,
     BrowserLaunch,
@@ -23,7 +23,7 @@ from refdesk.gateway.remote.replicas import Replicas
 
 # The services keep their own deadlines. These only catch one that has frozen.
 _GRACE_SECONDS = 2
-_GO_TIMEOUT_SECONDS = 115
+_LANGUAGE_TIMEOUT_SECONDS = 115
 _LAUNCH_TIMEOUT_SECONDS = 65
 _REACH_TIMEOUT_SECONDS = 1
 _REACH_KEPT_SECONDS = 2
@@ -83,20 +83,20 @@ class RemoteExtractor:
         )
 
 
-class RemoteGoService:
+class RemoteLanguageService:
     def __init__(self, replicas: Replicas) -> None:
         self._replicas = replicas
 
     async def document(self, request: DocRequest) -> Doc:
-        reply = await _post(self._replicas, "/document", request, _GO_TIMEOUT_SECONDS)
+        reply = await _post(self._replicas, "/document", request, _LANGUAGE_TIMEOUT_SECONDS)
         return self._replicas.parse(Doc, reply)
 
     async def review(self, request: ReviewRequest) -> Review:
-        reply = await _post(self._replicas, "/review", request, _GO_TIMEOUT_SECONDS)
+        reply = await _post(self._replicas, "/review", request, _LANGUAGE_TIMEOUT_SECONDS)
         return self._replicas.parse(Review, reply)
 
     async def check_model(self) -> Health:
-        reply = await _post(self._replicas, "/check-model", None, _GO_TIMEOUT_SECONDS)
+        reply = await _post(self._replicas, "/check-model", None, _LANGUAGE_TIMEOUT_SECONDS)
         return self._replicas.parse(Health, reply)
 
     async def health(self) -> Health:

@@ -3,8 +3,8 @@
 import asyncio
 from contextlib import suppress
 
+from refdesk.apis.memory_cache import ADVISORIES, MemoryCache
 from refdesk.common.errors import RefdeskError
-from refdesk.godoc.memory_cache import ADVISORIES, MemoryCache
 from refdesk.godoc.packages.majors import newer_majors
 from refdesk.godoc.packages.modules import Module, Modules
 

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from refdesk.apis.docs.readme import read_readme
+from refdesk.apis.docs.render import is_long
+from refdesk.apis.memory_cache import ANSWER_CHARS, MemoryCache
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.golang import Doc, DocRequest
+from refdesk.common.language_service import Doc, DocRequest
 from refdesk.godoc.docs.advisories import Advisories
 from refdesk.godoc.docs.locate import STANDARD, Locator, Place
 from refdesk.godoc.docs.matches import Searcher
 from refdesk.godoc.docs.package_page import package_page
-from refdesk.godoc.docs.readme import read_readme
-from refdesk.godoc.docs.render import is_long
 from refdesk.godoc.docs.since import VersionComparer
 from refdesk.godoc.docs.symbol_page import symbol_page
 from refdesk.godoc.docs.symbols import find_symbol, unexported_note
 from refdesk.godoc.docs.target import parse_target
-from refdesk.godoc.memory_cache import ANSWER_CHARS, MemoryCache
 from refdesk.godoc.packages.api import Usage
 from refdesk.godoc.packages.modules import Modules
 from refdesk.godoc.packages.project import ProjectFinder

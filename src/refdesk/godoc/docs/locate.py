@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from refdesk.apis.suggestions import misspelt, nearest, not_found
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.godoc.docs.target import Target
 from refdesk.godoc.packages.api import PackageEntry, is_within, looks_standard
@@ -13,7 +14,6 @@ from refdesk.godoc.packages.modules import Module, Modules
 from refdesk.godoc.packages.newer_go import newer_go
 from refdesk.godoc.packages.project import ProjectFinder
 from refdesk.godoc.packages.store import PackageStore
-from refdesk.godoc.packages.suggestions import misspelt, nearest
 
 STANDARD = "std"
 
@@ -38,14 +38,6 @@ class Place:
 
     def noting(self, *notes: str) -> "Place":
         return replace(self, notes=(*self.notes, *notes))
-
-
-def not_found(
-    message: str, suggestions: list[str], otherwise: str, doubt: str = ""
-) -> RefdeskError:
-    advice = f"Did you mean {', '.join(suggestions)}?" if suggestions else otherwise
-    message = " ".join(filter(None, (message, doubt, advice)))
-    return RefdeskError(Code.NOT_FOUND, message, {"suggestions": suggestions})
 
 
 def short_name(import_path: str) -> str:

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from refdesk.apis.docs.search import SearchIndex, listing
+from refdesk.apis.memory_cache import SEARCHED_SYMBOLS, MemoryCache
 from refdesk.common.errors import RefdeskError
 from refdesk.godoc.docs import render
 from refdesk.godoc.docs.locate import STANDARD, Place
@@ -15,17 +17,13 @@ from refdesk.godoc.docs.scope import (
     newest_versions,
     within_budget,
 )
-from refdesk.godoc.docs.search import Hit, SearchIndex
-from refdesk.godoc.memory_cache import SEARCHED_SYMBOLS, MemoryCache
+from refdesk.godoc.docs.search import LANGUAGE_NAME, candidates
 from refdesk.godoc.packages.api import Package, Usage, is_within
 from refdesk.godoc.packages.gomod import read_go_mod
 from refdesk.godoc.packages.majors import path_for_major
 from refdesk.godoc.packages.modules import Modules
 from refdesk.godoc.packages.project import Pin, ProjectFinder, requirements_of
 from refdesk.godoc.packages.store import PackageStore
-
-_RESULTS = 10
-_COPIES_NAMED = 3
 
 
 class _Choice(NamedTuple):
@@ -59,10 +57,7 @@ class Searcher:
         if index and not any(each.module.is_editable for each in places):
             self._indexes[key] = index
         notes = [note for choice in choices for note in choice.notes]
-        hits = await asyncio.to_thread(index.search, query, _RESULTS)
-        body = (
-            "\n".join(map(_line, hits)) or "Nothing matches. Try other words, or a wider package."
-        )
+        body = listing(await asyncio.to_thread(index.search, LANGUAGE_NAME.sub("", query)))
         return render.page(f"Matches in {place.path}, best first", place.noting(*notes), body)
 
     def _nested_modules(self, place: Place) -> list[Pin]:
@@ -106,13 +101,4 @@ class Searcher:
                 read = await self._store.packages(place.module, paths)
             packages += [(package, usage) for package in read]
         weighed = ((each, symbol_uses(usage, each) if usage else {}) for each, usage in packages)
-        return await asyncio.to_thread(SearchIndex, weighed, home, owner)
-
-
-def _line(hit: Hit) -> str:
-    line = render.item(hit.symbol, f"{hit.path}.{hit.symbol.name}:")
-    if not hit.copies:
-        return line
-    names = ", ".join(name.removeprefix(f"{hit.path}.") for name in hit.copies[:_COPIES_NAMED])
-    more = len(hit.copies) - _COPIES_NAMED
-    return f"{line} Likewise {names}{f' and {more} more' if more > 0 else ''}."
+        return await asyncio.to_thread(SearchIndex, candidates(weighed, home, owner))

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
+from refdesk.apis.docs.render import leading, remarks, section
 from refdesk.godoc.docs import render
 from refdesk.godoc.docs.locate import Place, short_name
 from refdesk.godoc.docs.popularity import entry_points
-from refdesk.godoc.docs.render import code, leading, section
+from refdesk.godoc.docs.render import code
 from refdesk.godoc.docs.scope import by_use, listed_entries, newest_versions
 from refdesk.godoc.packages.api import Package, PackageEntry, Symbol, Usage
 
@@ -128,5 +129,5 @@ def _index(package: Package) -> str:
 
 
 def _index_line(symbol: Symbol, package: Package) -> str:
-    remarks = render.remarks(symbol, package.constraint)
-    return f"{symbol.signature} // {remarks}" if remarks else symbol.signature
+    notes = remarks(symbol, known=f"go:build {package.constraint}")
+    return f"{symbol.signature} // {notes}" if notes else symbol.signature

@@ -1,14 +1,14 @@
-"""The pieces of Markdown that all answers are made of."""
+"""The pieces of Markdown that are particular to Go."""
 
 import re
 from collections.abc import Iterable
 
+from refdesk.apis.docs import render
+from refdesk.apis.docs.render import section
 from refdesk.godoc.docs.locate import Place
-from refdesk.godoc.packages.api import Example, Symbol
+from refdesk.godoc.packages.api import Example
 
 PARTIAL = "A dependency could not be downloaded, so promoted fields and methods may be missing."
-# An answer that is longer will not fit a caller's first page, so it begins with a summary.
-LONG_ANSWER_CHARS = 29_000
 
 
 def page(title: str, place: Place, *blocks: str) -> str:
@@ -16,53 +16,11 @@ def page(title: str, place: Place, *blocks: str) -> str:
     source = (
         f"{module.path} {module.version}" if module.path else f"Standard library, {module.version}"
     )
-    notes = [f"> {' '.join(note.split())}" for note in (*place.notes, place.doubt) if note]
-    return "\n\n".join(filter(None, [f"# {title}", source, *notes, *blocks])) + "\n"
-
-
-def is_long(blocks: Iterable[str]) -> bool:
-    return sum(map(len, blocks)) > LONG_ANSWER_CHARS
-
-
-def leading(lines: Iterable[str], budget_chars: int) -> list[str]:
-    """As many of the first lines as fit."""
-    kept = []
-    for line in lines:
-        if (budget_chars := budget_chars - len(line) - 1) < 0:
-            break
-        kept.append(line)
-    return kept
-
-
-def item(symbol: Symbol, label: str = "") -> str:
-    """One line of a list: the signature, what it is for, and any remarks."""
-    notes = remarks(symbol)
-    parts = [label, span(symbol.signature), symbol.summary, notes and f"({notes})"]
-    return "- " + " ".join(filter(None, parts))
-
-
-def section(title: str, body: str) -> str:
-    return body and f"## {title}\n\n{body}"
-
-
-def span(text: str) -> str:
-    return f"`` {text} ``" if "`" in text else f"`{text}`"
+    return render.page(title, source, (*place.notes, place.doubt), *blocks)
 
 
 def code(text: str, language: str = "go") -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
-    return f"{fence}{language}\n{text}\n{fence}"
-
-
-def remarks(symbol: Symbol, known_constraint: str = "") -> str:
-    notes = [
-        symbol.deprecated and "Deprecated",
-        symbol.added_in,
-        symbol.origin and f"from {symbol.origin}",
-        _platform_remark(symbol.platforms),
-        f"go:build {symbol.constraint}" if symbol.constraint not in ("", known_constraint) else "",
-    ]
-    return "; ".join(filter(None, notes))
+    return render.code(text, language)
 
 
 def availability(platforms: tuple[str, ...], constraint: str) -> str:
@@ -92,9 +50,3 @@ def link(place: Place, anchor: str) -> str:
     else:
         address = place.path
     return f"https://pkg.go.dev/{address}#{anchor}".removesuffix("#")
-
-
-def _platform_remark(platforms: tuple[str, ...]) -> str:
-    if len(platforms) > 3:
-        return "some platforms"
-    return f"{', '.join(platforms)} only" if platforms else ""

@@ -3,16 +3,10 @@
 import asyncio
 import re
 
+from refdesk.apis.docs.changes import PackageChanges, report
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.godoc.docs import render
-from refdesk.godoc.docs.changes import (
-    PackageChanges,
-    compare,
-    new_package,
-    removed_package,
-    report,
-    standard_changes,
-)
+from refdesk.godoc.docs.changes import compare, new_package, removed_package, standard_changes
 from refdesk.godoc.docs.locate import STANDARD, Place
 from refdesk.godoc.docs.popularity import EVERYDAY, package_uses, symbol_uses
 from refdesk.godoc.docs.scope import TOO_LARGE, left_out, listed_entries, within_budget

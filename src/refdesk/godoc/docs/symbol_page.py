@@ -2,10 +2,11 @@
 
 import re
 
+from refdesk.apis.docs.render import item, leading, section, source_section, span
 from refdesk.godoc.docs import render
 from refdesk.godoc.docs.locate import Place
 from refdesk.godoc.docs.popularity import most_used, symbol_uses
-from refdesk.godoc.docs.render import code, item, section
+from refdesk.godoc.docs.render import code
 from refdesk.godoc.packages.api import Package, Symbol, Usage
 
 _MOST_USED_CHARS = 8000
@@ -47,8 +48,8 @@ def symbol_page(place: Place, package: Package, symbol: Symbol, usage: Usage | N
         symbol.origin and f"{symbol.owner} gets this {symbol.kind} from {symbol.origin}.",
         symbol.doc,
         render.PARTIAL if package.is_partial and symbol.kind == "type" else "",
-        _source(symbol),
-        section("Implementers in this package", ", ".join(map(render.span, symbol.implementers))),
+        source_section(symbol, "go"),
+        section("Implementers in this package", ", ".join(map(span, symbol.implementers))),
         *summary,
         later and f"Added later: {later}.",
         *(section(title, "\n".join(map(item, group))) for title, group in groups.items()),
@@ -71,17 +72,10 @@ def _summary(
     symbol: Symbol, constructors: list[Symbol], members: list[Symbol], uses: dict[str, float]
 ) -> str:
     ranked = most_used(constructors, uses)[:5] + most_used(members, uses)
-    lines = render.leading(map(item, ranked), _MOST_USED_CHARS)
+    lines = leading(map(item, ranked), _MOST_USED_CHARS)
     guide = (
         f"{symbol.name} has {len(members):,} fields and methods. The whole answer is long, so the "
         "most used come first, and the full lists follow. To narrow it, add `query` (a purpose), "
         f"or give `symbol_name` as {symbol.name}.Member."
     )
     return section("Most used", "\n".join([guide, "", *lines]))
-
-
-def _source(symbol: Symbol) -> str:
-    source = symbol.source
-    if source is None:
-        return ""
-    return section("Source", f"{source.file}, line {source.line}:\n\n{code(source.code)}")

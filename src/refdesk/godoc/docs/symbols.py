@@ -1,11 +1,12 @@
 """Finds a symbol by its name as typed, or the real names nearest to it."""
 
-from refdesk.godoc.docs.locate import Place, not_found
+from refdesk.apis.suggestions import misspelt, nearest, not_found
+from refdesk.godoc.docs.locate import Place
 from refdesk.godoc.docs.render import PARTIAL
 from refdesk.godoc.packages.api import Package, Symbol, is_exported
 from refdesk.godoc.packages.false_friends import FALSE_FRIENDS
 from refdesk.godoc.packages.store import PackageStore
-from refdesk.godoc.packages.suggestions import misspelt, nearest, suggest
+from refdesk.godoc.packages.suggestions import suggest
 
 _MAX_SUGGESTIONS = 5
 _MAX_PACKAGES_SEARCHED = 40

@@ -1,9 +1,8 @@
 """What the indexer says about packages. The Go types of the same names explain each field."""
 
-from functools import cached_property
-from typing import Literal
-
 from pydantic import BaseModel
+
+from refdesk.apis import model
 
 
 class PackageEntry(BaseModel, frozen=True):
@@ -23,41 +22,15 @@ class Example(BaseModel, frozen=True):
     code: str
 
 
-class Excerpt(BaseModel, frozen=True):
-    file: str
-    line: int
-    code: str
-
-
-class Symbol(BaseModel, frozen=True):
-    name: str
-    kind: Literal["const", "var", "func", "type", "method", "field"]
-    signature: str
-    shape: str = ""
-    definition: str = ""
-    doc: str = ""
-    summary: str = ""
-    deprecated: str = ""
-    origin: str = ""
+class Symbol(model.Symbol, frozen=True):
     yields: str = ""
     platforms: tuple[str, ...] = ()
     constraint: str = ""
     generated: bool = False
     implementers: tuple[str, ...] = ()
     examples: tuple[Example, ...] = ()
-    source: Excerpt | None = None
     added: int = 0
     deprecated_in: int = 0
-
-    @property
-    def owner(self) -> str:
-        """The type of a field or method, and otherwise empty."""
-        return self.name.rpartition(".")[0]
-
-    @property
-    def own_name(self) -> str:
-        """Do, for Client.Do."""
-        return self.name.rpartition(".")[2]
 
     @property
     def is_exported(self) -> bool:
@@ -67,27 +40,22 @@ class Symbol(BaseModel, frozen=True):
     def added_in(self) -> str | None:
         return f"go1.{self.added}" if self.added else None
 
+    @property
+    def conditions(self) -> list[str]:
+        platforms = "some platforms" if self.platforms[3:] else f"{', '.join(self.platforms)} only"
+        constraint = self.constraint and f"go:build {self.constraint}"
+        return list(filter(None, [platforms if self.platforms else "", constraint]))
 
-class Package(BaseModel, frozen=True):
-    path: str
-    name: str
-    doc: str = ""
-    deprecated: str = ""
+
+class Package(model.Package[Symbol], frozen=True):
     platforms: tuple[str, ...] = ()
     constraint: str = ""
     usage: str = ""
-    symbols: tuple[Symbol, ...] = ()
     examples: tuple[Example, ...] = ()
-    # Set when a module that lends members to the package's types could not be downloaded.
-    is_partial: bool = False
 
     @property
     def is_command(self) -> bool:
         return self.name == "main"
-
-    @cached_property
-    def by_name(self) -> dict[str, Symbol]:
-        return {symbol.name: symbol for symbol in self.symbols}
 
 
 class Index(BaseModel, frozen=True):

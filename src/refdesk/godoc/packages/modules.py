@@ -9,14 +9,15 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_pascal
 
+from refdesk.apis.memory_cache import RELEASE_LISTS, MemoryCache
+from refdesk.apis.processes import MAX_DOWNLOAD_BYTES
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.godoc.memory_cache import RELEASE_LISTS, MemoryCache
 from refdesk.godoc.packages.gomod import go_minor, is_import_path, is_version, prefixes, read_go_mod
 from refdesk.godoc.packages.project import Pin
 from refdesk.godoc.toolchain.cache_folder import check_storage
+from refdesk.godoc.toolchain.commands import tidy
 from refdesk.godoc.toolchain.eviction import Evictor
 from refdesk.godoc.toolchain.go import Toolchain
-from refdesk.godoc.toolchain.processes import MAX_DOWNLOAD_BYTES, tidy
 
 _MAX_MODULE_DEPTH = 8
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "golang.org")

@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from refdesk.apis.background import Background
+from refdesk.apis.memory_cache import PACKAGE_LISTS, PACKAGE_SYMBOLS, MemoryCache
 from refdesk.common.errors import RefdeskError
 from refdesk.common.processes import temporary_folder
-from refdesk.godoc.background import Background
-from refdesk.godoc.memory_cache import PACKAGE_LISTS, PACKAGE_SYMBOLS, MemoryCache
 from refdesk.godoc.packages.api import Index, Package, PackageEntry, Usage
 from refdesk.godoc.packages.gomod import read_go_mod
 from refdesk.godoc.packages.modules import Module, Modules

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from refdesk.apis.background import Background
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.golang import Finding, FindingSource
+from refdesk.common.language_service import Finding, FindingSource
 from refdesk.common.processes import temporary_folder
-from refdesk.godoc.background import Background
 from refdesk.godoc.packages.api import looks_standard
 from refdesk.godoc.review.dependencies import go_mod_text, importing
 from refdesk.godoc.review.diagnostics import failures_in, findings_in
@@ -18,11 +18,11 @@ from refdesk.godoc.review.report import FileReport
 from refdesk.godoc.review.stage import write_files
 from refdesk.godoc.review.type_check import TypeCheck
 from refdesk.godoc.toolchain.cache_folder import check_storage
+from refdesk.godoc.toolchain.commands import GoResult, tidy
 from refdesk.godoc.toolchain.eviction import Evictor
 from refdesk.godoc.toolchain.go import Toolchain
 from refdesk.godoc.toolchain.indexer import EXPLOSION
 from refdesk.godoc.toolchain.linter import Linter
-from refdesk.godoc.toolchain.processes import CommandResult, tidy
 
 ANALYZERS: tuple[FindingSource, ...] = ("vet", "staticcheck", "modernize", "lint")
 _WARMING_SECONDS = 900
@@ -163,7 +163,7 @@ class Analyzers:
 
     async def _go(
         self, command: tuple[str, ...], folder: Path, tags: str, packages: list[str]
-    ) -> CommandResult:
+    ) -> GoResult:
         go = self._toolchain.root / "bin" / "go"
         arguments = [*command, "-json", "-mod=mod", f"-tags={tags}", *packages]
         # Each module in the cache was verified when it was downloaded.
@@ -216,7 +216,7 @@ def _obstacle(file: FileReport, check: TypeCheck) -> str:
     return check.dependencies.obstacle
 
 
-def _failure(ran: CommandResult, said: str) -> str:
+def _failure(ran: GoResult, said: str) -> str:
     if ran.ran_out_of_memory:
         return f"it ran out of memory. {EXPLOSION}"
-    return CommandResult(ran.status, b"", said).complaint
+    return GoResult(ran.status, b"", said).complaint

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Collection
 
-from refdesk.common.golang import Finding, Severity
+from refdesk.apis.review.findings import did_you_mean
+from refdesk.common.language_service import Finding, Severity
 from refdesk.godoc.packages.api import looks_standard
 from refdesk.godoc.packages.gomod import providing
 from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.packages.suggestions import suggest
-from refdesk.godoc.review.findings import did_you_mean, finding, judged
+from refdesk.godoc.review.findings import finding, judged
 from refdesk.godoc.review.history import History
 from refdesk.godoc.review.on_disk import findings_on_disk
 from refdesk.godoc.review.report import MissingName, Problem

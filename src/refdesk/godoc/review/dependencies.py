@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from refdesk.apis.memory_cache import DEPENDENCY_GRAPHS, MemoryCache
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.processes import temporary_folder
-from refdesk.godoc.memory_cache import DEPENDENCY_GRAPHS, MemoryCache
 from refdesk.godoc.packages.api import looks_standard
 from refdesk.godoc.packages.gomod import is_import_path, is_version, providing
 from refdesk.godoc.packages.majors import any_version

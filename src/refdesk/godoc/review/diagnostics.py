@@ -4,30 +4,30 @@ import re
 from collections.abc import Iterator
 from typing import Any, cast
 
-from refdesk.common.golang import Finding, FindingSource
+from refdesk.common.language_service import Finding, FindingSource
 from refdesk.godoc.review.stage import Stage
-from refdesk.godoc.toolchain.processes import CommandResult
+from refdesk.godoc.toolchain.commands import GoResult
 
 _POSITION = re.compile(r"(.*):(\d+):\d+")
 # What the indexer puts around a fragment to make it a file.
 _WRAPPING = re.compile(r'^package p(; import "[\w/]+")*;|^\};|func _\(\) \{')
 
 
-def _by_analyzer(ran: CommandResult) -> Iterator[tuple[str, Any]]:
+def _by_analyzer(ran: GoResult) -> Iterator[tuple[str, Any]]:
     # Before Go 1.26 the report went to standard error.
-    printed = CommandResult(0, ran.stdout or ran.stderr.encode(), "")
+    printed = GoResult(0, ran.stdout or ran.stderr.encode(), "")
     for report in printed.objects():
         for package in report.values():
             yield from package.items()
 
 
-def failures_in(ran: CommandResult) -> dict[str, str]:
+def failures_in(ran: GoResult) -> dict[str, str]:
     """Why each analyzer that gave up did so."""
     return {name: said["error"] for name, said in _by_analyzer(ran) if isinstance(said, dict)}
 
 
 def findings_in(
-    ran: CommandResult, source: FindingSource | None, stage: Stage, module: str
+    ran: GoResult, source: FindingSource | None, stage: Stage, module: str
 ) -> Iterator[Finding]:
     """Those in `module`. Without a `source`, each diagnostic's category starts with its own."""
     for analyzer, diagnostics in _by_analyzer(ran):

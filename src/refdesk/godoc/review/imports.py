@@ -7,14 +7,15 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from refdesk.common.golang import Finding
+from refdesk.apis.review.findings import did_you_mean
+from refdesk.apis.suggestions import misspelt
+from refdesk.common.language_service import Finding
 from refdesk.godoc.packages.api import is_within, looks_standard
 from refdesk.godoc.packages.gomod import is_import_path, providing
 from refdesk.godoc.packages.majors import MAJOR_SUFFIX
 from refdesk.godoc.packages.modules import Module
 from refdesk.godoc.packages.store import PackageStore
-from refdesk.godoc.packages.suggestions import misspelt
-from refdesk.godoc.review.findings import did_you_mean, finding, judged
+from refdesk.godoc.review.findings import finding, judged
 from refdesk.godoc.review.history import History
 from refdesk.godoc.review.report import ImportLine
 from refdesk.godoc.review.type_check import TypeCheck

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from refdesk.common.go_folders import module_root
-from refdesk.common.golang import Finding
+from refdesk.common.language_service import Finding
 from refdesk.godoc.review.findings import judged
 from refdesk.godoc.review.report import Embed, Place
 from refdesk.godoc.review.type_check import TypeCheck

@@ -1,42 +1,30 @@
 """Reads the files of a review from the user's project, and from nowhere else."""
 
-# Unlike pathlib's, the tests of os.path take a name that is too long for an absent one.
-# ruff: noqa: PTH110, PTH112
 import os
 import posixpath
 from dataclasses import replace
 from pathlib import Path
 
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.apis.review.project_folder import ProjectFolder, is_tree
+from refdesk.apis.review.request import CodeFiles, check_size, refusal, regular, tidy_name
 from refdesk.common.go_folders import go_files, is_go_file, module_root, packages_under
 from refdesk.godoc.packages.gomod import is_import_path
-from refdesk.godoc.review.code import GoCode, check_size, refusal, regular, tidy_name
 
 _MAX_PACKAGE_BYTES = 50 * 2**20
 
 
 class ProjectCode:
     def __init__(self, working_directory: Path) -> None:
-        self._start = working_directory.resolve()
-        marked = module_root(self._start, "go.work") or module_root(self._start)
-        # Some agents start their servers in these, which are no project.
-        is_somewhere = self._start not in (Path(self._start.anchor), Path.home())
-        self._top = marked or (self._start if is_somewhere else None)
+        start = working_directory.resolve()
+        self._folder = ProjectFolder(start, module_root(start), module_root(start, "go.work"))
+        self._top = self._folder.top
 
-    def at_path(self, path: str) -> GoCode:
-        name = tidy_name(path)
-        is_tree = posixpath.basename(name) == "..."
-        found = self._locate(posixpath.dirname(name) if is_tree else name)
-        if found is None:
-            raise refusal(
-                f"'path' must be inside the project, {self._top or 'and refdesk runs in none'}. "
-                "Send other code as 'files'."
-            )
-        if os.path.isdir(found):
-            folders = list(packages_under(found)) if is_tree else [found]
+    def at_path(self, path: str) -> CodeFiles:
+        name = tidy_name(path, ".go")
+        found = self._folder.existing(name)
+        if found.is_dir():
+            folders = list(packages_under(found)) if is_tree(name) else [found]
             wanted = [file for folder in folders for file in go_files(folder)]
-        elif not os.path.exists(found):
-            raise RefdeskError(Code.NOT_FOUND, f"{self._top} has no {name[:200]}.")
         else:
             wanted = [found] if is_go_file(found.name) and found.is_file() else []
         if not wanted:
@@ -48,9 +36,9 @@ class ProjectCode:
             raise refusal(f"{code.show(unread)} was not read: {reason}.")
         return code
 
-    def around(self, filename: str, text: str) -> GoCode | None:
+    def around(self, filename: str, text: str) -> CodeFiles | None:
         """The text in the place of a file, if that place is in one of the project's modules."""
-        found = self._locate(filename)
+        found = self._folder.locate(filename)
         root = module_root(found.parent) if found else None
         if not (found and root and is_go_file(found.name)):
             return None
@@ -62,22 +50,9 @@ class ProjectCode:
         shown = code.shown | {name: filename}
         return replace(code, reviewed={name: text}, shown=shown, unread=unread)
 
-    def _locate(self, name: str) -> Path | None:
-        """From the working directory, or else from the root, as the file's name may be known."""
-        if self._top is None:
-            return None
-        given = [base / name for base in (self._start, module_root(self._start), self._top) if base]
-        path = min(
-            given, key=lambda each: (not os.path.lexists(each), not os.path.isdir(each.parent))
-        )
-        real = Path(os.path.realpath(path))
-        # As for Go itself, a linked file belongs to the package in which the link lies.
-        place = real if os.path.isdir(real) else Path(os.path.realpath(path.parent), path.name)
-        return place if real.is_relative_to(self._top) and place.is_relative_to(self._top) else None
-
     def _where_else(self, folder: Path) -> str:
         modules = [
-            f"{os.path.relpath(go_mod.parent, self._start)}/..."
+            f"{os.path.relpath(go_mod.parent, self._folder.start)}/..."
             for pattern in ("*/go.mod", "*/*/go.mod")
             for go_mod in sorted(folder.glob(pattern))
         ]
@@ -85,11 +60,11 @@ class ProjectCode:
             return f"Name one module at a time: {', '.join(modules[:10])}"
         return "Name a .go file, a package's folder, or folder/... for all the packages below it."
 
-    def _packages(self, wanted: list[Path]) -> GoCode:
+    def _packages(self, wanted: list[Path]) -> CodeFiles:
         root = module_root(wanted[0].parent) or Path(
             os.path.commonpath([file.parent for file in wanted])
         )
-        code, chosen = GoCode({}, is_whole=True, root=root), set(wanted)
+        code, chosen = CodeFiles({}, is_whole=True, root=root), set(wanted)
         for folder in dict.fromkeys(file.parent for file in wanted):
             texts, unread = read_folder(folder, self._top or root, with_tests=True)
             if folder != root and not is_import_path(folder.relative_to(root).as_posix()):

@@ -1,27 +1,26 @@
 """A review from start to end: type-check, analyse, ask the model, merge."""
 
 import asyncio
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from refdesk.apis.review.findings import some
+from refdesk.apis.review.gemini import Gemini
+from refdesk.apis.review.merge import merged
+from refdesk.apis.review.model_review import review_by_model
+from refdesk.apis.review.request import CodeFiles, line_count
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.golang import Finding, Review, ReviewRequest
+from refdesk.common.language_service import Finding, Review, ReviewRequest
 from refdesk.common.processes import temporary_folder
-from refdesk.godoc.packages.api import Package
 from refdesk.godoc.packages.store import PackageStore
 from refdesk.godoc.review.analyzers import Analysis, Analyzers
-from refdesk.godoc.review.code import GoCode, line_count
 from refdesk.godoc.review.compiler import CompilerFindings
-from refdesk.godoc.review.gemini import Gemini, ModelFailure
 from refdesk.godoc.review.history import History
 from refdesk.godoc.review.imports import ImportFindings
-from refdesk.godoc.review.merge import qualifiers_in, with_real_advice, without_duplicates
-from refdesk.godoc.review.model_review import MODEL_CHARS, ask_model, shown_to_model
+from refdesk.godoc.review.model_review import GoLanguage
 from refdesk.godoc.review.on_disk import unsummed_modules
 from refdesk.godoc.review.report import Report
-from refdesk.godoc.review.submission import Submission, read_submission
+from refdesk.godoc.review.submission import read_submission
 from refdesk.godoc.review.suppressions import is_suppressed
 from refdesk.godoc.review.type_check import TypeCheck, TypeChecker
 from refdesk.godoc.review.versions import Versions
@@ -33,7 +32,27 @@ CHECKS_SECONDS = 45.0
 HISTORY_SECONDS = 15.0
 # The model is told what the analyzers found, unless they are slow.
 _MODEL_WAITS_SECONDS = 5
-_MAX_FINDINGS = 100
+# Checks that are one check under two names.
+_TWINS = {
+    "SA5009": "printf",
+    "SA1006": "printf",
+    "SA4018": "assign",
+    "SA5008": "structtag",
+    "SA2000": "waitgroup",
+    "SA2002": "testinggoroutine",
+    "SA1017": "sigchanyzer",
+    "SA1014": "unmarshal",
+    "SA4017": "unusedresult",
+    "SA5001": "httpresponse",
+    "SA5000": "SA5011",
+    "nilness": "SA5011",
+    "unusedwrite": "SA4005",
+    "nilerr": "wrongerr",
+    "nilnesserr": "wrongerr",
+    "G701": "G202",
+    "G201": "G202",
+    "G702": "G204",
+}
 
 
 class Reviewer:
@@ -80,25 +99,24 @@ class Reviewer:
         patience = min(deadline, asyncio.get_running_loop().time() + HISTORY_SECONDS)
         history = History(self._versions, patience)
         compiler = CompilerFindings(self._store, history, check)
-        analysis, model = Analysis(), None
+        analysis = Analysis()
         warnings = list(_caveats(check))
         analysing = asyncio.create_task(self.analyzers.run(check, analysis, deadline))
         try:
             imports = ImportFindings(self._store, history, check)
             names, packages = await asyncio.gather(compiler.findings(), imports.findings())
             findings = names + packages
-            if self._gemini.is_configured:
+
+            async def findings_so_far() -> list[Finding]:
                 await asyncio.wait([analysing], timeout=_MODEL_WAITS_SECONDS)
-                chosen = submission.model_name or self._gemini.default_model
-                try:
-                    known = findings + analysis.findings
-                    findings += await self._model_findings(chosen, submission, report, known)
-                    model = chosen
-                    warnings += _unseen_by_model(submission.code)
-                except (ModelFailure, RefdeskError) as failure:
-                    warnings.append(f"The model review did not run: {failure}.")
-            else:
-                warnings.append("The model review did not run: GEMINI_API_KEY is not set.")
+                return findings + analysis.findings
+
+            go = GoLanguage(self._store, submission, report, findings_so_far)
+            by_model = await review_by_model(
+                self._gemini, submission.model_name, submission.code, go
+            )
+            findings += by_model.findings
+            warnings += by_model.warnings
             await analysing
         finally:
             analysing.cancel()
@@ -110,39 +128,15 @@ class Reviewer:
                 "deprecated, and when a missing name came or went."
             )
         findings += analysis.findings + compiler.deprecations(analysis.missed_by("staticcheck"))
-        findings = without_duplicates(_wanted(findings, submission.code, report))
-        if len(findings) > _MAX_FINDINGS:
-            warnings.append(
-                f"Only the {_MAX_FINDINGS} most severe findings are shown, of {len(findings)}."
-            )
-            worst = sorted(
-                findings, key=lambda each: (each.severity != "error", each.severity == "style")
-            )
-            findings = without_duplicates(worst[:_MAX_FINDINGS])
+        kept, cut = merged(_wanted(findings, submission.code, report), _TWINS)
         return Review(
-            findings=tuple(findings),
-            model=model,
-            warnings=(*_not_run(analysis, submission.code), *warnings),
+            findings=kept,
+            model=by_model.model,
+            warnings=(*_not_run(analysis, submission.code), *warnings, *cut),
         )
 
-    async def _model_findings(
-        self, model: str, submission: Submission, report: Report, known: list[Finding]
-    ) -> list[Finding]:
-        findings = await ask_model(self._gemini, model, submission, report, known)
-        # A qualifier is taken for a standard package only if the code gives it no other meaning.
-        store, standard = self._store, self._store.standard
-        qualifiers = qualifiers_in(" ".join(finding.suggestion for finding in findings))
-        imported = {use.package for use in report.uses}
-        words = set(re.findall(r"\w+", " ".join(shown_to_model(submission.code).values())))
-        entries = await store.entries(standard)
-        names = {e.name for e in entries if e.path in imported or e.name not in words} & qualifiers
-        packages: defaultdict[str, list[Package]] = defaultdict(list)
-        for package in await store.packages(standard, [e.path for e in entries if e.name in names]):
-            packages[package.name].append(package)
-        return [with_real_advice(finding, packages) for finding in findings]
 
-
-def _wanted(findings: Iterable[Finding], code: GoCode, report: Report) -> Iterator[Finding]:
+def _wanted(findings: Iterable[Finding], code: CodeFiles, report: Report) -> Iterator[Finding]:
     """Those that lie in the code and are not suppressed, under the names that the caller knows."""
     last_lines = {name: line_count(text) for name, text in code.reviewed.items()}
     for finding in findings:
@@ -152,39 +146,28 @@ def _wanted(findings: Iterable[Finding], code: GoCode, report: Report) -> Iterat
             yield finding.model_copy(update={"file": code.show(name) or None})
 
 
-def _some(names: Sequence[str], most: int) -> str:
-    more = len(names) - most
-    return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
-
-
-def _not_run(analysis: Analysis, code: GoCode) -> Iterator[str]:
+def _not_run(analysis: Analysis, code: CodeFiles) -> Iterator[str]:
     for (analyzers, reason), names in analysis.gaps.items():
-        files = _some(sorted(map(code.show, names)), 5)
+        files = some(sorted(map(code.show, names)), 5)
         where = f" on {files}" if len(names) < len(code.reviewed) else ""
-        yield f"{_some(analyzers, 5)} did not run{where}: {reason}."
-
-
-def _unseen_by_model(code: GoCode) -> Iterator[str]:
-    if unseen := sorted(map(code.show, code.reviewed.keys() - shown_to_model(code).keys())):
-        yield f"The model reads {MODEL_CHARS:,} characters, so it did not see {_some(unseen, 5)}."
+        yield f"{some(analyzers, 5)} did not run{where}: {reason}."
 
 
 def _caveats(check: TypeCheck) -> Iterator[str]:
     code, report, newer = check.stage.submission.code, check.report, check.newer
-    for name, reason in list(code.unread.items())[:5]:
-        yield f"{code.show(name)} was not read: {reason}."
+    yield from code.unread_warnings()
     if nearby := [
         f"{code.show(each.file)}:{each.line}: {check.stage.reworded(each.message[:200])}"
         for each in report.problems
         if each.file not in report.files
     ]:
-        yield f"The package's other files have errors: {_some(nearby, 5)}."
+        yield f"The package's other files have errors: {some(nearby, 5)}."
     if faults := check.stage.submission.go_mod_faults:
-        yield f"Go will refuse go.mod: {_some(faults, 3)}."
+        yield f"Go will refuse go.mod: {some(faults, 3)}."
     if unsummed := unsummed_modules(check):
-        yield f"go.sum lacks {_some(unsummed, 5)}, so run go mod tidy before building."
+        yield f"go.sum lacks {some(unsummed, 5)}, so run go mod tidy before building."
     if report.unknown:
-        names = _some(report.unknown, 30)
+        names = some(report.unknown, 30)
         yield f"Unverified, as they may be declared elsewhere in the package: {names}."
     if newer:
         yield (

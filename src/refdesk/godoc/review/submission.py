@@ -1,34 +1,27 @@
 """A review request, checked and made regular."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.golang import ReviewRequest
-from refdesk.godoc.packages.gomod import GoMod, go_minor, is_import_path, parse_go_mod, read_go_mod
-from refdesk.godoc.packages.project import Project, ProjectFinder, choices_of
-from refdesk.godoc.review.code import (
+from refdesk.apis.review.request import (
     UNNAMED,
-    GoCode,
-    implied_module,
-    is_fragment,
+    CodeFiles,
+    check_request,
+    lone_text,
     refusal,
-    sent_files,
-    sent_text,
     tidy_name,
 )
+from refdesk.common.language_service import ReviewRequest
+from refdesk.godoc.packages.gomod import GoMod, go_minor, is_import_path, parse_go_mod, read_go_mod
+from refdesk.godoc.packages.project import Project, ProjectFinder, choices_of
+from refdesk.godoc.review.code import implied_module, is_fragment, sent_files
 from refdesk.godoc.review.project_code import ProjectCode
 from refdesk.godoc.toolchain.go import Toolchain
-
-MAX_FILE_BYTES = 500 * 1024
-_MAX_HINT_CHARS = 2000
-_MODEL_NAME = re.compile(r"(models/)?\w[\w.-]{0,100}", re.ASCII)
 
 
 @dataclass(frozen=True)
 class Submission:
-    code: GoCode
+    code: CodeFiles
     hint: str
     model_name: str
     # The path of the code's own module, or empty if nothing tells it.
@@ -49,15 +42,7 @@ def read_submission(
     request: ReviewRequest, toolchain: Toolchain, working_directory: Path | None
 ) -> Submission:
     """Without a `working_directory`, no file of this machine's is read."""
-    for name, text in (("file_content", request.file_content), ("go_mod", request.go_mod)):
-        if len(text.encode(errors="replace")) > MAX_FILE_BYTES:
-            raise RefdeskError(Code.TOO_LARGE, f"'{name}' is over the limit of 500 KB.")
-    if len(request.hint) > _MAX_HINT_CHARS:
-        raise refusal(f"'hint' is longer than the limit of {_MAX_HINT_CHARS:,} characters.")
-    model_name = request.model_name.strip().lower()
-    if model_name and not _MODEL_NAME.fullmatch(model_name):
-        raise refusal("'model_name' must be the name of a Gemini model.")
-
+    request = check_request(request, "go_mod")
     go_mod = _given_go_mod(request.go_mod)
     if request.files:
         code, sent = sent_files(request.files)
@@ -81,8 +66,8 @@ def read_submission(
     asked = {"go_mod": go_mod.newest_minor, "your project": local.go_minor if is_local else 0}
     return Submission(
         code=code,
-        hint=request.hint.strip(),
-        model_name=model_name,
+        hint=request.hint,
+        model_name=request.model_name,
         module=module if is_import_path(module) else "",
         project=project,
         has_go_mod=bool(go_mod.module or (go_mod == GoMod() and local.own_modules)),
@@ -100,7 +85,7 @@ def _given_go_mod(text: str) -> GoMod:
     return go_mod
 
 
-def _named_code(request: ReviewRequest, go_mod: GoMod, working_directory: Path | None) -> GoCode:
+def _named_code(request: ReviewRequest, go_mod: GoMod, working_directory: Path | None) -> CodeFiles:
     if request.path:
         if working_directory is None:
             raise refusal(
@@ -108,21 +93,17 @@ def _named_code(request: ReviewRequest, go_mod: GoMod, working_directory: Path |
                 "Send their text as 'files', with go.mod."
             )
         return ProjectCode(working_directory).at_path(request.path)
-    text = sent_text(request.file_content, "'file_content'")
-    if not text.strip():
-        raise refusal("'file_content' is empty. Send the text of a Go file or fragment.")
-    if re.fullmatch(r"\s*\S*[\w-]\.go\s*", text):
-        raise refusal("'file_content' is a file's name. Send the file's text, or give 'path'.")
+    text = lone_text(request.file_content, "Go", ".go")
     if not request.filename:
-        return GoCode({UNNAMED: text})
-    name = tidy_name(request.filename)
+        return CodeFiles({UNNAMED: text})
+    name = tidy_name(request.filename, ".go")
     if not name.endswith(".go"):
         raise refusal(f"Only Go is reviewed, and 'filename' does not end in .go: {name[:200]}")
     if working_directory and not is_fragment(text):
         code = ProjectCode(working_directory).around(name, text)
         if code and code.root and go_mod.module in ("", read_go_mod(code.root / "go.mod").module):
             return code
-    return GoCode({name: text})
+    return CodeFiles({name: text})
 
 
 def _chosen(go_mod: GoMod, local: Project) -> Project:
@@ -137,7 +118,7 @@ def _chosen(go_mod: GoMod, local: Project) -> Project:
     return replace(project, pins=project.pins | on_disk, unfollowed=unfollowed)
 
 
-def _own_module(code: GoCode, project: Project, local: Project, toolchain: Toolchain) -> str:
+def _own_module(code: CodeFiles, project: Project, local: Project, toolchain: Toolchain) -> str:
     if code.root:
         return read_go_mod(code.root / "go.mod").module
     standard = [folder.name for folder in (toolchain.root / "src").iterdir()]

@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatchcase
 
-from refdesk.common.golang import Finding
+from refdesk.common.language_service import Finding
 from refdesk.godoc.review.report import FileReport
 
 # What golangci-lint calls, or once called, the linter that makes a finding.

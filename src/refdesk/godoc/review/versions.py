@@ -9,9 +9,9 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
+from refdesk.apis.background import Background
+from refdesk.apis.memory_cache import ADVISORIES, MemoryCache
 from refdesk.common.errors import RefdeskError
-from refdesk.godoc.background import Background
-from refdesk.godoc.memory_cache import ADVISORIES, MemoryCache
 from refdesk.godoc.packages.api import Package, Symbol
 from refdesk.godoc.packages.majors import major_of, newer_majors, path_for_major
 from refdesk.godoc.packages.modules import Module, Modules

@@ -11,10 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from refdesk.apis.processes import Processes
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.processes import child_environment
 from refdesk.godoc.toolchain.cache_folder import cache_directory, check_storage
-from refdesk.godoc.toolchain.processes import CommandResult, Processes
+from refdesk.godoc.toolchain.commands import GoResult, go_processes
 
 OLDEST_MINOR = 24
 _INSTALL_ADVICE = (
@@ -104,7 +105,7 @@ class Toolchain:
 
     async def go(
         self, *arguments: str | Path, directory: Path | None = None, online: bool = False
-    ) -> CommandResult:
+    ) -> GoResult:
         return await self.run([self.root / "bin" / "go", *arguments], directory, online=online)
 
     async def run(
@@ -115,7 +116,7 @@ class Toolchain:
         online: bool = False,
         stdin: bytes = b"",
         variables: Mapping[str, str] | None = None,
-    ) -> CommandResult:
+    ) -> GoResult:
         """Runs a command again if it failed because the cache was deleted under it."""
         environment = {**(self.online if online else self.offline), **(variables or {})}
         for _ in range(2):
@@ -129,7 +130,7 @@ class Toolchain:
                 raise
             if not result.status or self.cache_stamp == stamp:
                 break
-        return result
+        return GoResult.of(result)
 
     async def _create_cache(self) -> int:
         # Much works without a cache, and what does not will name the cause.
@@ -171,7 +172,7 @@ async def open_toolchain(trusts_user: bool) -> Toolchain:
         users_module_cache=Path(configured["GOMODCACHE"]) if trusts_user else None,
         offline=offline,
         online=online,
-        processes=Processes(),
+        processes=go_processes(),
     )
 
 
@@ -202,7 +203,7 @@ async def _ask_go(go: str) -> dict[str, str]:
     environment = child_environment(*settings, "GOENV", "GOPATH", "XDG_CONFIG_HOME", "APPDATA")
     environment |= {"GOTOOLCHAIN": "local", "GOWORK": "off"}
     command = [go, "env", "-json", *settings, "GOVERSION", "GOHOSTOS", "GOHOSTARCH"]
-    result = await Processes().run(command, environment, _OUTSIDE_MODULES)
+    result = GoResult.of(await go_processes().run(command, environment, _OUTSIDE_MODULES))
     with suppress(ValueError):
         if not result.status:
             return dict(json.loads(result.stdout))

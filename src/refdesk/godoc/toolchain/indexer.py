@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from refdesk.apis.background import Background
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.godoc.background import Background
 from refdesk.godoc.toolchain.cache_folder import CacheDeleted
+from refdesk.godoc.toolchain.commands import GoResult
 from refdesk.godoc.toolchain.go import BrokenGo, Toolchain
 from refdesk.godoc.toolchain.install import install, program_path, revision_of
-from refdesk.godoc.toolchain.processes import CommandResult
 
 T = TypeVar("T")
 EXPLOSION = (
@@ -51,7 +51,7 @@ class Indexer:
             raise RefdeskError(Code.UNAVAILABLE, message)
         return await asyncio.to_thread(reply.validate_json, result.stdout)
 
-    async def _run(self, command: str, stdin: bytes) -> CommandResult:
+    async def _run(self, command: str, stdin: bytes) -> GoResult:
         await self._build_if_absent()
         with suppress(OSError):
             result = await self._toolchain.run([self.program, command], stdin=stdin)

@@ -3,8 +3,8 @@
 import time
 from pathlib import Path
 
+from refdesk.apis.background import Background
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.godoc.background import Background
 from refdesk.godoc.toolchain.go import Toolchain
 from refdesk.godoc.toolchain.install import install, program_path, revision_of
 

@@ -1,15 +1,12 @@
 """Child processes: few at a time, limited in size, and gone when their caller is."""
 
 import asyncio
-import json
 import os
-import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from refdesk.common.gate import Gate
 from refdesk.common.processes import kill_child, start_child, temporary_folder
@@ -19,11 +16,7 @@ if sys.platform == "linux":
 
 MAX_DOWNLOAD_BYTES = 200_000_000
 _MAX_MEMORY_BYTES = 4 * 2**30
-_TEMPORARY_VARIABLES = ("GOTMPDIR", "TMPDIR", "TMP", "TEMP")
-_EXHAUSTED = re.compile(
-    r"^fatal error: (runtime: )?(out of memory|cannot allocate memory|stack overflow)", re.MULTILINE
-)
-_URL = re.compile(r"\b(?:https?|file)://\S+?(?=:?(?:\s|$))")
+_TEMPORARY_VARIABLES = ("TMPDIR", "TMP", "TEMP")
 
 
 @dataclass(frozen=True)
@@ -32,32 +25,12 @@ class CommandResult:
     stdout: bytes
     stderr: str
 
-    def objects(self) -> Iterator[Any]:
-        """The JSON values that Go's tools print one after another."""
-        text, decoder = self.stdout.decode(errors="replace"), json.JSONDecoder()
-        for start in re.finditer(r"^\{", text, re.MULTILINE):
-            yield decoder.raw_decode(text, start.start())[0]
-
-    @property
-    def ran_out_of_memory(self) -> bool:
-        return bool(self.status and _EXHAUSTED.search(self.stderr))
-
-    @property
-    def complaint(self) -> str:
-        lines = self.stderr.splitlines()
-        said = [line for line in lines if not line.startswith(("#", "go: downloading"))]
-        return tidy(" ".join(said[:3])) or f"exit status {self.status}"
-
-
-def tidy(message: str) -> str:
-    """A tool's words on one line, without the proxy's address, which may hold a credential."""
-    return " ".join(_URL.sub("the module proxy", message).split())[:400]
-
 
 class Processes:
-    def __init__(self) -> None:
-        busy = "Too many Go commands are waiting. Try again in a minute."
-        self._gate = Gate(max(4, os.cpu_count() or 1), 500, busy)
+    def __init__(self, busy_message: str, temporary_variables: Sequence[str] = ()) -> None:
+        """`temporary_variables` are further names under which programs seek a temporary folder."""
+        self._gate = Gate(max(4, os.cpu_count() or 1), 500, busy_message)
+        self._temporary_variables = (*_TEMPORARY_VARIABLES, *temporary_variables)
 
     async def run(
         self,
@@ -67,9 +40,9 @@ class Processes:
         stdin: bytes = b"",
     ) -> CommandResult:
         async with self._gate.enter():
-            # A go command that is killed leaves its work folder behind.
+            # A command that is killed leaves its work folder behind.
             with temporary_folder() as work:
-                environment = {**environment, **dict.fromkeys(_TEMPORARY_VARIABLES, str(work))}
+                environment = {**environment, **dict.fromkeys(self._temporary_variables, str(work))}
                 return await _run(command, environment, directory, stdin)
 
 
@@ -86,7 +59,7 @@ async def _run(
     )
     finished = asyncio.create_task(process.communicate(stdin or None))
     try:
-        _limit(process.pid)
+        limit_child(process.pid)
         stdout, stderr = await asyncio.shield(finished)
     except BaseException:
         kill_child(process)
@@ -95,8 +68,8 @@ async def _run(
     return CommandResult(await process.wait(), stdout, stderr.decode(errors="replace"))
 
 
-def _limit(pid: int) -> None:
-    """The go command has no download limit of its own, but it cannot outgrow a file's."""
+def limit_child(pid: int) -> None:
+    """Limits its memory and its files, which bounds a download that has no limit of its own."""
     if sys.platform == "linux":
         # The process may be over already, or under a stricter limit.
         with suppress(ProcessLookupError, PermissionError):

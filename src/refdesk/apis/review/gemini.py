@@ -6,9 +6,9 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from refdesk.apis.review.quota import read_quota
 from refdesk.common.health import Health
 from refdesk.common.settings import Settings
-from refdesk.godoc.review.quota import read_quota
 
 if TYPE_CHECKING:
     from google import genai

@@ -20,11 +20,11 @@ def read_readme(directory: Path) -> list[str]:
             # In a project, a link could lead to any file on the machine.
             if name in files and files[name].is_file() and not files[name].is_symlink():
                 with files[name].open("rb") as file:
-                    return _quoted(file.read(_MAX_BYTES + 1))
+                    return quoted(file.read(_MAX_BYTES + 1))
     return []
 
 
-def _quoted(content: bytes) -> list[str]:
+def quoted(content: bytes) -> list[str]:
     text = content[:_MAX_BYTES].decode("utf-8-sig", errors="replace").strip()
     lines = [f"> {line}".rstrip() for line in text.splitlines() if not _is_badges(line)]
     if len(content) > _MAX_BYTES:

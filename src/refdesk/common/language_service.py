@@ -1,4 +1,4 @@
-"""The Go service's interface: documentation and code review."""
+"""The interface of each programming language's service: documentation and code review."""
 
 from typing import Literal, Protocol
 
@@ -8,7 +8,9 @@ from refdesk.common.health import Health
 
 # Findings are ranked by these orders: the gravest severity, and the surest source, come first.
 Severity = Literal["error", "warning", "style"]
-FindingSource = Literal["compiler", "vet", "staticcheck", "modernize", "lint", "gofmt", "model"]
+FindingSource = Literal[
+    "compiler", "vet", "staticcheck", "modernize", "lint", "gofmt", "ty", "ruff", "model"
+]
 MAX_REVIEW_FILES = 500
 MAX_REVIEW_BYTES = 5 * 2**20
 
@@ -53,6 +55,8 @@ class ReviewRequest(BaseModel, frozen=True):
     model_name: str = ""
     go_mod: str = ""
     go_version: str = ""
+    requirements: str = ""
+    python_version: str = ""
 
 
 class Finding(BaseModel, frozen=True):
@@ -73,7 +77,7 @@ class Review(BaseModel, frozen=True):
     warnings: tuple[str, ...] = ()
 
 
-class GoService(Protocol):
+class LanguageService(Protocol):
     """Calls end within 110 seconds, fail with `RefdeskError`, and stop when cancelled."""
 
     async def document(self, request: DocRequest) -> Doc: ...

@@ -1,4 +1,4 @@
-"""The one kind of cache that godoc keeps in memory, and the limits of all that it keeps there."""
+"""The one kind of cache that a language keeps in memory, and the limits of what is kept there."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,7 @@ class Limit(NamedTuple):
     seconds: float = math.inf
 
 
-# What a module proxy said, or follows from it, goes out of date with the next release.
+# What a proxy or an index said, or follows from it, goes out of date with the next release.
 RELEASE_LISTS = Limit(1000, seconds=600)
 ADVISORIES = Limit(1000, RELEASE_LISTS.seconds)
 DEPENDENCY_GRAPHS = Limit(200, RELEASE_LISTS.seconds)

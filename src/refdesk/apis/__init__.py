@@ -1,0 +1,1 @@
+"""What documentation and review need in any programming language."""

@@ -1,0 +1,1 @@
+"""The parts of a documentation answer that do not depend on the language."""

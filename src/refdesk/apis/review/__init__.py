@@ -1,0 +1,1 @@
+"""The parts of a review that do not depend on the language."""

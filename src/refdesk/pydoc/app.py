@@ -1,0 +1,11 @@
+"""The pydoc service over HTTP."""
+
+from fastapi import FastAPI
+
+from refdesk.apis.app import create_language_app
+from refdesk.common.settings import Settings
+from refdesk.pydoc.service import open_python_service
+
+
+def create_app(settings: Settings) -> FastAPI:
+    return create_language_app(open_python_service(settings, project_dir=None))

@@ -1,0 +1,1 @@
+"""Finds distributions, in the project or on an index, and unpacks their sources."""

@@ -1,0 +1,1 @@
+"""Reads the API of Python modules from their source, in a child process."""

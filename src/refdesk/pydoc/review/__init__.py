@@ -1,0 +1,1 @@
+"""Reviews Python with ty, ruff and the model."""
