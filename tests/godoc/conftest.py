@@ -61,7 +61,7 @@ def own_cache(cache, monkeypatch, fill_go_cache, tmp_path_factory):
 def _patient_reviews(monkeypatch):
     """A cold cache on a busy machine must not turn a check into a warning."""
     monkeypatch.setattr("refdesk.godoc.review.reviewer.CHECKS_SECONDS", 600)
-    monkeypatch.setattr("refdesk.godoc.service.DEADLINE_SECONDS", 600)
+    monkeypatch.setattr("refdesk.apis.deadline.DEADLINE_SECONDS", 600)
 
 
 @pytest.fixture

@@ -1,13 +1,13 @@
 """The Go service: deadlines and queues around documentation and review."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from refdesk.apis.background import Background
+from refdesk.apis.deadline import deadline
 from refdesk.apis.review.gemini import Gemini
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
@@ -31,7 +31,6 @@ from refdesk.godoc.toolchain.indexer import Indexer
 from refdesk.godoc.toolchain.linter import Linter
 
 T = TypeVar("T")
-DEADLINE_SECONDS = 108
 _BUSY = "The Go service has too many calls waiting. Try again in a minute."
 
 
@@ -83,7 +82,7 @@ class LocalGoService:
 
     async def _call(self, gate: Gate, work: Callable[[_Parts], Awaitable[T]]) -> T:
         try:
-            async with _deadline(), gate.enter():
+            async with deadline("Go", "builds tools and downloads modules"), gate.enter():
                 with suppress(CacheDeleted):
                     return await work(await self._start())
                 return await work(await self._start())
@@ -127,16 +126,3 @@ class LocalGoService:
 def open_go_service(settings: Settings, project_dir: Path | None) -> aclosing[LocalGoService]:
     """Starts nothing until the first call. Only with a `project_dir` are the user's files read."""
     return aclosing(LocalGoService(settings, project_dir))
-
-
-@asynccontextmanager
-async def _deadline() -> AsyncIterator[None]:
-    try:
-        async with asyncio.timeout(DEADLINE_SECONDS):
-            yield
-    except TimeoutError:
-        message = (
-            f"Go did not finish within {DEADLINE_SECONDS} s. A first call builds tools and "
-            "downloads modules, and keeps what it finished, so try again."
-        )
-        raise RefdeskError(Code.TIMEOUT, message) from None

@@ -144,7 +144,7 @@ async def test_a_killed_process_takes_its_children_along(tmp_path):
 async def test_a_call_meets_its_deadline(origin, monkeypatch):
     origin.serve("*", Hang())
     monkeypatch.setenv("GOPROXY", origin.url)
-    monkeypatch.setattr("refdesk.godoc.service.DEADLINE_SECONDS", 0.5)
+    monkeypatch.setattr("refdesk.apis.deadline.DEADLINE_SECONDS", 0.5)
     async with open_gateway() as client:
         assert (await godoc_error(client, "example.com/slow"))["code"] == "timeout"
 

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from refdesk.apis.docs.render import leading, remarks, section
+from refdesk.apis.docs.overview import Shortlists, arranged
+from refdesk.apis.docs.render import remarks, section
 from refdesk.godoc.docs import render
 from refdesk.godoc.docs.locate import Place, short_name
 from refdesk.godoc.docs.popularity import entry_points
@@ -11,11 +12,6 @@ from refdesk.godoc.docs.scope import by_use, listed_entries, newest_versions
 from refdesk.godoc.packages.api import Package, PackageEntry, Symbol, Usage
 
 _KIND_ORDER = ("const", "var", "func", "type", "field", "method")
-# The parts of a summary, which together fit one page.
-_COMMENT_CHARS = 8000
-_NAMES_CHARS = 6000
-_PACKAGES_CHARS = 4000
-_README_CHARS = 8000
 
 
 def package_page(
@@ -24,29 +20,14 @@ def package_page(
     """With `usage`, a summary comes first. The whole text follows it."""
     below = [entry for entry in listed_entries(place) if entry.path != place.path]
     commands = [entry for entry in place.entries if _is_tool(entry, place)]
-    comment = package.doc if package else ""
-    index = section("Index", _index(package) if package else "")
-    packages = section("Sub-packages", "\n".join(map(_entry_line, below)))
-    if usage is None:
-        body = [comment, section("README", "\n".join(readme)), index, packages]
-    else:
-        # A part that is short enough stands for itself.
-        first, later = [_guide(package, below)], []
-        if package and len(index) > _NAMES_CHARS:
-            later.append(index)
-            index = section("Most used names", _most_used(package, usage))
-        if len(packages) > _PACKAGES_CHARS:
-            later.append(packages)
-            packages = section("Most used sub-packages", _most_used_packages(place, below, usage))
-        start = leading(readme, _README_CHARS)
-        first += [index, packages, section("README", "\n".join(start))]
-        if rest := readme[len(start) :]:
-            first.append("The rest of the README comes later in this answer.")
-            later.append(section("README, continued", "\n".join(rest)))
-        if len(comment) > _COMMENT_CHARS:
-            body = [*first, section("Overview", comment), *later]
-        else:
-            body = [comment, *first, *later]
+    body = arranged(
+        package.doc if package else "",
+        readme,
+        _index(package) if package else "",
+        "\n".join(map(_entry_line, below)),
+        "package",
+        None if usage is None else _shortlists(place, package, below, usage),
+    )
     return render.page(
         _title(place, package),
         place,
@@ -90,24 +71,15 @@ def _is_tool(entry: PackageEntry, place: Place) -> bool:
     )
 
 
-def _guide(package: Package | None, below: list[PackageEntry]) -> str:
-    names = sum(symbol.kind != "field" for symbol in package.symbols) if package else 0
-    return section(
-        "Summary",
-        f"Names: {names:,}. Sub-packages: {len(below):,}. The whole answer is long, so the most "
-        "used come first, and the full lists follow. To narrow it, give `query` (a purpose), "
-        "`symbol_name`, or a sub-package as `package_path`.",
-    )
-
-
-def _most_used(package: Package, usage: Usage) -> str:
-    lines = (_index_line(symbol, package) for symbol in entry_points(usage, package))
-    return code("\n".join(leading(lines, _NAMES_CHARS)))
-
-
-def _most_used_packages(place: Place, below: list[PackageEntry], usage: Usage) -> str:
+def _shortlists(
+    place: Place, package: Package | None, below: list[PackageEntry], usage: Usage
+) -> Shortlists:
+    count, names = 0, []
+    if package:
+        count = sum(symbol.kind != "field" for symbol in package.symbols)
+        names = [_index_line(symbol, package) for symbol in entry_points(usage, package)]
     ranked = by_use(newest_versions(below, place.path), usage, place.path)
-    return "\n".join(leading(map(_entry_line, ranked), _PACKAGES_CHARS))
+    return Shortlists(count, len(below), names, map(_entry_line, ranked), "go")
 
 
 def _entry_line(entry: PackageEntry) -> str:

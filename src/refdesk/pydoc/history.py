@@ -1,0 +1,116 @@
+"""Finds the release in which a name came or went."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+from packaging.version import InvalidVersion, Version
+
+from refdesk.common.errors import Code, RefdeskError
+from refdesk.pydoc.library import Library
+from refdesk.pydoc.packages.model import Distribution, Environment
+from refdesk.pydoc.packages.store import Packages
+from refdesk.pydoc.programs import PYTHON_VERSIONS
+from refdesk.pydoc.reader.api import Lookup
+
+# Each release that is tried is a download, so only some series are: this many back.
+_SERIES_BACK = (1, 3, 8, 20)
+_MAJORS_BACK = 2
+
+
+@dataclass(frozen=True)
+class Fate:
+    """`version` is the first release with the name if `is_added`, and else the first without."""
+
+    library: str
+    version: str
+    is_added: bool
+    # The release next to it, and what the one that has the name says of it.
+    version_before: str
+    last_word: Lookup
+
+
+async def standard_fate(library: Library, dotted: str) -> Fate | None:
+    environment = library.environment
+
+    async def look_in(version: str) -> Lookup:
+        return await library.over(replace(environment, python_version=version)).look_up(dotted)
+
+    if environment.python_version not in PYTHON_VERSIONS:
+        return None
+    now = PYTHON_VERSIONS.index(environment.python_version)
+    others = [*range(now + 1, len(PYTHON_VERSIONS)), *reversed(range(now))]
+    return await _search("Python", PYTHON_VERSIONS, now, others, look_in)
+
+
+async def release_fate(
+    library: Library, packages: Packages, distribution: Distribution, dotted: str
+) -> Fate | None:
+    environment = library.environment
+
+    async def look_in(version: str) -> Lookup:
+        other = await packages.find(distribution.name, version, environment.project)
+        return await library.over(alone(environment, other)).look_up(dotted)
+
+    try:
+        current = Version(distribution.version)
+    except InvalidVersion:
+        return None
+    published = {Version(each): each for each in await packages.releases(distribution.name)}
+    published[current] = distribution.version
+    versions = sorted(published)
+    now = versions.index(current)
+    names = [published[version] for version in versions]
+    return await _search(distribution.name, names, now, _worth_trying(versions, now), look_in)
+
+
+def alone(environment: Environment, distribution: Distribution) -> Environment:
+    """Another release, apart from the project's versions of its dependencies, which may not fit."""
+    project = replace(environment.project, source_roots=(), installed={}, requirements={})
+    return Environment(environment.python_version, project, (distribution,))
+
+
+def _worth_trying(versions: list[Version], now: int) -> list[int]:
+    """The latest release, then the last of some earlier series and major versions."""
+    current = versions[now].release
+    series = {each.release[:2]: at for at, each in enumerate(versions[:now])}
+    series.pop(current[:2], None)
+    majors = {key[0]: at for key, at in series.items() if key[0] != current[0]}
+    ends = list(series.values()) or [0]
+    earlier = {ends[-min(back, len(ends))] for back in _SERIES_BACK}
+    earlier.update(list(majors.values())[-_MAJORS_BACK:])
+    return [at for at in (len(versions) - 1, *sorted(earlier, reverse=True)) if at != now]
+
+
+async def _search(
+    library: str,
+    versions: Sequence[str],
+    now: int,
+    worth_trying: Sequence[int],
+    look_in: Callable[[str], Awaitable[Lookup]],
+) -> Fate | None:
+    async def holder(at: int) -> Lookup | None:
+        found = await look_in(versions[at])
+        return None if found.rest else found
+
+    lacking = now
+    for having in worth_trying:
+        try:
+            found = await holder(having)
+        except RefdeskError as error:
+            if error.code not in (Code.NOT_FOUND, Code.TOO_LARGE, Code.UNSUPPORTED_CONTENT):
+                raise
+            continue
+        if found:
+            break
+        lacking = min(lacking, having)
+    else:
+        return None
+    lacking = now if having > now else lacking
+    while abs(having - lacking) > 1:
+        middle = (having + lacking) // 2
+        if nearer := await holder(middle):
+            having, found = middle, nearer
+        else:
+            lacking = middle
+    later = max(having, lacking)
+    return Fate(library, versions[later], having > now, versions[later - 1], found)
