@@ -16,7 +16,7 @@ from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
 from refdesk.gateway.mcp.server import create_server
 
-# Longer than any call. A batch, a lookup or a review sends progress meanwhile, which restarts the wait.
+# Longer than any call. A slow one sends progress meanwhile, which restarts the wait.
 _TIMEOUT = httpx2.Timeout(300, connect=10)
 _ADVICE = {
     401: "Set REFDESK_TOKEN to the gateway's token.",

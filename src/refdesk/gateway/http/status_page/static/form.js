@@ -3,10 +3,10 @@
 import { button, element } from "./dom.js";
 
 // Shown beside the required arguments. The rest fold away.
-const PROMINENT = new Set(["url", "symbol_name", "query", "site", "file_content"]);
+const PROMINENT = new Set(["url", "symbol_name", "query", "site", "file_content", "filename"]);
 // The page talks over HTTP, where there is no project, and `files` is too nested for a form.
 const LEFT_OUT = new Set(["path", "files"]);
-const FILE_TEXTS = new Set(["file_content", "go_mod"]);
+const FILE_TEXTS = new Set(["file_content", "go_mod", "requirements"]);
 // A position means nothing once one of the subjects has changed.
 const POSITIONS = ["offset", "revision", "section"];
 const SUBJECTS = new Set(["url", "urls", "query", "section", "package_path", "symbol_name", "since"]);

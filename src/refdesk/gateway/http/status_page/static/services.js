@@ -8,6 +8,7 @@ const TITLES = {
   extractor: "Extractor",
   byparr: "Browser",
   godoc: "Go service",
+  pydoc: "Python service",
 };
 const STATES = { ok: "● Working", down: "✕ Down", unset: "○ Not in use" };
 let shown = "";

@@ -5,14 +5,21 @@
 
 import { counted } from "../dom.js";
 import { verbatim } from "../markdown.js";
+import { docs } from "./docs.js";
 import { failure } from "./failure.js";
 import { fetched } from "./fetch.js";
-import { godoc } from "./godoc.js";
 import { research } from "./research.js";
 import { review } from "./review.js";
 import { search } from "./search.js";
 
-const BY_TOOL = { searxng_web_search: search, web_fetch: fetched, web_research: research, godoc, code_review: review };
+const BY_TOOL = {
+  searxng_web_search: search,
+  web_fetch: fetched,
+  web_research: research,
+  godoc: docs,
+  pydoc: docs,
+  code_review: review,
+};
 
 export function describe({ isError, content, structuredContent: result }, call) {
   const other = () => ({ verdict: "Done", body: content.map(({ text }) => verbatim(text)) });

@@ -2,7 +2,7 @@ import { button } from "../dom.js";
 import { markdown } from "../markdown.js";
 import { positionNotes } from "./parts.js";
 
-export function godoc(doc, { values, follow }) {
+export function docs(doc, { values, follow }) {
   const readOn = button("Continue", () => follow(doc.tool, { ...values, offset: doc.next_offset }));
   const deprecation = doc.deprecated ? [{ text: `Deprecated: ${doc.deprecated}` }] : [];
   const isPart = doc.truncated || values.offset > 0;
