@@ -1,5 +1,6 @@
 """However the stdio server ends, its children and their temporary folders end with it."""
 
+import asyncio
 import json
 import os
 import signal
@@ -11,12 +12,14 @@ from subprocess import DEVNULL, PIPE
 
 import pytest
 
+from refdesk.common.processes import start_child
 from tests.gateway.mcp.test_stdio import fetch, notification, request
 from tests.support.origin import Hang, Reply
 from tests.support.processes import (
     REFDESK,
     descendants,
     environment,
+    eventually,
     is_running,
     require,
     wait_until,
@@ -87,3 +90,26 @@ def test_the_browser_and_its_profile_end_with_the_server(origin):
     with ended_while_fetching(url, signal.SIGKILL) as (_, folder):
         wait_until(hang.arrived.is_set)
         assert any(folder.iterdir())
+
+
+async def test_a_start_that_is_cancelled_leaves_no_grandchild(tmp_path, monkeypatch):
+    record, loop = tmp_path / "pid", asyncio.get_running_loop()
+    connect = loop.connect_read_pipe
+
+    async def cancel_while_connecting(*arguments):
+        await eventually(lambda: record.exists() and record.read_text().endswith("\n"))
+        starting.cancel()
+        await asyncio.sleep(0)
+        return await connect(*arguments)
+
+    monkeypatch.setattr(loop, "connect_read_pipe", cancel_while_connecting)
+    command = ["sh", "-c", 'sleep 60 >/dev/null & echo $! >"$0"; wait', record]
+    starting = asyncio.create_task(start_child(*command, stdout=PIPE))
+    with pytest.raises(asyncio.CancelledError):
+        await starting
+    grandchild = int(record.read_text())
+    try:
+        await eventually(lambda: not is_running(grandchild), 10)
+    finally:
+        if is_running(grandchild):
+            os.kill(grandchild, signal.SIGKILL)

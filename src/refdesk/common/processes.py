@@ -51,6 +51,7 @@ async def start_child(*command: str | Path, **options: Any) -> asyncio.subproces
         return await asyncio.shield(starting)
     except asyncio.CancelledError:
         starting.add_done_callback(_kill_started)
+        await asyncio.wait([starting])
         raise
 
 
