@@ -19,7 +19,7 @@ class Parts:
     ) -> None:
         cache, limit_bytes = cache_directory("python"), settings.refdesk_python_cache_mb * 1_000_000
         self.packages = packages = Packages(cache, limit_bytes, project_dir, background)
-        self.reader = reader = Reader(cache, background)
+        self.reader = reader = Reader(background)
         absences = Absences(packages, reader, background)
         self.documenter = Documenter(packages, reader, absences)
         self.reviewer = Reviewer(packages, reader, absences, gemini, project_dir, cache, background)

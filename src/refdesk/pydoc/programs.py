@@ -10,7 +10,8 @@ from refdesk.common.errors import Code, RefdeskError
 
 NOT_INSTALLED = (
     "Python documentation and review need the `python` extra. Install refdesk again with it, "
-    "such as by `pip install '.[python]'` in its clone, and restart the server."
+    "such as by `pip install '.[python]'` in its clone, and restart the server. Or set "
+    "PYDOC_URL to a pydoc service."
 )
 # Those that ty has the standard library's stubs for, oldest first.
 PYTHON_VERSIONS = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")

@@ -64,15 +64,24 @@ class Place:
         return render.page(title, self.release, dict.fromkeys(self.notes), *blocks)
 
 
-def standard_version(text: str) -> str:
-    version = parse_python_version(text)
-    if version not in PYTHON_VERSIONS:
-        message = (
-            f"The standard library is known from Python {PYTHON_VERSIONS[0]} to {LATEST_PYTHON}, "
-            f"and not for {version}."
-        )
-        raise RefdeskError(Code.TOOL_ERROR, message)
-    return version
+def nearest_python(version: str) -> tuple[str, str]:
+    """The version whose standard library is known, and a note if that is another one."""
+    minor = int(version.partition(".")[2])
+    known = min(PYTHON_VERSIONS, key=lambda each: abs(int(each.partition(".")[2]) - minor))
+    note = (
+        f"The standard library is known from Python {PYTHON_VERSIONS[0]} to {LATEST_PYTHON}, so "
+        f"{known} stands in for {version}. What differs between those two is not shown."
+    )
+    return known, "" if known == version else note
+
+
+def unbuilt_note(distribution: Distribution) -> str:
+    if not distribution.is_unbuilt:
+        return ""
+    return (
+        f"{distribution.name} {distribution.version} has only a source archive, which was not "
+        "built, so any generated code is absent."
+    )
 
 
 class Locator:
@@ -107,26 +116,23 @@ class Locator:
                 raise
             others = (error.details or {}).get("suggestions", [])
             raise not_found(error.message, [*alike[:2], *others], "") from error
-        environment = Environment(_python_of(project), project, (distribution,))
+        python_version = project.python_version or LATEST_PYTHON
+        environment = Environment(python_version, project, (distribution,))
         if target.version and distribution.origin == "index":
             environment = alone(environment, distribution)
         library = Library(self._packages, self._reader, environment)
-        unbuilt = "This release is only source, and was not built: generated code is absent."
-        notes = (*distribution.notes, unbuilt if distribution.is_unbuilt else "")
+        notes = (*project.notes, *distribution.notes, unbuilt_note(distribution))
         return Place(library, distribution, _import_path(target.name, distribution), notes)
 
     def _standard(self, path: str, version: str, project: Project) -> Place:
-        note = ""
-        if version:
-            chosen = LATEST_PYTHON if version == "latest" else standard_version(version)
-        else:
-            chosen = _python_of(project)
-            if chosen == project.python_version:
-                note = "This is the version that your project uses."
-            elif project.python_version:
-                note = f"Your project uses Python {project.python_version}; this is the nearest."
+        asked = LATEST_PYTHON if version == "latest" else version and parse_python_version(version)
+        chosen, note = nearest_python(asked or project.python_version or LATEST_PYTHON)
+        if not (asked or note) and project.python_version:
+            note = "This is the version that your project uses."
         environment = Environment(chosen, replace(project, source_roots=()))
-        return Place(Library(self._packages, self._reader, environment), None, path, (note,))
+        return Place(
+            Library(self._packages, self._reader, environment), None, path, (note, *project.notes)
+        )
 
 
 def spellings(place: Place, symbol: str) -> list[str]:
@@ -146,13 +152,6 @@ def spellings(place: Place, symbol: str) -> list[str]:
     if not place.path:
         found.append(f"builtins.{symbol}")
     return list(dict.fromkeys(found))
-
-
-def _python_of(project: Project) -> str:
-    if not project.python_version:
-        return LATEST_PYTHON
-    minor = int(project.python_version.partition(".")[2])
-    return min(PYTHON_VERSIONS, key=lambda known: abs(int(known.partition(".")[2]) - minor))
 
 
 def _import_path(name: str, distribution: Distribution) -> str:

@@ -20,11 +20,11 @@ _USE_WEIGHT = 0.12
 _MOST_HEIRS = 3
 _LANGUAGE_NAME = re.compile(r"(?<!\S)(?:in )?python(?=\s|\?|$)", re.IGNORECASE)
 # What most programs use of the standard library.
-_EVERYDAY = frozenset(
-    """argparse asyncio base64 bisect builtins collections concurrent contextlib copy csv dataclasses
-    datetime decimal enum functools glob gzip hashlib heapq io itertools json logging math os pathlib
-    queue random re secrets shlex shutil socket statistics string struct subprocess sys tempfile
-    textwrap threading time tomllib typing urllib uuid zipfile""".split()  # noqa: SIM905
+_EVERYDAY = re.compile(
+    "argparse|asyncio|base64|bisect|builtins|collections|concurrent|contextlib|copy|csv|"
+    "dataclasses|datetime|decimal|enum|functools|glob|gzip|hashlib|heapq|io|itertools|json|logging|"
+    "math|os|pathlib|queue|random|re|secrets|shlex|shutil|socket|statistics|string|struct|"
+    "subprocess|sys|tempfile|textwrap|threading|time|tomllib|typing|urllib|uuid|zipfile"
 )
 
 
@@ -117,7 +117,7 @@ class _Gathered:
 
     def _weight(self, path: str) -> float:
         if not self._place.distribution:
-            return 1 if path.partition(".")[0] in _EVERYDAY else 0.7
+            return 1 if _EVERYDAY.fullmatch(path.partition(".")[0]) else 0.7
         return 0.55 if path in self._inner else 0.88 ** min(3, path.count(".") - self._depth)
 
 

@@ -11,13 +11,14 @@ from packaging.version import InvalidVersion, Version
 from refdesk.apis.docs.changes import PackageChanges, report
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.pydoc.docs.changes import Difference, Differences, record
-from refdesk.pydoc.docs.locate import STANDARD, Place, standard_version
+from refdesk.pydoc.docs.locate import STANDARD, Place, nearest_python, unbuilt_note
 from refdesk.pydoc.docs.popularity import mentions
 from refdesk.pydoc.docs.survey import Survey, left_out, survey, with_members
 from refdesk.pydoc.docs.symbols import unread_note
 from refdesk.pydoc.docs.target import parse_version
 from refdesk.pydoc.history import alone
 from refdesk.pydoc.packages.store import Packages
+from refdesk.pydoc.programs import parse_python_version
 from refdesk.pydoc.reader.api import Lookup, Module
 from refdesk.pydoc.scope import by_depth
 
@@ -27,9 +28,9 @@ _QUOTED_CHARS = 250
 async def earlier_place(packages: Packages, place: Place, since: str) -> Place:
     environment = place.library.environment
     if place.distribution is None:
-        version = standard_version(since)
+        version, note = nearest_python(parse_python_version(since))
         library = place.library.over(replace(environment, python_version=version))
-        earlier = replace(place, library=library)
+        earlier = replace(place, library=library, notes=(note,))
     elif place.is_editable:
         message = f"{place.path} is your project's own source, which has no releases to compare."
         raise RefdeskError(Code.TOOL_ERROR, message)
@@ -37,7 +38,9 @@ async def earlier_place(packages: Packages, place: Place, since: str) -> Place:
         old = await packages.find(
             place.distribution.name, parse_version(since), environment.project
         )
-        earlier = Place(place.library.over(alone(environment, old)), old, place.path)
+        earlier = Place(
+            place.library.over(alone(environment, old)), old, place.path, (unbuilt_note(old),)
+        )
     with suppress(InvalidVersion):
         if Version(earlier.version) > Version(place.version):
             message = f"{earlier.version} is later than {place.version}. Add @latest to the path."
@@ -84,8 +87,7 @@ async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found:
         new.unread_note,
         left_out("as the workings of modules above them", sorted(inner, key=by_depth)),
         unread_note(old.missing + new.missing),
-        *(f"{earlier.version} is only source, and was not built: generated code is absent.",)
-        * bool(earlier.distribution and earlier.distribution.is_unbuilt),
+        *earlier.notes,
     )
     title = f"Changes in {place.path or STANDARD} after {earlier.version}"
     return place.page(title, *report([*ranked, *came], "module"))
