@@ -24,6 +24,15 @@ x-proxies: &proxies
 x-trust: &trust
   SSL_CERT_FILE: ${REFDESK_CA_BUNDLE:+/run/secrets/ca-bundle}
 
+x-gemini: &gemini
+  GEMINI_API_KEY:
+  GEMINI_MODEL:
+  GOOGLE_API_KEY:
+  GOOGLE_GEMINI_BASE_URL:
+  GOOGLE_GENAI_USE_ENTERPRISE:
+  GOOGLE_CLOUD_PROJECT:
+  GOOGLE_CLOUD_LOCATION:
+
 x-build: &build
   context: .
   args:
@@ -41,6 +50,7 @@ services:
       REDIS_URL: redis://redis:6379
       EXTRACTOR_URL: http://extractor:8001
       GODOC_URL: http://godoc:8002
+      PYDOC_URL: http://pydoc:8003
       LOG_LEVEL:
       MCP_TIMEOUT:
       BROWSER_TIMEOUT:
@@ -50,9 +60,10 @@ services:
     depends_on:
       extractor: { condition: service_healthy }
       godoc: { condition: service_healthy }
+      pydoc: { condition: service_healthy }
       redis: { condition: service_healthy }
       searxng: { condition: service_started }
-    networks: [pages, go, search, cache]
+    networks: [pages, go, python, search, cache]
     mem_limit: 1g
 
   extractor:
@@ -77,23 +88,35 @@ services:
     <<: *refdesk
     build: { <<: *build, dockerfile: services/godoc/Dockerfile }
     environment:
-      <<: [*proxies, *trust]
+      <<: [*proxies, *trust, *gemini]
       LOG_LEVEL:
       REFDESK_GO_CACHE_MB:
       GOPROXY:
       GOSUMDB:
       GONOSUMDB:
-      GEMINI_API_KEY:
-      GEMINI_MODEL:
-      GOOGLE_API_KEY:
-      GOOGLE_GEMINI_BASE_URL:
-      GOOGLE_GENAI_USE_ENTERPRISE:
-      GOOGLE_CLOUD_PROJECT:
-      GOOGLE_CLOUD_LOCATION:
     secrets: [ca-bundle]
     volumes: ["go-cache:/cache"]
     tmpfs: ["/tmp:size=512m,mode=1777"]
     networks: [go]
+    mem_limit: 3g
+
+  pydoc:
+    <<: *refdesk
+    build: { <<: *build, dockerfile: services/pydoc/Dockerfile }
+    environment:
+      <<: [*proxies, *trust, *gemini]
+      LOG_LEVEL:
+      REFDESK_PYTHON_CACHE_MB:
+      PIP_INDEX_URL:
+      PIP_EXTRA_INDEX_URL:
+      UV_DEFAULT_INDEX:
+      UV_INDEX:
+      UV_INDEX_URL:
+      UV_EXTRA_INDEX_URL:
+    secrets: [ca-bundle]
+    volumes: ["python-cache:/cache"]
+    tmpfs: ["/tmp:size=512m,mode=1777"]
+    networks: [python]
     mem_limit: 3g
 
   searxng:
@@ -171,6 +194,7 @@ services:
 networks:
   pages:
   go:
+  python:
   search:
   outside:
   cache: { internal: true }
@@ -178,6 +202,7 @@ networks:
 
 volumes:
   go-cache:
+  python-cache:
 
 secrets:
   ca-bundle: { file: "${REFDESK_CA_BUNDLE:-./services/no-ca-bundle.pem}" }

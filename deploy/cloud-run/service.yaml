@@ -19,11 +19,13 @@ spec:
           env:
             - name: REFDESK_ALLOWED_HOSTS
               value: ${HOST}
+            - name: REFDESK_PYTHON_CACHE_MB
+              value: "500"
             - name: REFDESK_TOKEN
               valueFrom:
                 secretKeyRef: { name: refdesk-token, key: latest }
           resources:
-            # Files count as memory here, and downloaded Go modules are files.
+            # Files count as memory here, and downloaded modules and packages are files.
             limits: { cpu: "2", memory: 4Gi }
           startupProbe:
             httpGet: { path: /healthz }

@@ -20,6 +20,7 @@ spec:
             - { name: REDIS_URL, value: "redis://redis:6379" }
             - { name: EXTRACTOR_URL, value: "http://extractor:8001" }
             - { name: GODOC_URL, value: "http://godoc:8002" }
+            - { name: PYDOC_URL, value: "http://pydoc:8003" }
             - { name: REFDESK_ALLOWED_HOSTS, value: "gateway,gateway.refdesk,gateway.refdesk.svc" }
             - name: REFDESK_TOKEN
               valueFrom:

@@ -4,7 +4,8 @@ kind: NetworkPolicy
 metadata: { name: from-gateway }
 spec:
   podSelector:
-    matchExpressions: [{ key: app, operator: In, values: [extractor, godoc, redis, searxng] }]
+    matchExpressions:
+      - { key: app, operator: In, values: [extractor, godoc, pydoc, redis, searxng] }
   ingress:
     - from: [{ podSelector: { matchLabels: { app: gateway } } }]
 ---

@@ -21,6 +21,7 @@ FROM dependencies AS warm
 COPY --from=go /usr/local/go /usr/local/go
 COPY src/refdesk/common refdesk/common
 COPY src/refdesk/text refdesk/text
+COPY src/refdesk/apis refdesk/apis
 COPY src/refdesk/godoc refdesk/godoc
 RUN PATH=/usr/local/go/bin:$PATH XDG_CACHE_HOME=/cache /app/bin/python -m refdesk.godoc.prepare
 
@@ -31,7 +32,8 @@ RUN uv pip install --no-deps .
 FROM build AS build-all
 # The image has no browser, so it needs no driver for one.
 RUN echo playwright >excluded.txt \
-    && uv pip install -c constraints.txt --excludes excluded.txt -r pyproject.toml --extra semantic
+    && uv pip install -c constraints.txt --excludes excluded.txt -r pyproject.toml \
+        --extra python --extra semantic
 # An image that could not reach the model's hub ranks by words, and `refdesk doctor` says so.
 ARG HF_ENDPOINT HF_HUB_DISABLE_XET HF_HUB_ETAG_TIMEOUT
 RUN REFDESK_MODEL_DIR=/app/model /app/bin/refdesk prepare || true

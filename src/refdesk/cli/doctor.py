@@ -112,13 +112,13 @@ async def _languages(backends: Backends) -> Report:
     reports = await asyncio.gather(
         *(_guarded(one.service_name, _language(one)) for one in languages)
     )
+    report = _merged(reports)
+    answering = [one for one in languages if one.name in report]
+    in_use = [one for one in answering if report[one.name].status != "unset"]
     # Services in this process share one key, and each that has a URL has its own.
-    asked: dict[str | None, _Language] = {}
-    for language, report in zip(languages, reports, strict=True):
-        if language.name in report:
-            asked.setdefault(language.url, language)
+    asked = {one.url: one for one in in_use or answering}
     models = await asyncio.gather(*map(_gemini, asked.values()))
-    return _merged(reports) | ({"Gemini": _summary(models)} if models else {})
+    return report | ({"Gemini": _summary(models)} if models else {})
 
 
 async def _language(language: _Language) -> Report:

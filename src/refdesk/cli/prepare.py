@@ -51,4 +51,4 @@ async def _python(settings: Settings) -> Health:
             return health
         with output.progress("Reading Python's standard library"):
             await service.prepare()
-    return Health(status="ok", detail="The standard library is read.")
+    return Health(status="ok", detail="The standard library can be read.")

@@ -10,6 +10,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
+from refdesk.apis.review.project_folder import ProjectFolder
 from refdesk.cli import output
 from refdesk.cli.client.reading import (
     STDIN,
@@ -23,8 +24,11 @@ from refdesk.common.python_folders import is_python_file, project_root, python_f
 
 _MANIFESTS = (
     "pyproject.toml",
+    "setup.cfg",
+    "setup.py",
     ".python-version",
     "requirements*.txt",
+    "*-requirements.txt",
     "requirements/*.txt",
     "pylock.toml",
     "uv.lock",
@@ -95,8 +99,8 @@ def _is_own(root: Path | None, path: Path) -> bool:
     here = Path.cwd()
     if root != project_root(here) or path != path.resolve():
         return False
-    is_somewhere = here not in (Path(here.anchor), Path.home())
-    return bool(root) or (is_somewhere and _import_root(path).is_relative_to(here))
+    top = ProjectFolder(here, root).top
+    return bool(top and _import_root(path).is_relative_to(top))
 
 
 def _import_root(path: Path) -> Path:
@@ -123,7 +127,8 @@ def _add_context(subject: str, texts: dict[Path, str], root: Path) -> None:
                 left_out.append(file.relative_to(root))
 
     for file in manifests:
-        add(file)
+        if file not in seen:
+            add(file)
     for importer in waiting:
         for file in _imported(importer, texts[importer], root):
             if file not in seen:

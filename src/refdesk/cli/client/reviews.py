@@ -74,7 +74,7 @@ def _subjects_in(given: str, options: Namespace) -> list[Subject]:
     is_tree = Path(given).name == "..."
     folder = Path(given).parent if is_tree else Path(given)
     if given == STDIN or not (is_tree or os.path.isdir(folder)):
-        named = language_of(getattr(options, "filename", given))
+        named = language_of(getattr(options, "filename", given).strip())
         return [Subject(given, named or ("Python" if asks_for_python else "Go"))]
     held = held_by_folder(folder, is_tree) or ["Go"]
     language: Language = "Python" if asks_for_python and "Python" in held else held[0]

@@ -3,11 +3,13 @@
 # Unlike pathlib's, the tests of os.path take a name that is too long for an absent one.
 # ruff: noqa: PTH112
 import os
+import posixpath
 import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.apis.review.project_folder import ProjectFolder, is_tree
+from refdesk.apis.review.request import refusal, tidy_name
 from refdesk.common.go_folders import go_files, is_go_file, module_root, packages_under
 from refdesk.common.language_service import ReviewRequest
 from refdesk.common.python_folders import is_python_file, project_root, python_files_under
@@ -52,7 +54,7 @@ def choose_language(request: ReviewRequest, project_dir: Path | None) -> Choice:
     elif request.files:
         held = _held_by_files(request)
     elif request.filename:
-        held = [_named_language(request.filename)]
+        held = [_named_language(tidy_name(request.filename))]
     else:
         held = [_nameless_language(request.file_content, asks_for_python)]
     language: Language = "Python" if asks_for_python and "Python" in held else held[0]
@@ -65,25 +67,16 @@ def choose_language(request: ReviewRequest, project_dir: Path | None) -> Choice:
     return Choice(language, warnings)
 
 
-def _refusal(message: str) -> RefdeskError:
-    return RefdeskError(Code.TOOL_ERROR, message)
-
-
-def _tidy(name: str) -> str:
-    return name.strip().strip("\"'`").replace("\\", "/")
-
-
 def language_of(name: str) -> Language | None:
-    name = _tidy(name).rstrip("/").lower()
-    return "Go" if name.endswith(".go") else "Python" if is_python_file(name) else None
+    return "Go" if name.lower().endswith(".go") else "Python" if is_python_file(name) else None
 
 
 def _named_language(filename: str) -> Language:
     if language := language_of(filename):
         return language
-    raise _refusal(
+    raise refusal(
         "Only Go and Python are reviewed, and 'filename' does not end in .go, .py or .pyi: "
-        f"{_tidy(filename)[:200]!r}"
+        f"{filename[:200]}"
     )
 
 
@@ -92,7 +85,7 @@ def _nameless_language(text: str, asks_for_python: bool) -> Language:
     if asks_for_python:
         return "Go" if line and (line["Go"] or "").startswith(("package", "func ")) else "Python"
     if line and line["Python"]:
-        raise _refusal(
+        raise refusal(
             "This looks like Python, and code without a name is taken for Go. "
             "Give 'filename' too, such as main.py."
         )
@@ -100,10 +93,10 @@ def _nameless_language(text: str, asks_for_python: bool) -> Language:
 
 
 def _held_by_files(request: ReviewRequest) -> list[Language]:
-    names = [_tidy(file.path).lower() for file in request.files if not file.context]
+    names = [tidy_name(file.path).lower() for file in request.files if not file.context]
     held = _held(any(map(is_go_file, names)), any(map(is_python_file, names)))
     if not held:
-        raise _refusal(
+        raise refusal(
             "'files' has no Go file and no Python file to review. "
             "Each path must end in .go, .py or .pyi."
         )
@@ -113,37 +106,27 @@ def _held_by_files(request: ReviewRequest) -> list[Language]:
 def _held_by_path(path: str, project_dir: Path | None, asks_for_python: bool) -> list[Language]:
     """If it holds no code, the language whose service can best say what is wrong with it."""
     if project_dir is None:
-        raise _refusal(
+        raise refusal(
             "'path' works only over stdio: this server cannot see your files. "
             "Send their text as 'files', with go.mod or pyproject.toml."
         )
-    start, name = project_dir.resolve(), Path(_tidy(path))
-    is_tree = name.name == "..."
+    start, name = project_dir.resolve(), tidy_name(path)
     go_root, python_root = module_root(start), project_root(start)
-    roots = [each for each in (go_root, module_root(start, "go.work"), python_root) if each]
-    folder = _folder_inside(name.parent if is_tree else name, start, roots)
-    if folder is None and (language := language_of(path)):
+    roots = filter(None, (go_root, module_root(start, "go.work"), python_root))
+    project = ProjectFolder(start, *sorted(roots, reverse=True))
+    found = project.locate(posixpath.dirname(name) if is_tree(name) else name)
+    folder = found if found and os.path.isdir(found) else None
+    if folder is None and (language := language_of(name)):
         return [language]
-    held = held_by_folder(folder, is_tree) if folder else []
+    held = held_by_folder(folder, is_tree(name)) if folder else []
     is_python_project = bool(python_root and not go_root)
     return held or ["Python" if asks_for_python or is_python_project else "Go"]
 
 
-def _folder_inside(name: Path, start: Path, roots: list[Path]) -> Path | None:
-    # Some agents start their servers in these, which are no project.
-    is_somewhere = start not in (Path(start.anchor), Path.home())
-    tops = [*roots, start] if is_somewhere else roots
-    for base in (start, *roots):
-        if os.path.isdir(base / name):
-            folder = Path(os.path.realpath(base / name))
-            return folder if any(map(folder.is_relative_to, tops)) else None
-    return None
-
-
-def held_by_folder(folder: Path, is_tree: bool) -> list[Language]:
+def held_by_folder(folder: Path, with_packages_below: bool) -> list[Language]:
     """The default comes first. To Go a plain folder is one package, and to Python a tree."""
     has_python = any(python_files_under(folder))
-    if any(map(go_files, packages_under(folder) if is_tree else [folder])):
+    if any(map(go_files, packages_under(folder) if with_packages_below else [folder])):
         return _held(True, has_python)
     has_go_below = any(map(go_files, packages_under(folder))) or any(
         any(folder.glob(pattern)) for pattern in ("*/go.mod", "*/*/go.mod")
