@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote
 
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.registries import PYPI_HOST
 from refdesk.common.sites import Documentation
 from refdesk.extractor.pool.supervisor import Conversion
 from refdesk.extractor.sites.addresses import split_address
@@ -11,7 +12,7 @@ from refdesk.extractor.sites.calls import Api, Calls, Reply
 from refdesk.extractor.sites.packages import PackageLinks, documentation_of, specifier_in
 
 API_NAME = "PyPI's API"
-HOST = "pypi.org"
+HOST = PYPI_HOST
 
 _API = Api(HOST, max_bytes=64 * 1024 * 1024)
 _PROJECTS = f"https://{HOST}/project"

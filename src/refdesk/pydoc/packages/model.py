@@ -29,6 +29,32 @@ class Distribution:
     is_unbuilt: bool = False
     # Sentences for the caller: why this version, that it was yanked.
     notes: tuple[str, ...] = ()
+    # An installed one's metadata, from which `readme` is read only when it is looked up.
+    metadata_file: Path | None = None
+
+
+@dataclass(frozen=True)
+class Index:
+    # An http, https or file URL, which may hold credentials.
+    url: str = field(repr=False)
+    # Set for a plain list of files, whose releases are added to those of an index.
+    is_flat: bool = False
+
+
+@dataclass(frozen=True)
+class Indexes:
+    """What one place says about where distributions come from."""
+
+    # In place of the public index.
+    default: Index | None = None
+    # Asked before the default.
+    others: tuple[Index, ...] = ()
+    # Asked after it.
+    supplements: tuple[Index, ...] = ()
+    # Pairs of a normalised name and the only index to ask for it.
+    assigned: tuple[tuple[str, Index], ...] = ()
+    # Set when only plain lists of files may be read.
+    is_off: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,6 +73,18 @@ class Project:
     # By normalised name. What is installed goes before what is required or locked.
     installed: Mapping[str, Distribution] = field(default_factory=dict)
     requirements: Mapping[str, Requirement] = field(default_factory=dict)
+    # Its own code, one for each of `source_roots` that has any.
+    own: tuple[Distribution, ...] = ()
+    # The normalised names of what it takes from a path, a URL or version control. No index is
+    # asked about these either.
+    unlisted: frozenset[str] = frozenset()
+    indexes: Indexes = Indexes()
+    # Sentences for the caller about files that could not be read.
+    notes: tuple[str, ...] = ()
+
+    def is_private(self, name: str) -> bool:
+        """Whether no index may be asked about this normalised name."""
+        return name in self.own_names or name in self.unlisted
 
 
 @dataclass(frozen=True)
@@ -56,6 +94,8 @@ class Environment:
     distributions: tuple[Distribution, ...] = ()
     # Why each import or requirement that is absent could not be had.
     failures: Mapping[str, str] = field(default_factory=dict)
+    # Sentences for the caller about requirements that contradict each other.
+    notes: tuple[str, ...] = ()
 
     @property
     def roots(self) -> tuple[Path, ...]:
