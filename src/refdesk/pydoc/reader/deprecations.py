@@ -1,0 +1,135 @@
+"""Whether a whole function, class or module is deprecated, and in which version it was added."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from refdesk.pydoc.reader import classes, lazy, signatures
+from refdesk.pydoc.reader.constants import UNKNOWN_TEXT, Evaluator
+from refdesk.pydoc.reader.expressions import arguments, last_name, parse, parse_call
+from refdesk.pydoc.reader.scopes import Definition, Entity, Module, Scope
+
+_UNEXPLAINED = "It is deprecated."
+_MAX_CHARS = 500
+# Decorators that deprecate a way to call a function, or that only handle deprecations.
+_NOT_THE_WHOLE = re.compile(
+    r"arg|param|kw|keyword|option|positional|attr|doc|ignore|suppress|silence|filter|non|support"
+)
+_ABOUT_A_PART = re.compile(
+    r"\b(parameters?|arguments?|keywords?|kwargs?|options?|passing|values?|defaults?|behaviou?r"
+    r"|support|calling|using|setting|specifying|when|if)\b",
+    re.IGNORECASE,
+)
+_WARNING = re.compile(r"Deprecat|FutureWarning|RemovedIn|Pandas\dWarning|warn_deprecated")
+
+
+def deprecation(entity: Entity, doc: str) -> str:
+    chain = entity.resolver.chain(entity)
+    said = (text for each in chain for text in _in_code(each))
+    text = next(filter(None, said), "") or _in_doc(chain[-1], doc)
+    return textwrap.shorten(text, _MAX_CHARS, placeholder="…") if text else ""
+
+
+def version_added(doc: str) -> str:
+    """A note with further text is about some part of the object."""
+    notes = _directives("versionadded", doc)
+    return next((version for version, text in notes if not text and version[:1].isdigit()), "")
+
+
+def _in_code(entity: Entity) -> Iterator[str]:
+    if isinstance(entity, Module):
+        yield from (_warning(each.scope) for each in (entity, entity.twin) if each)
+        return
+    if entity.served:
+        yield lazy.notice(entity.module, entity.name)
+    if entity.is_import:
+        return
+    for each in (entity, entity.resolver.target(entity.resolver.twin(entity))):
+        if isinstance(each, Definition):
+            yield _by_decorator(each)
+            is_class = each.statement.kind == "class"
+            function = classes.own_member(each, "__init__") if is_class else each
+            if function and function.statement.kind == "def":
+                start = function.statement.code_start
+                head = function.module.file.source[
+                    start : min(start + 1500, function.statement.end)
+                ]
+                yield _warning(function.body) if b"warn" in head else ""
+
+
+def _by_decorator(definition: Definition) -> str:
+    siblings = definition.scope.names.get(definition.name, [])
+    overloads = [each for each in siblings if "overload" in each.decorator_names]
+    messages = [_decorator_message(each) for each in overloads]
+    if "overload" in definition.decorator_names:
+        return messages[0] if all(messages) else ""
+    return _decorator_message(definition) or (messages[0] if messages and all(messages) else "")
+
+
+def _decorator_message(definition: Definition) -> str:
+    for text, name in zip(definition.statement.decorators, definition.decorator_names, strict=True):
+        if "deprecat" not in name.lower() or _NOT_THE_WHOLE.search(name.lower()):
+            continue
+        call = parse_call(text)
+        texts = list(map(Evaluator.at(definition).text, arguments(call))) if call else []
+        keywords = [each.arg for each in call.keywords] if call else []
+        if _parameter_names(definition).isdisjoint([*texts, *keywords]):
+            return _message(texts)
+    return ""
+
+
+def _message(texts: list[str]) -> str:
+    sentence = max((each for each in texts if " " in each.strip()), key=len, default="")
+    version = next((each for each in texts if re.fullmatch(r"v?\d+(\.\w+)+", each)), "")
+    since = f"Since {version}." if version and version not in sentence else ""
+    return f"{since} {sentence}".strip() or _UNEXPLAINED
+
+
+def _warning(scope: Scope) -> str:
+    """A warning that nothing but imports and assignments can come before."""
+    for step in scope.definitions:
+        statement = step.statement
+        is_certain = not (statement.context.guards or statement.context.is_in_except)
+        if statement.kind == "call" and is_certain and "warn" in last_name(parse(step.name)):
+            call = parse_call(statement.value)
+            names = [] if not call else [last_name(each) for each in (call, *arguments(call))]
+            if call and any(map(_WARNING.search, names)):
+                texts = map(Evaluator.at(step).text, arguments(call))
+                return _message([each for each in texts if each.strip(f"{UNKNOWN_TEXT} ")])
+        if scope.owner and not (step.is_import or (statement.kind == "assign" and is_certain)):
+            break
+    return ""
+
+
+def _in_doc(target: Entity, doc: str) -> str:
+    names = _parameter_names(target) if isinstance(target, Definition) else set()
+    for version, text in _directives("deprecated", doc):
+        # What follows "use" names the replacement, which may well be a parameter.
+        subject = re.split(r"(?i)\buse\b|\.\s|\bin favou?r\b", text)[0]
+        is_whole = re.match(
+            r"(?i)(this|the) (function|method|class|module|property|attribute)\b", subject
+        )
+        quoted = re.findall(r"[`*'\"](\w+)[`*'\"=]", subject)
+        if is_whole or (not _ABOUT_A_PART.search(subject) and names.isdisjoint(quoted)):
+            return (
+                f"Since {version}. {text}".strip()
+                if version[:1].isdigit()
+                else f"{version} {text}".strip() or _UNEXPLAINED
+            )
+    return ""
+
+
+def _directives(name: str, doc: str) -> Iterator[tuple[str, str]]:
+    """The version and the text of each such note that is not indented under something else."""
+    if f".. {name}::" not in doc:
+        return
+    for found in re.finditer(rf"^\.\. {name}:: *(\S*)(.*(?:\n+ .*)*)", doc, re.MULTILINE):
+        yield found[1].rstrip(".:,"), " ".join(found[2].split())
+
+
+def _parameter_names(definition: Definition) -> set[str]:
+    is_class = definition.statement.kind == "class"
+    function = classes.member(definition, "__init__") if is_class else definition
+    if not function or function.statement.kind != "def":
+        return set()
+    return {each.name for each in signatures.parameters_of(function.statement)}
