@@ -36,7 +36,7 @@ class Extension:
         project = self._base.project
         if all(each.origin != "index" for each in self._distributions):
             self._keep_providers(filter(None, (in_project(each, project) for each in self._absent)))
-        seen = {canonicalize_name(each.name) for each in self._distributions}
+        seen: set[str] = {canonicalize_name(each.name) for each in self._distributions}
         parents = list(self._distributions)
         for _ in range(_DEEPEST_LEVEL):
             certain, optional = self._requirements(parents, seen)

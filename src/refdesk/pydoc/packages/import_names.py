@@ -133,7 +133,7 @@ _PROVIDERS = {
     "z3": "z3-solver",
     "zmq": "pyzmq",
 }
-_BY_LOWER_CASE = {
+_BY_LOWER_CASE: dict[str, list[str]] = {
     module.lower(): [canonicalize_name(name) for name in names.split()]
     for module, names in _PROVIDERS.items()
 }

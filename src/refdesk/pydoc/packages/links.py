@@ -52,8 +52,8 @@ def _merge(folder: Path, targets: list[tuple[tuple[str, ...], Path]]) -> None:
     """A folder that several share is made anew. Of several files with one name, the first stays."""
     folder.mkdir()
     by_name = defaultdict(list)
-    for (name, *rest), target in targets:
-        by_name[name].append((tuple(rest), target))
+    for path, target in targets:
+        by_name[path[0]].append((path[1:], target))
     for name, sharing in by_name.items():
         rest, first = sharing[0]
         if not rest and (len(set(sharing)) == 1 or not first.is_dir()):

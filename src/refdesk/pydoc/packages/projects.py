@@ -82,11 +82,17 @@ class Projects:
 
     def _read(self, folder: Path, watch: _Watch) -> Project:
         try:
-            return self._read_project(_roots(folder.resolve(), self._project_dir, watch), watch)
+            if roots := _roots(folder := folder.resolve(), watch):
+                return self._read_project(roots, [], watch)
+            top = self._project_dir.resolve()
+            top = top if folder.is_relative_to(top) else folder
+            is_loose = folder != top and not (folder / "__init__.py").is_file()
+            return self._read_project([top], [folder] * is_loose, watch)
         except OSError as error:
             return Project(folder, notes=(f"The project could not be read: {error}.",))
 
-    def _read_project(self, roots: list[Path], watch: _Watch) -> Project:
+    def _read_project(self, roots: list[Path], loose: list[Path], watch: _Watch) -> Project:
+        """`loose` are further folders of the project's own modules."""
         root, notes = roots[0], list[str]()
         interpreter = self._interpreter(roots, watch)
         sites = [self._site(folder, watch) for folder in interpreter.site_folders]
@@ -105,10 +111,11 @@ class Projects:
         own = _own_code(root, found.build, watch)
         for folder in _other_projects(roots, found):
             own += _own_code(folder, build_settings_in(folder), watch)[:1]
-        for folder in (folder for site in sites for folder in site.folders):
+        for folder in (*loose, *(folder for site in sites for folder in site.folders)):
             own += [_with_modules(Distribution(folder.name, "", folder, (), "project"), watch)]
         own = [replace(own[0], requires=tuple(map(str, found.requirements.values()))), *own[1:]]
         names = {canonicalize_name(found.build.name), *_own_names(own, installed, found)} - {""}
+        notes += [*found.notes, *shared.notes, *(note for site in sites for note in site.notes)]
         return Project(
             root=root,
             python_version=found.python_version,
@@ -120,10 +127,7 @@ class Projects:
             own=tuple(each for each in own if each.modules),
             unlisted=frozenset(found.unlisted.union(shared.unlisted, *(s.unlisted for s in sites))),
             indexes=indexes,
-            notes=tuple(
-                dict.fromkeys(note for each in (found, shared, *sites) for note in each.notes)
-            )
-            + tuple(notes),
+            notes=tuple(dict.fromkeys(notes)),
         )
 
     def _interpreter(self, roots: list[Path], watch: _Watch) -> Interpreter:
@@ -150,7 +154,7 @@ def _state(path: str) -> tuple[int, int, int] | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def _roots(folder: Path, project_dir: Path, watch: _Watch) -> list[Path]:
+def _roots(folder: Path, watch: _Watch) -> list[Path]:
     """The project's folder, and after it that of the uv workspace which it may be a member of."""
     roots: list[Path] = []
     for each in (folder, *folder.parents):
@@ -167,9 +171,7 @@ def _roots(folder: Path, project_dir: Path, watch: _Watch) -> list[Path]:
             return [*roots, each]
         if (each / ".git").exists() or (roots and (each / "uv.lock").exists()):
             break
-    if not roots and folder.is_relative_to(project_dir := project_dir.resolve()):
-        return [project_dir]
-    return roots or [folder]
+    return roots
 
 
 def _is_public(folder: Path) -> bool:

@@ -37,8 +37,10 @@ def in_project(dotted: str, project: Project, any_case: bool = False) -> Distrib
 
 def named_in_project(name: str, project: Project) -> Distribution | None:
     """The one whose own name is `name`, or the beginning of it, as in PyYAML.safe_load."""
-    own = {canonicalize_name(each.name): each for each in reversed(project.own)}
-    named = {**project.installed, **{k: v for k, v in own.items() if k in project.own_names}}
+    named = dict(project.installed)
+    for each in reversed(project.own):
+        if (own := canonicalize_name(each.name)) in project.own_names:
+            named[own] = each
     return next((named[each] for each in _beginnings(name) if each in named), None)
 
 
@@ -95,20 +97,21 @@ async def on_index(
 def explained(found: Distribution, project: Project, latest: str) -> Distribution:
     """With a note on why this version was chosen for a caller who named none."""
     requirement = project.requirements.get(canonicalize_name(found.name))
+    notes = []
     if found.origin == "project":
-        note = "This is read from the project's source."
+        notes.append("This is read from the project's source.")
     elif found.origin == "environment":
-        note = "This is the version that your project uses."
+        notes.append("This is the version that your project uses.")
     elif requirement and requirement.specifier:
-        note = f"This is the version that your project requires ({requirement.specifier})."
+        notes.append(f"This is the version that your project requires ({requirement.specifier}).")
     elif latest and latest != found.version:
-        python = project.python_version
-        note = (
-            f"This is the newest version for your project's Python {python}; {latest} needs more."
+        notes.append(
+            f"This is the newest version for your project's Python {project.python_version}. "
+            f"The latest, {latest}, needs a newer Python."
         )
-    else:
-        return found
-    return replace(found, notes=(note, *found.notes))
+    if found.origin == "index" and project.installed:
+        notes.append("It is not installed in your project's environment.")
+    return replace(found, notes=(*notes, *found.notes))
 
 
 def _candidates(dotted: str, project: Project) -> list[str]:
@@ -116,7 +119,8 @@ def _candidates(dotted: str, project: Project) -> list[str]:
     if project.is_private(top):
         return [top]
     guessed = guesses(dotted)
-    likely = likely_among(dotted, [*project.requirements, *project.installed, *project.unlisted])
+    absent = {*project.requirements, *project.unlisted} - project.installed.keys()
+    likely = likely_among(dotted, absent)
     likely = [name for name in likely if not project.is_private(name) or _is_alias(name, dotted)]
     return list(dict.fromkeys(likely + guessed))
 
