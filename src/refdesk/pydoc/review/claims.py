@@ -1,0 +1,79 @@
+"""What the checks hold against the code, before the libraries' other versions have been asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from tree_sitter import Node
+
+from refdesk.pydoc.review.checker import Checker
+from refdesk.pydoc.review.definitions import Definitions
+from refdesk.pydoc.review.files import Place, ReviewedFile
+from refdesk.pydoc.review.guards import Guards
+
+
+@dataclass(frozen=True)
+class Fault:
+    # The name of ty's rule.
+    rule: str
+    comment: str
+    # The name that is missing, as the code spells it.
+    name: str = ""
+    advice: str = ""
+    # Real names to offer, if the library's reader has none.
+    offers: Sequence[str] = ()
+    # The library's module that it concerns, or empty for the code's own.
+    module: str = ""
+    # The whole name that a library lacks, which its other versions may have.
+    dotted: str = ""
+    # Why the code may be fine, unless the name is known to have been removed.
+    doubt: str = ""
+    # Why the code may be fine in any case.
+    lasting_doubt: str = ""
+    # Set when it is likelier to be fine than not, unless the name is known to have been removed.
+    is_faint: bool = False
+    # Set when the library declares all its names to type checkers, even those made as it runs.
+    is_declared: bool = False
+    is_warning: bool = False
+
+
+@dataclass(frozen=True)
+class Claim:
+    place: Place
+    fault: Fault
+
+
+@dataclass
+class Evidence:
+    """All that ty has shown about the files."""
+
+    claims: list[Claim] = field(default_factory=list)
+    # The imports that could not be resolved, each with the reason.
+    unresolved: dict[str, str] = field(default_factory=dict)
+    undefined: dict[str, None] = field(default_factory=dict)
+    # The libraries' modules in which the code found something that it asked for.
+    confirmed: set[str] = field(default_factory=set)
+    # Why ty could not check each file that it did not.
+    unchecked: dict[str, str] = field(default_factory=dict)
+
+
+class Inquiry:
+    """The check of one file."""
+
+    def __init__(
+        self, file: ReviewedFile, checker: Checker, definitions: Definitions, evidence: Evidence
+    ) -> None:
+        self.file = file
+        self.checker = checker
+        self.definitions = definitions
+        self.evidence = evidence
+        self._guards = Guards(file)
+
+    def is_deliberate(self, node: Node, name: str, exception: str) -> bool:
+        return self._guards.around(node, name, exception).is_deliberate
+
+    def claim(self, node: Node, exception: str, fault: Fault, at: Node | None = None) -> None:
+        """Records that `node` would raise `exception`, unless its author plainly knows."""
+        guard = self._guards.around(node, fault.name, exception)
+        if not guard.is_deliberate:
+            fault = replace(fault, lasting_doubt=fault.lasting_doubt or guard.doubt)
+            self.evidence.claims.append(Claim(self.file.place((at or node).start_point[0]), fault))

@@ -1,0 +1,161 @@
+"""A request to review Python, checked and made regular."""
+
+import asyncio
+import os
+import posixpath
+import tokenize
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from refdesk.apis.review.project_folder import ProjectFolder
+from refdesk.apis.review.request import (
+    MAX_NAME_BYTES,
+    UNNAMED,
+    CodeFiles,
+    check_request,
+    check_size,
+    lone_text,
+    named_files,
+    refusal,
+    sent_text,
+    tidy_name,
+)
+from refdesk.common.language_service import ReviewRequest, SourceFile
+from refdesk.common.python_folders import is_python_file, project_root, python_files_under
+from refdesk.pydoc.packages.model import Project
+from refdesk.pydoc.packages.requirements import parse_requirements, project_from_files
+from refdesk.pydoc.packages.store import Packages
+from refdesk.pydoc.programs import LATEST_PYTHON, PYTHON_VERSIONS, parse_python_version
+
+_SUFFIXES = (".py", ".pyi")
+
+
+@dataclass(frozen=True)
+class Submission:
+    code: CodeFiles
+    hint: str
+    model_name: str
+    project: Project
+    # What the caller or the project asks for, or empty.
+    asked_python: str
+
+    @property
+    def python_version(self) -> str:
+        """The nearest to it that can be checked."""
+        if not self.asked_python or self.asked_python in PYTHON_VERSIONS:
+            return self.asked_python or LATEST_PYTHON
+        is_older = minor_of(self.asked_python) < minor_of(PYTHON_VERSIONS[0])
+        return PYTHON_VERSIONS[0] if is_older else LATEST_PYTHON
+
+
+def minor_of(version: str) -> int:
+    return int(version.partition(".")[2])
+
+
+async def read_submission(
+    request: ReviewRequest, packages: Packages, working_directory: Path | None
+) -> Submission:
+    """Without a `working_directory`, no file of this machine's is read."""
+    request = check_request(request, "requirements")
+    explicit = request.python_version.strip() and parse_python_version(request.python_version)
+    required = await asyncio.to_thread(parse_requirements, request.requirements)
+    if request.files:
+        code, sent = await asyncio.to_thread(_sent_files, request.files)
+        project = _with_sent(await packages.project(), sent)
+    else:
+        code = await asyncio.to_thread(_named_code, request, working_directory)
+        project = await packages.project(code.root and _common_folder(code.root, code))
+    if required:
+        # What is installed would go before a requirement, unless it is dropped.
+        installed = {
+            name: each
+            for name, each in project.installed.items()
+            if name not in required or required[name].specifier.contains(each.version, True)
+        }
+        requirements = {**project.requirements, **required}
+        project = replace(project, installed=installed, requirements=requirements)
+    asked_python = explicit or project.python_version
+    return Submission(code, request.hint, request.model_name, project, asked_python)
+
+
+def _common_folder(root: Path, code: CodeFiles) -> Path:
+    return root / posixpath.commonpath(list(map(posixpath.dirname, code.reviewed)))
+
+
+def _with_sent(local: Project, sent: Project) -> Project:
+    """The project that the server runs in counts, unless the sent files describe another."""
+    if sent.requirements:
+        return sent
+    return replace(
+        local,
+        python_version=sent.python_version or local.python_version,
+        standard_source=None if sent.python_version else local.standard_source,
+        own_names=local.own_names | sent.own_names,
+        notes=sent.notes,
+    )
+
+
+def _sent_files(files: tuple[SourceFile, ...]) -> tuple[CodeFiles, Project]:
+    code, manifests = CodeFiles({}, is_whole=True), {}
+    for name, file in named_files(files, "project", *_SUFFIXES):
+        if not is_python_file(name):
+            manifests[name] = file.content
+        elif len(name.encode()) > MAX_NAME_BYTES or any(map(is_python_file, name.split("/")[:-1])):
+            raise refusal(f"{name[:200]} cannot be a Python file's path. Rename it or its folder.")
+        else:
+            (code.others if file.context else code.reviewed)[name] = sent_text(file.content, name)
+    if not code.reviewed:
+        raise refusal("'files' has no Python file to review. Each path must end in .py or .pyi.")
+    return code, project_from_files(manifests)
+
+
+def _named_code(request: ReviewRequest, working_directory: Path | None) -> CodeFiles:
+    start = working_directory and working_directory.resolve()
+    folder = start and ProjectFolder(start, project_root(start))
+    if request.path:
+        if folder is None:
+            raise refusal(
+                "'path' works only over stdio: this server cannot see your files. "
+                "Send their text as 'files', with pyproject.toml or requirements.txt."
+            )
+        return _code_at(folder, tidy_name(request.path))
+    text = lone_text(request.file_content, "Python", ".py")
+    if not request.filename.strip():
+        return CodeFiles({UNNAMED: text})
+    name = tidy_name(request.filename, *_SUFFIXES)
+    found = folder and is_python_file(name) and folder.locate(name)
+    if folder and folder.top and found and os.path.isdir(found.parent):  # noqa: PTH112
+        inside = found.relative_to(folder.top).as_posix()
+        is_saved = os.path.isfile(found)  # noqa: PTH113
+        return CodeFiles({inside: text}, is_whole=is_saved, root=folder.top, shown={inside: name})
+    return CodeFiles({name: text})
+
+
+def _code_at(folder: ProjectFolder, path: str) -> CodeFiles:
+    found = folder.existing(path)
+    assert folder.top
+    if found.is_dir():
+        wanted = list(python_files_under(found))
+    else:
+        wanted = [found] if is_python_file(found.name) and found.is_file() else []
+    if not wanted:
+        raise refusal("'path' names no Python file. Name a .py file, or a folder that has some.")
+    check_size([file.stat().st_size for file in wanted], "'path'")
+    code = CodeFiles({}, is_whole=True, root=folder.top)
+    for file in wanted:
+        name = file.relative_to(folder.top).as_posix()
+        try:
+            if not name.isprintable():
+                code.unread[ascii(name)] = "its name cannot be printed"
+            elif not file.resolve().is_relative_to(folder.top):
+                code.unread[name] = "it is a link that leaves the project"
+            else:
+                with tokenize.open(file) as source:
+                    code.reviewed[name] = source.read()
+        except (SyntaxError, UnicodeError, LookupError):
+            code.unread[name] = "it is neither UTF-8 nor in an encoding that it declares"
+        except OSError as error:
+            code.unread[name] = str(error.strerror)
+    if not code.reviewed:
+        raise refusal(code.unread_warnings()[0])
+    return code
