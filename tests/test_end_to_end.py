@@ -38,13 +38,13 @@ def over_stdio(command, folder, settings):
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 async def test_over_stdio(site, settings, tmp_path, mode):
     async with Client(over_stdio(*REFDESK, tmp_path, settings), mode=mode) as client:
-        await call_every_tool(client, site.url)
+        await call_every_tool(client, site.url, with_python=mode == "auto")
 
 
 async def test_over_http_with_every_service_in_its_own_process(site, settings):
     with ExitStack() as stack:
         settings["REDIS_URL"] = stack.enter_context(run_redis()).url
-        for service in ("extractor", "godoc"):
+        for service in ("extractor", "godoc", "pydoc"):
             server = stack.enter_context(run_service(service, **settings))
             settings[f"{service.upper()}_URL"] = server.url
         gateway = stack.enter_context(run_service("gateway", **settings))
@@ -72,6 +72,11 @@ def installed_wheel(tmp_path):
     return tmp_path / "venv/bin/refdesk"
 
 
-async def test_from_the_wheel(site, settings, installed_wheel, tmp_path):
+async def test_from_the_wheel_without_extras(site, settings, installed_wheel, tmp_path):
     async with Client(over_stdio(installed_wheel, tmp_path, settings)) as client:
-        await call_every_tool(client, site.url)
+        await call_every_tool(client, site.url, with_python=False)
+        for error in (
+            await fail(client, "pydoc", package_path="json"),
+            await fail(client, "code_review", file_content="import os", filename="a.py"),
+        ):
+            assert "`python` extra" in error["message"]

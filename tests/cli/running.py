@@ -42,3 +42,11 @@ def without(folder, *modules):
     blocks = f"import sys\nsys.modules.update(dict.fromkeys({modules!r}))\n"
     (folder / "sitecustomize.py").write_text(blocks)
     return {"PYTHONPATH": folder}
+
+
+def without_python_extra(folder, *modules):
+    """As `without`, and ty and ruff seem not to be installed."""
+    settings = without(folder, *modules)
+    with (folder / "sitecustomize.py").open("a") as script:
+        script.write("import importlib.metadata\nimportlib.metadata.files = lambda name: None\n")
+    return settings

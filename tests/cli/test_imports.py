@@ -14,10 +14,11 @@ def test_stdio_loads_no_terminal_command_and_no_service_before_it_is_used():
     modules = imported(run_refdesk(PYTHONPROFILEIMPORTTIME=1).stderr)
     ours = {name for name in modules if name.startswith("refdesk.cli.")}
     assert ours == {"refdesk.cli.main", "refdesk.cli.stdio"}
-    assert not modules & {"refdesk.extractor", "refdesk.godoc", "ddgs", "redis", "fastapi"}
+    services = {"refdesk.extractor", "refdesk.godoc", "refdesk.pydoc"}
+    assert not modules & {*services, "ddgs", "redis", "fastapi"}
 
 
-@pytest.mark.parametrize("service", ["extractor", "godoc"])
+@pytest.mark.parametrize("service", ["extractor", "godoc", "pydoc"])
 def test_a_back_end_service_needs_neither_mcp_nor_rich(service, tmp_path):
     with run_service(service, **without(tmp_path, "mcp", "mcp_types", "rich")) as server:
         assert server.is_listening()

@@ -100,6 +100,7 @@ def test_bad_usage_exits_2(refdesk, words, complaint):
         ("search go --engines a,b --engines c", {"engines": ["a", "b", "c"]}),
         ("fetch x --fresh --no-preserve-links", {"fresh": True, "preserve_links": False}),
         ("godoc std --since go1.22 --offset 0", {"since": "go1.22", "offset": 0}),
+        ("pydoc pandas@2.2.3 DataFrame --source", {"source": True}),
         ("review a.go --hint races --model-name m", {"hint": "races", "model_name": "m"}),
     ],
 )

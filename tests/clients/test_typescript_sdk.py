@@ -19,6 +19,7 @@ def test_every_tool_succeeds_and_fails(node, web, gateway, sdk, transport):
         ("searxng_web_search", {"query": "tunnels"}, "Page 9"),
         ("web_research", {"query": "how are tunnels kept dry"}, "keep it dry"),
         ("godoc", {"package_path": "strings", "symbol_name": "Cut"}, "func Cut(s, sep string)"),
+        ("pydoc", {"package_path": "json", "symbol_name": "loads"}, "object_hook"),
         ("code_review", {"file_content": INVENTED_API}, "HasPrefix"),
     ]
     failures = [
@@ -26,6 +27,7 @@ def test_every_tool_succeeds_and_fails(node, web, gateway, sdk, transport):
         ("searxng_web_search", {"query": "tunnels", "num_results": 0}, "tool_error"),
         ("web_research", {}, "tool_error"),
         ("godoc", {"package_path": "strings", "symbol_name": "Contians"}, "not_found"),
+        ("pydoc", {"package_path": "json", "symbol_name": "load_s"}, "not_found"),
         ("code_review", {"file_content": "x" * 600_000}, "too_large"),
         ("no_such_tool", {}, "unknown_tool"),
     ]

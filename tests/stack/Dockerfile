@@ -5,7 +5,7 @@ FROM ${PYTHON_IMAGE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends chromium curl redis-server searx wget \
     && rm -rf /var/lib/apt/lists/*
-RUN pip install --no-cache-dir playwright==1.66.1
+RUN pip install --no-cache-dir packaging playwright==1.66.1 pytest
 ENV PYTHONPATH=/stand-ins
 COPY support /stand-ins/tests/support
 COPY stack/site.py stack/company_proxy.py /stand-ins/tests/stack/

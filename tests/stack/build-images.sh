@@ -27,4 +27,5 @@ build proxy services/proxy
 build gateway -f gateway/Dockerfile .
 build extractor -f extractor/Dockerfile .
 build godoc -f services/godoc/Dockerfile .
+build pydoc -f services/pydoc/Dockerfile .
 build all-in-one -f services/godoc/Dockerfile --target all-in-one .

@@ -6,6 +6,7 @@ services:
   gateway: *no-ipv6
   extractor: *no-ipv6
   godoc: *no-ipv6
+  pydoc: *no-ipv6
   byparr: *no-ipv6
   proxy: *no-ipv6
   redis: *no-ipv6
@@ -23,4 +24,4 @@ services:
     init: true
     command: [python, -m, tests.stack.company_proxy]
     volumes: ["${CERTIFICATES}:/certificates:ro"]
-    networks: [pages, go, search, outside]
+    networks: [pages, go, python, search, outside]

@@ -13,6 +13,7 @@ CONTAINERS = {
     "downloads.example": "site",
     "engine.example": "site",
     "modules.example": "site",
+    "packages.example": "site",
     "gemini.example": "gemini",
 }
 _LOGIN = "Basic " + base64.b64encode(b"gopher:p@ss word").decode()

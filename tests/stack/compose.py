@@ -1,6 +1,7 @@
 """Drives our compose.yaml with plain `docker compose`."""
 
 import json
+import os
 import subprocess
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
@@ -16,6 +17,8 @@ ROOT = Path(__file__).parents[2]
 SITE = "http://site:8000"
 TOKEN = "token-for-the-stack-tests"
 GEMINI_KEY = "key-for-the-stack-tests"
+# A developer's own values of these would send the tests to a real index.
+_INDEX_VARIABLES = [name for name in os.environ if name.startswith(("PIP_", "UV_"))]
 _AUTHORIZED = {"authorization": f"Bearer {TOKEN}"}
 
 
@@ -50,6 +53,8 @@ class Stack:
             "REFDESK_PRIVATE_HOSTS": "site:8000,site:8002",
             "REFDESK_CA_BUNDLE": "",
             "BYPARR_IMAGE": "",
+            **dict.fromkeys(_INDEX_VARIABLES, ""),
+            "PIP_INDEX_URL": f"{SITE}/simple",
             # One site plays the whole web.
             "MAX_REQUESTS_PER_HOST": 100,
             "GEMINI_API_KEY": GEMINI_KEY,

@@ -16,6 +16,7 @@ services:
   gateway: { image: localhost/refdesk-test/gateway }
   extractor: { <<: *quick-dns, image: localhost/refdesk-test/extractor }
   godoc: { image: localhost/refdesk-test/godoc }
+  pydoc: { image: localhost/refdesk-test/pydoc }
   proxy: { image: localhost/refdesk-test/proxy }
   redis: *stand-in
   searxng:
@@ -28,7 +29,7 @@ services:
   gemini:
     <<: *stand-in
     command: [python, -m, tests.support.gemini, "8000", 0.0.0.0]
-    networks: [go]
+    networks: [go, python]
   # REFDESK_PRIVATE_HOSTS names `site`. Nothing may ever reach `forbidden`.
-  site: *site
+  site: { <<: *site, networks: [pages, python, search, outside] }
   forbidden: *site

@@ -1,4 +1,4 @@
-"""The web, for the stack tests: pages, script shells, a search engine and a Go module."""
+"""The web, for the stack tests: pages, script shells, a search engine and two packages."""
 
 import tempfile
 import threading
@@ -8,11 +8,13 @@ from pathlib import Path
 from tests.support import searx
 from tests.support.goproxy import GoProxy
 from tests.support.origin import Origin, Reply, article, delayed
+from tests.support.package_index import PackageIndex
 
 SHELL = '<title>App</title><div id="root"></div><script>{script}</script>'
 LOAD_LATE = "fetch('/page/Late?delay=3').then(r => r.text()).then(html => root.innerHTML = html)"
 NEVER_REST = "setInterval(() => fetch('/page/Ping'), 200)"
 GO_MODULE = "modules.example/burrow"
+PYTHON_PACKAGE = "Burrow-Tools"
 
 
 def serve(site):
@@ -27,7 +29,8 @@ def serve(site):
         return Reply(status=504)
 
     fill = f"document.getElementById('root').innerHTML = {article('Scripted')!r}"
-    site.serve("*", lambda r: Reply(status=404) if r.path.startswith("/go/") else page(r))
+    unlisted = ("/go/", "/simple/", "/files/")
+    site.serve("*", lambda r: Reply(status=404) if r.path.startswith(unlisted) else page(r))
     site.serve("/hang", hang)
     site.serve("/missing", Reply(status=404))
     site.serve("/shell", SHELL.format(script=fill))
@@ -48,8 +51,17 @@ def serve_go_module(site):
             site.serve(f"/go/{GO_MODULE}/@v/{path.name}", Reply(path.read_bytes()))
 
 
+def serve_python_package(site):
+    dig = 'def dig(depth: int) -> None:\n    """Makes a tunnel."""\n'
+    with PackageIndex() as index:
+        for version, text in (("1.0", f"{dig}def fill() -> None: ...\n"), ("2.0", dig)):
+            index.publish(PYTHON_PACKAGE, version, {"burrow/__init__.py": text})
+        site.routes |= index.routes
+
+
 if __name__ == "__main__":
     with Origin("0.0.0.0", 8000) as site:
         serve(site)
         serve_go_module(site)
+        serve_python_package(site)
         threading.Event().wait()

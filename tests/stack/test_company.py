@@ -12,10 +12,10 @@ import pytest
 
 from tests.stack import company_proxy
 from tests.stack.compose import SITE, Stack, connect, docker
-from tests.stack.site import GO_MODULE
+from tests.stack.site import GO_MODULE, PYTHON_PACKAGE
 from tests.support.gateway import fail, succeed
 from tests.support.processes import wait_until
-from tests.support.tour import INVENTED_API
+from tests.support.tour import INVENTED_API, call_python_tools
 
 NO_PROXY = "localhost, *.Direct.example,10.0.0.0/8,::1,10.,192.168.*,<local>"
 
@@ -73,6 +73,7 @@ def company(request, certificates, tmp_path_factory):
         REFDESK_CA_BUNDLE=certificates / "bundle.pem",
         GOPROXY="https://modules.example/go",
         GOSUMDB="off",
+        PIP_INDEX_URL="https://packages.example/simple",
         GOOGLE_GEMINI_BASE_URL="https://gemini.example",
         **settings,
     )
@@ -127,6 +128,13 @@ async def test_go_modules_and_gemini_are_reached(client):
     doc = await succeed(client, "godoc", package_path=GO_MODULE, symbol_name="Dig")
     assert doc["signature"].startswith("func Dig()")
     assert (await succeed(client, "code_review", file_content=INVENTED_API))["model"]
+
+
+async def test_python_packages_and_gemini_are_reached(company, client):
+    doc = await succeed(client, "pydoc", package_path=PYTHON_PACKAGE, symbol_name="dig")
+    assert "depth: int" in doc["signature"]
+    assert "packages.example" in hosts_proxied(company)
+    assert (await call_python_tools(client))["model"]
 
 
 def test_squid_outlasts_tunnels_that_the_companys_proxy_refuses(company):

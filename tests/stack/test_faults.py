@@ -91,13 +91,15 @@ async def test_a_worker_that_crashes_or_hangs_costs_one_page_at_most(stack, clie
 
 
 @pytest.mark.parametrize(
-    ("service", "name"), [("searxng", "SearXNG"), ("byparr", "Byparr"), ("godoc", "godoc")]
+    ("service", "name"),
+    [("searxng", "SearXNG"), ("byparr", "Byparr"), ("godoc", "godoc"), ("pydoc", "pydoc")],
 )
 async def test_a_service_that_is_down_fails_only_what_needs_it(stack, client, service, name):
     calls = {
         "searxng": ("searxng_web_search", {"query": uuid.uuid4().hex}),
         "byparr": ("web_fetch", {"url": f"{SITE}/shell", "fresh": True}),
         "godoc": ("godoc", {"package_path": "bufio"}),
+        "pydoc": ("pydoc", {"package_path": "json", "symbol_name": "dumps"}),
     }
     async with load(client):
         await to_thread(stack.compose, "kill", service)

@@ -9,7 +9,7 @@ from tests.stack.compose import GEMINI_KEY, SITE, TOKEN, docker
 from tests.support.gateway import fail, succeed
 from tests.support.tour import INVENTED_API
 
-OURS = ["gateway", "extractor", "godoc", "proxy", "redis"]
+OURS = ["gateway", "extractor", "godoc", "pydoc", "proxy", "redis"]
 FORBIDDEN = "http://forbidden:8000"
 
 
@@ -40,7 +40,7 @@ async def test_secrets_stay_with_the_service_that_needs_them(stack, client):
     review = await succeed(client, "code_review", file_content=INVENTED_API)
     services = [*OURS, "byparr", "searxng"]
     variables = {name: str(stack.inspect(name)["Config"]["Env"]) for name in services}
-    assert [name for name in services if GEMINI_KEY in variables[name]] == ["godoc"]
+    assert [name for name in services if GEMINI_KEY in variables[name]] == ["godoc", "pydoc"]
     assert [name for name in services if TOKEN in variables[name]] == ["gateway"]
     shown = stack.compose("logs", *services) + json.dumps(review)
     assert "starting" in shown
@@ -51,7 +51,7 @@ async def test_secrets_stay_with_the_service_that_needs_them(stack, client):
 def test_the_browser_has_one_closed_network_without_our_other_services(stack):
     (name,) = networks(stack, "byparr")
     assert json.loads(docker("network", "inspect", name))[0]["Internal"]
-    for service in ("redis", "godoc", "gateway"):
+    for service in ("redis", "godoc", "pydoc", "gateway"):
         assert name not in networks(stack, service)
 
 

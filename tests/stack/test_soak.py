@@ -15,6 +15,7 @@ BAD_CALLS = [
     ("searxng_web_search", {"query": "x" * 3000}, "tool_error"),
     ("godoc", {"package_path": "../x"}, "tool_error"),
     ("godoc", {"package_path": "strings", "symbol_name": "Contians"}, "not_found"),
+    ("pydoc", {"package_path": "json", "symbol_name": "load_s"}, "not_found"),
     ("no_such_tool", {}, "unknown_tool"),
 ]
 # Memory that processes have asked for, without the files that the kernel caches for them.
@@ -33,7 +34,8 @@ def plan():
             (33, ("web_fetch", {"url": known_url, "max_content_chars": 500}, f"{known} dig")),
             (8, ("web_fetch", {"url": known_url, "query": "tunnel 7"}, f"{known} dig")),
             (10, ("searxng_web_search", {"query": f"topic{topic}"}, f"About topic{topic}")),
-            (12, ("godoc", {"package_path": "strings", "symbol_name": "Cut"}, "func Cut")),
+            (8, ("godoc", {"package_path": "strings", "symbol_name": "Cut"}, "func Cut")),
+            (4, ("pydoc", {"package_path": "json", "symbol_name": "loads"}, "object_hook")),
             (1.8, ("web_research", {"query": f"dry tunnel {topic}"}, "keep it dry")),
             (0.2, ("code_review", {"file_content": f"{INVENTED_API}// {number}\n"}, "HasPrefix")),
         ]
@@ -48,7 +50,7 @@ def memory_mb(stack, service):
 
 async def test_soak(stack, capsys):
     calls = list(plan())
-    services = ["gateway", "extractor", "godoc"]
+    services = ["gateway", "extractor", "godoc", "pydoc"]
 
     async def keep_calling(client, pending):
         for tool, arguments, words in pending:

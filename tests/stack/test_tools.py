@@ -6,7 +6,8 @@ import httpx
 import pytest
 
 from tests.stack.compose import ROOT, SITE, TOKEN, connect, docker
-from tests.support.gateway import succeed
+from tests.stack.site import PYTHON_PACKAGE
+from tests.support.gateway import fail, succeed
 from tests.support.processes import eventually, free_port
 from tests.support.tour import call_every_tool
 
@@ -21,6 +22,30 @@ async def test_every_tool_answers_through_the_gateway(stack, client):
 
 async def test_every_check_is_ready_in_the_image(client):
     assert "warnings" not in await succeed(client, "code_review", file_content=CLEAN_GO)
+
+
+async def test_a_python_package_is_read_from_the_index_and_code_checked_against_it(client):
+    doc = await succeed(client, "pydoc", package_path=PYTHON_PACKAGE, symbol_name="dig")
+    assert doc["version"] == "2.0" and "Makes a tunnel." in doc["text"]
+    code = {"filename": "a.py", "file_content": "import burrow\n\nburrow.fill()\n"}
+    for version, lines in (("1.0", []), ("2.0", [3])):
+        requirements = f"{PYTHON_PACKAGE}=={version}"
+        review = await succeed(client, "code_review", **code, requirements=requirements)
+        errors = [each for each in review["findings"] if each["severity"] == "error"]
+        assert [each["line_number"] for each in errors] == lines
+        assert review["model"] and "warnings" not in review
+    assert "'files'" in (await fail(client, "code_review", path="/app/..."))["message"]
+
+
+def test_a_gateway_without_pydoc_url_works_and_says_what_python_needs(stack):
+    with pytest.raises(AssertionError, match="PYDOC_URL"):
+        stack.compose("exec", "-T", "--env=PYDOC_URL=", "gateway", "refdesk", "pydoc", "json")
+
+
+def test_doctor_sees_through_both_language_services(stack):
+    lines = stack.compose("exec", "-T", "gateway", "refdesk", "doctor").splitlines()
+    working = {line.split()[1] for line in lines if line.startswith("ok")}
+    assert working >= {"godoc", "Go", "pydoc", "Python", "Gemini"}
 
 
 def test_the_gateway_image_holds_the_model(stack):

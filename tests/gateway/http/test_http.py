@@ -87,6 +87,7 @@ def test_an_open_gateway_warns_and_readiness_names_what_is_down():
         "extractor": "ok",
         "byparr": "unset",
         "godoc": "down",
+        "pydoc": "ok",
     }
 
 

@@ -13,8 +13,8 @@ async def tools():
         return (await client.list_tools()).tools
 
 
-async def test_five_read_only_tools_are_listed(tools):
-    names = {"searxng_web_search", "web_fetch", "web_research", "godoc", "code_review"}
+async def test_six_read_only_tools_are_listed(tools):
+    names = {"searxng_web_search", "web_fetch", "web_research", "godoc", "pydoc", "code_review"}
     assert {tool.name for tool in tools} == names
     assert all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
 
@@ -33,4 +33,4 @@ async def test_an_optional_number_keeps_its_bounds(tools):
 
 async def test_the_list_stays_small(tools):
     shown = [tool.name + tool.description + json.dumps(tool.input_schema) for tool in tools]
-    assert len("".join(shown)) < 7000
+    assert len("".join(shown)) < 7500

@@ -158,9 +158,10 @@ async def test_since_lists_what_came_after_a_go_version(installed):
 
 async def test_the_prompt_teaches_the_loop():
     async with open_gateway() as client:
-        (prompt,) = (await client.list_prompts()).prompts
-        (message,) = (await client.get_prompt(prompt.name, {"task": "a cache"})).messages
-    assert all(word in message.content.text for word in ("godoc", "code_review", "a cache"))
+        prompts = (await client.list_prompts()).prompts
+        for prompt, tool in zip(prompts, ("godoc", "pydoc"), strict=True):
+            (message,) = (await client.get_prompt(prompt.name, {"task": "a cache"})).messages
+            assert all(word in message.content.text for word in (tool, "code_review", "a cache"))
 
 
 async def test_a_member_from_another_package_names_that_packages_types():

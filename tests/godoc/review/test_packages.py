@@ -153,10 +153,10 @@ async def test_files_past_the_models_size_are_named(gemini):
         ({"files": [{"path": "../a.go", "content": ""}]}, "tool_error", "module's root"),
         ({"files": [{"path": "/a.go", "content": ""}]}, "tool_error", "module's root"),
         ({"files": [{"path": "a.go", "content": ""}] * 2}, "tool_error", "twice"),
-        ({"files": [{"path": "a.py", "content": ""}]}, "tool_error", "no Go file"),
+        ({"files": [{"path": "a.rs", "content": ""}]}, "tool_error", "no Go file"),
         ({"files": [{"path": "a.go", "content": "x" * 5_300_000}]}, "too_large", "5 MB"),
         ({"file_content": "package p", "path": "a.go"}, "tool_error", "only one"),
-        ({"file_content": "package p", "filename": "a.py"}, "tool_error", "Only Go"),
+        ({"file_content": "package p", "filename": "a.rs"}, "tool_error", "Only Go"),
         ({"path": "a.go"}, "tool_error", "only over stdio"),
     ],
 )
