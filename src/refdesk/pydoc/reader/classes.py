@@ -1,91 +1,17 @@
-"""A class's bases, their order, and the members that it has from each."""
+"""The members that a class has, of its own and from its ancestors."""
 
 import ast
-from collections import Counter
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from refdesk.pydoc.reader import synthetic
-from refdesk.pydoc.reader.expressions import keyword, last_name, parse, parse_call
+from refdesk.pydoc.reader.ancestry import is_partial, lineage, metaclass
+from refdesk.pydoc.reader.expressions import parse
 from refdesk.pydoc.reader.outline import Context
-from refdesk.pydoc.reader.scopes import END, Definition, Scope, remembered
+from refdesk.pydoc.reader.scopes import Definition, Scope, remembered
 
-_MAX_ANCESTORS = 200
-# They lend no members that a caller would look for.
-_EMPTY_BASES = ("object", "Generic", "Protocol")
-# The stubs do not say which classes these stand for.
-_TYPING_CLASSES = {
-    **{
-        name: f"builtins.{name.lower()}"
-        for name in ("Dict", "FrozenSet", "List", "Set", "Tuple", "Type")
-    },
-    **{name: f"collections.{name}" for name in ("ChainMap", "Counter", "OrderedDict")},
-    "DefaultDict": "collections.defaultdict",
-    "Deque": "collections.deque",
-    "NamedTuple": "typing.NamedTuple",
-    "TypedDict": "builtins.dict",
-}
-
-
-def header(owner: Definition) -> ast.Call:
-    """The bases and keywords of a class, as the arguments of a call."""
-    return parse_call(f"_{owner.statement.value}") or ast.Call(ast.Name("_"), [], [])
-
-
-def named_class(
-    scope: Scope, node: ast.expr, before: int = END, hops: int = 0
-) -> Definition | None:
-    """The class that an expression names, through subscripts and aliases."""
-    resolver = scope.resolver
-    while isinstance(node, ast.Subscript):
-        node = node.value
-    found = resolver.target(resolver.evaluate(scope, node, before))
-    is_typing = not isinstance(found, Definition) or found.module.name.startswith("typing")
-    if is_typing and (path := _TYPING_CLASSES.get(last_name(node))):
-        module, _, name = path.partition(".")
-        found = resolver.target(resolver.attribute(resolver.module(module), name))
-    if not isinstance(found, Definition):
-        return None
-    statement = found.statement
-    if statement.kind == "assign" and hops < 10:
-        return named_class(found.scope, parse(statement.value), statement.start, hops + 1)
-    return found if statement.kind == "class" else None
-
-
-@remembered(())
-def bases(owner: Definition) -> list[Definition | None]:
-    """None stands for a base that is unknown."""
-    found: list[Definition | None] = []
-    nodes = list(header(owner).args)
-    while nodes:
-        node = nodes.pop(0)
-        if isinstance(node, ast.Call) and last_name(node) == "with_metaclass":
-            nodes[:0] = node.args[1:]
-        elif isinstance(node, ast.Call):
-            found.append(synthetic.made_class(owner.scope, node, owner.statement))
-        elif last_name(node) not in _EMPTY_BASES:
-            found.append(named_class(owner.scope, node, owner.statement.start))
-    return found
-
-
-@remembered(())
-def lineage(owner: Definition) -> list[Definition]:
-    """A class and its ancestors in the order in which Python searches them, without `object`."""
-    parents = [each for each in bases(owner) if each]
-    lines = [list(line) for line in (*map(lineage, parents), parents) if line]
-    later = Counter(each for line in lines for each in line[1:])
-    order = [owner]
-    while lines and len(order) < _MAX_ANCESTORS:
-        # Stubs may give bases that allow no such order. The first then goes first.
-        head = next((line[0] for line in lines if not later[line[0]]), lines[0][0])
-        if head not in order:
-            order.append(head)
-        for line in lines:
-            if line[0] is head:
-                del line[0]
-                later.subtract(line[:1])
-        lines = [line for line in lines if line]
-    return order
+_SETS_ATTRIBUTES = re.compile(rb"\bsetattr\(|__dict__\.update\(")
 
 
 def scope_of(owner: Definition) -> Scope:
@@ -106,26 +32,30 @@ def own_member(owner: Definition, name: str) -> Definition | None:
 
 @remembered(None)
 def member(owner: Definition, name: str) -> Definition | None:
+    declared = None
     for each in lineage(owner):
-        if found := own_member(each, name):
+        found = own_member(each, name)
+        # A mixin may declare for type checkers what a later base really provides.
+        if found and not found.scope.condition_of(found).is_type_only:
             return found
-    for each in lineage(owner):
-        if found := _instance_attributes(each, "__init__").get(name):
-            return found
+        declared = declared or found
+    attributes = (_instance_attributes(each, "__init__").get(name) for each in lineage(owner))
+    return declared or next(filter(None, attributes), None) or source_member(owner, name)
+
+
+def source_member(owner: Definition, name: str) -> Definition | None:
+    """A member as the source has it, if the class or an ancestor is in a stub."""
     return next(filter(None, (member(twin, name) for twin in _twins(owner))), None)
 
 
 def hidden_member(owner: Definition, name: str) -> Definition | None:
     """What can be had from a class or an instance, though it is not listed among the members."""
-    every = [each for one in (owner, *_twins(owner)) for each in lineage(one)]
-    for each in every:
-        if (
-            f".{name}".encode()
-            in each.module.file.source[each.statement.start : each.statement.end]
-        ):
-            for method in scope_of(each).names:
-                if found := _instance_attributes(each, method).get(name):
-                    return found
+    assignment = re.compile(rb"self\.%s\b[^\n(]*=" % re.escape(name.encode(errors="replace")))
+    for each in (each for one in (owner, *_twins(owner)) for each in lineage(one)):
+        for method in scope_of(each).definitions:
+            is_likely = method.statement.kind == "def" and assignment.search(method.code)
+            if is_likely and (found := _instance_attributes(each, method.name).get(name)):
+                return found
     builtins = owner.resolver.module("builtins")
     roots = [owner.resolver.attribute(builtins, each) for each in ("object", "type")]
     lenders = [
@@ -143,36 +73,34 @@ def member_names(owner: Definition) -> list[str]:
     return list(names)
 
 
-def metaclass(owner: Definition) -> Definition | None:
-    for each in lineage(owner):
-        if node := keyword(header(each), "metaclass"):
-            return named_class(each.scope, node, each.statement.start)
-    return None
-
-
-def is_partial(owner: Definition) -> bool:
-    """Whether an ancestor could not be read."""
-    return any(
-        None in bases(each) or each.module.file.outline.is_damaged for each in lineage(owner)
-    )
-
-
 def is_open(owner: Definition) -> bool:
     """Whether it can have members that its source does not show."""
     if is_partial(owner) or member(owner, "__getattr__"):
         return True
-    makers = [*lineage(owner), *(lineage(meta) if (meta := metaclass(owner)) else ())]
-    for each in makers:
-        code = each.module.file.source[each.statement.start : each.statement.end]
-        if b"setattr(" in code or b"__dict__.update(" in code or each.module.file.is_translated:
-            return True
-    return bool(meta and not meta.module.location.is_standard)
+    meta = metaclass(owner)
+    is_custom = meta is not None and not meta.module.location.is_standard
+    return is_custom or any(map(_sets_attributes, lineage(owner)))
+
+
+def _sets_attributes(owner: Definition) -> bool:
+    """Whether it, a decorator or its module sets attributes whose names are not spelled out."""
+    resolver, file = owner.resolver, owner.module.file
+    if file.is_translated or f"setattr({owner.name},".encode() in file.source:
+        return True
+    nodes = (parse(each) for each in owner.statement.decorators)
+    functions = (each.func if isinstance(each, ast.Call) else each for each in nodes)
+    decorators = (resolver.target(resolver.evaluate(owner.scope, each)) for each in functions)
+    actual = (resolver.target(resolver.twin(owner)), owner, *decorators)
+    is_standard = owner.module.location.is_standard
+    return not is_standard and any(
+        isinstance(each, Definition) and _SETS_ATTRIBUTES.search(each.code) for each in actual
+    )
 
 
 def _twins(owner: Definition) -> Iterator[Definition]:
     """The classes in source that it, or else its nearest ancestors in stubs, stand for."""
     for each in lineage(owner):
-        is_wanted = each is owner or not each.module.location.is_standard
+        is_wanted = each.module.twin and (each is owner or not each.module.location.is_standard)
         twin = owner.resolver.target(owner.resolver.twin(each)) if is_wanted else None
         if isinstance(twin, Definition) and twin.statement.kind == "class":
             yield twin
@@ -193,13 +121,3 @@ def _instance_attributes(owner: Definition, method: str) -> dict[str, Definition
             statement = replace(change.statement, name=name, context=Context())
             found[name] = Definition(scope, name, statement, set_in=function)
     return found
-
-
-def is_typed_dict(owner: Definition) -> bool:
-    return any(
-        last_name(node) == "TypedDict" for each in lineage(owner) for node in header(each).args
-    )
-
-
-def is_enum(owner: Definition) -> bool:
-    return any(each.home == "enum.Enum" for each in lineage(owner))

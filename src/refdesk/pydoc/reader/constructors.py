@@ -4,11 +4,11 @@ import ast
 import re
 from dataclasses import dataclass
 
-from refdesk.pydoc.reader import classes, signatures
+from refdesk.pydoc.reader import ancestry, classes, signatures
 from refdesk.pydoc.reader.expressions import flag, keyword, last_name, one_line, parse, parse_call
 from refdesk.pydoc.reader.outline import Statement
 from refdesk.pydoc.reader.scopes import Definition, Entity
-from refdesk.pydoc.reader.signatures import Parameter
+from refdesk.pydoc.reader.signatures import Parameter, parameters_of, with_defaults
 
 _DATACLASSES = ("dataclass", "define", "frozen", "mutable", "s", "attrs", "attributes")
 _FIELDS = ("field", "Field", "ib", "attrib", "attr", "mapped_column")
@@ -24,35 +24,44 @@ class Overload:
 
 def overloads(function: Definition) -> list[Overload]:
     """The ways to call a function. An implementation is not one if there are overloads."""
-    resolver = function.resolver
     siblings = function.scope.names.get(function.name, [])
     marked = [each for each in siblings if "overload" in each.decorator_names]
     native = [each for each in marked if "linux" in each.condition.platforms]
-    actual = resolver.target(resolver.twin(function))
-    if not isinstance(actual, Definition) or actual.statement.kind != "def":
-        actual = next(
-            (each for each in reversed(siblings) if each.statement.kind == "def"), function
-        )
-    defaults = signatures.parameters_of(actual.statement)
-    return [
-        Overload(
-            each.statement,
-            signatures.with_defaults(signatures.parameters_of(each.statement), defaults),
-        )
-        for each in native or marked or [function]
-    ]
+    actual = implementation(function)
+    defaults = actual.parameters if actual else ()
+    statements = (each.statement for each in native or marked or [function])
+    return [Overload(each, with_defaults(parameters_of(each), defaults)) for each in statements]
+
+
+def implementation(function: Definition) -> Overload | None:
+    """The function that runs for a stub or an overload, unless it takes just anything."""
+    twin = function.resolver.target(function.resolver.twin(function))
+    actual = twin if isinstance(twin, Definition) else function
+    for each in actual.scope.candidates(actual.name):
+        if each.statement.kind == "def" and "overload" not in each.decorator_names:
+            found = Overload(each.statement, parameters_of(each.statement))
+            return None if _is_vague(found) else found
+    return None
+
+
+def _is_vague(way: Overload) -> bool:
+    kinds = {each.kind for each in way.parameters if each.name not in ("self", "cls")}
+    return bool(kinds) and kinds <= {"args", "kwargs"}
 
 
 def constructor(owner: Definition) -> list[Overload]:
     """It is empty if no class in its lineage has one that can be read."""
-    for each in classes.lineage(owner):
+    for each in ancestry.lineage(owner):
         for name in ("__init__", "__new__"):
             written = owner.resolver.target(classes.own_member(each, name))
             if isinstance(written, Definition) and written.statement.kind == "def":
                 found = overloads(written)
                 # `__init__(self, *args, **kwargs)` says less than a `__new__` beside it.
-                is_vague = all(p.kind in ("args", "kwargs") for p in found[0].parameters[1:])
-                if not (is_vague and name == "__init__" and classes.own_member(each, "__new__")):
+                if not (
+                    _is_vague(found[0])
+                    and name == "__init__"
+                    and classes.own_member(each, "__new__")
+                ):
                     return found
         if _has_fields(each):
             fields = (Parameter("self", "either"), *_field_parameters(each))
@@ -77,24 +86,24 @@ def _transforms(entity: Entity | None) -> bool:
 
 def _is_model(owner: Definition) -> bool:
     """Whether a base or a metaclass makes its constructor, as pydantic's does."""
-    meta = classes.metaclass(owner)
-    lenders = [*classes.lineage(owner)[1:], *(classes.lineage(meta) if meta else ())]
+    meta = ancestry.metaclass(owner)
+    lenders = [*ancestry.lineage(owner)[1:], *(ancestry.lineage(meta) if meta else ())]
     return any(map(_transforms, lenders))
 
 
 def _has_fields(owner: Definition) -> bool:
     if decorator := _dataclass_decorator(owner):
         return not isinstance(decorator, ast.Call) or flag(decorator, "init") is not False
-    is_tuple = any(last_name(each) == "NamedTuple" for each in classes.header(owner).args)
-    return is_tuple or classes.is_typed_dict(owner) or _is_model(owner)
+    is_tuple = any(last_name(each) == "NamedTuple" for each in ancestry.header(owner).args)
+    return is_tuple or ancestry.is_typed_dict(owner) or _is_model(owner)
 
 
 def _field_parameters(owner: Definition) -> list[Parameter]:
     found: dict[str, Parameter] = {}
-    for each in filter(_has_fields, reversed(classes.lineage(owner))):
+    for each in filter(_has_fields, reversed(ancestry.lineage(owner))):
         decorator = _dataclass_decorator(each)
-        options = decorator if isinstance(decorator, ast.Call) else classes.header(each)
-        is_keyword = bool(flag(options, "kw_only")) or classes.is_typed_dict(each)
+        options = decorator if isinstance(decorator, ast.Call) else ancestry.header(each)
+        is_keyword = bool(flag(options, "kw_only")) or ancestry.is_typed_dict(each)
         is_keyword = is_keyword or (not decorator and _is_model(each))
         for field in classes.scope_of(each).definitions:
             statement = field.statement

@@ -50,7 +50,7 @@ def _declarations(source: str) -> Iterator[str]:
             decorators.append(line)
             continue
         header = _header(line)
-        if header and "@cython.internal" not in decorators:
+        if header:
             yield from (margin + each for each in decorators if not each.startswith("@cython"))
             yield margin + header
             opened = f"{margin}    "
@@ -70,7 +70,7 @@ def _header(line: str) -> str:
         return f"class {found[1]}{found[2] or ''}:"
     if found := _FUNCTION.match(line):
         parameters = re.sub(r"\s+(not|or)\s+None\b", "", " ".join(found[3].split()))
-        return f"{found[1] or ''}def {found[2]}({_PARAMETER.sub(' ', parameters).strip()}):"
+        return f"{found[1] or ''}def {found[2].replace('__cinit__', '__init__')}({_PARAMETER.sub(' ', parameters).strip()}):"
     if found := re.match(r"property\s+(\w+)\s*:", line):
         return f"def {found[1]}(self):"
     return ""

@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Iterator
 
 from refdesk.pydoc.reader import classes, lazy, signatures
-from refdesk.pydoc.reader.constants import UNKNOWN_TEXT, Evaluator
+from refdesk.pydoc.reader.constants import Evaluator
 from refdesk.pydoc.reader.expressions import arguments, last_name, parse, parse_call
+from refdesk.pydoc.reader.operations import UNKNOWN_TEXT
 from refdesk.pydoc.reader.scopes import Definition, Entity, Module, Scope
 
 _UNEXPLAINED = "It is deprecated."

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from refdesk.pydoc.reader import docstrings, files, typeshed
+from refdesk.pydoc.reader import doc_text, files, typeshed
 from refdesk.pydoc.reader.api import ModuleEntry, Sources
 from refdesk.pydoc.reader.finder import Finder, Location
 
@@ -49,6 +49,6 @@ def _entry(module: str, location: Location) -> ModuleEntry:
         except OSError:
             continue
         found = _FIRST_STRING.match(source[:100_000].decode("utf-8-sig", "replace"))
-        summary = summary or docstrings.summary_of(docstrings.literal(found[1]) if found else "")
+        summary = summary or doc_text.summary_of(doc_text.literal(found[1]) if found else "")
         size += len(source)
     return ModuleEntry(path=module, summary=summary, source_bytes=size)

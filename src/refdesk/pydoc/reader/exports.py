@@ -31,24 +31,26 @@ def declared(module: Module) -> Declared:
     value = value_of(module.scope, "__all__", END)
     items = value if isinstance(value, list) else [None]
     names = frozenset(each for each in items if isinstance(each, str) and each.isidentifier())
-    is_filled_elsewhere = re.search(rb"^ +__all__\.append\(\w+\.__name__", module.file.source, re.M)
     is_complete = all(isinstance(each, str) and each.isidentifier() for each in items)
-    return Declared(names, True, is_complete and not is_filled_elsewhere)
+    return Declared(names, True, is_complete)
 
 
 @remembered(frozenset())
 def star_names(module: Module) -> frozenset[str]:
-    listed = declared(module)
+    listed, scope = declared(module), module.scope
+    # A stub may leave names out.
+    twin = None if module.location.is_standard else module.twin
+    always = listed.names | (declared(twin).names if twin else frozenset())
     if listed.is_complete:
-        return listed.names
-    scope = module.scope
+        return always
     names = {
         name
         for name, definitions in scope.names.items()
         if not module.file.is_stub or any(map(is_offered, definitions))
     }
     names.update(synthetic.global_names(module), *(_starred(star) for star in scope.stars))
-    return listed.names | {name for name in names - scope.deleted if not name.startswith("_")}
+    names.update(_imported_submodules(module))
+    return always | {name for name in names - scope.deleted if not name.startswith("_")}
 
 
 def star_condition(stars: list[Definition]) -> Condition:
@@ -79,14 +81,19 @@ def is_offered(definition: Definition) -> bool:
 @remembered(frozenset())
 def public_names(module: Module) -> frozenset[str]:
     twin = None if module.location.is_standard else module.twin
-    for each in filter(None, (twin, module)):
-        # A stub may know more than the `__all__` of a module that adds to it as it loads.
+    actual = twin or module
+    # A stub knows more than an `__all__` that the module adds to as it loads.
+    for each in (actual, module):
         if declared(each).is_complete:
-            return declared(each).names | lazy.served_names(each)
+            return declared(each).names | declared(actual).names | lazy.served_names(actual)
     scope = module.scope
     names = {name for name, each in scope.names.items() if any(map(_is_public, each))}
     names.update(synthetic.global_names(module), lazy.served_names(module))
-    names.update(*(_starred(star) for star in scope.stars if _is_public(star)))
+    for source in (_source_of(star) for star in scope.stars if _is_public(star)):
+        # Where `__all__` is known in part, mere imports are unlikely to be the rest.
+        if source:
+            is_known_in_part = declared(source).exists and not declared(source).is_complete
+            names |= public_names(source) if is_known_in_part else _without_foreign(source)
     names.update(_imported_submodules(module))
     names = {name for name in names - scope.deleted if not name.startswith("_")}
     return declared(module).names | names | (public_names(twin) if twin else frozenset())
@@ -124,6 +131,16 @@ def _starred(star: Definition) -> frozenset[str]:
     return star_names(source) if source else frozenset()
 
 
+def _without_foreign(module: Module) -> frozenset[str]:
+    """What a star import takes, but for what the module only imported from other packages."""
+    foreign = {
+        each.name
+        for each in module.scope.definitions
+        if each.is_import and module.absolute(each.statement.value).partition(".")[0] != module.top
+    }
+    return star_names(module) - (foreign - public_names(module))
+
+
 def _is_public(definition: Definition) -> bool:
     module, statement = definition.module, definition.statement
     if definition.condition.is_type_only and "__getattr__" not in module.scope.names:
@@ -133,13 +150,13 @@ def _is_public(definition: Definition) -> bool:
     if module.file.is_stub or statement.is_reexport:
         return is_offered(definition)
     top = module.absolute(statement.value).partition(".")[0]
-    if statement.kind == "import" or (typeshed.versions_of(top) and top != module.top):
+    if statement.kind == "import" or (typeshed.is_standard(top) and top != module.top):
         return False
     if top.lstrip("_") != module.top.lstrip("_"):
         return _only_imports(module) and top != "typing_extensions"
     is_private_star = statement.kind == "star" and "._" in f".{statement.value}"
-    # A module that computes `__all__` from its names means to offer what it imports.
-    is_gathering = bool(module.location.folders) or declared(module).exists
+    # A module that makes `__all__` from `dir()` means to offer what it imports.
+    is_gathering = bool(module.location.folders) or b"in dir()" in module.file.source
     return is_gathering or is_private_star or _only_imports(module)
 
 

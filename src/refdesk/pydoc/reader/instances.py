@@ -2,7 +2,7 @@
 
 import ast
 
-from refdesk.pydoc.reader import classes, signatures
+from refdesk.pydoc.reader import ancestry, classes, signatures
 from refdesk.pydoc.reader.expressions import arguments, last_name, parse
 from refdesk.pydoc.reader.scopes import END, Definition, Scope, remembered
 
@@ -52,21 +52,21 @@ def _annotated(scope: Scope, annotation: str) -> Definition | None:
         return scope.owner if scope.is_class else None
     # A member may have the name of its own type, as in `date: date`.
     outer_scope = scope.owner.scope if scope.owner else scope
-    found = classes.named_class(outer_scope, node) or classes.named_class(scope, node, END)
+    found = ancestry.named_class(outer_scope, node) or ancestry.named_class(scope, node, END)
     return None if found and found.name in ("Any", "object") else found
 
 
 def _valued(scope: Scope, definition: Definition) -> Definition | None:
     resolver, before = scope.resolver, definition.statement.start
     node = parse(definition.statement.value)
-    if scope.is_class and scope.owner and classes.is_enum(scope.owner):
+    if scope.is_class and scope.owner and ancestry.is_enum(scope.owner):
         return scope.owner
     if isinstance(node, ast.Constant):
         return None if node.value is None else _annotated(scope, type(node.value).__name__)
     if type(node) in _LITERALS:
         return _annotated(scope, _LITERALS[type(node)])
     if isinstance(node, ast.Call):
-        if made := classes.named_class(scope, node.func, before):
+        if made := ancestry.named_class(scope, node.func, before):
             return made
         function = resolver.target(resolver.evaluate(scope, node.func, before))
         if isinstance(function, Definition) and function.statement.kind == "def":
@@ -74,14 +74,14 @@ def _valued(scope: Scope, definition: Definition) -> Definition | None:
             return _annotated(function.scope, function.statement.annotation) if is_plain else None
         return None
     other = resolver.target(resolver.evaluate(scope, node, before))
-    return class_of(other) if isinstance(other, Definition) else classes.named_class(scope, node)
+    return class_of(other) if isinstance(other, Definition) else ancestry.named_class(scope, node)
 
 
 def _described(definition: Definition) -> Definition | None:
     """What a descriptor gives: the class that it was made with, as an accessor is."""
     node = parse(definition.statement.value)
     for each in arguments(node) if isinstance(node, ast.Call) else ():
-        found = classes.named_class(definition.scope, each, definition.statement.start)
+        found = ancestry.named_class(definition.scope, each, definition.statement.start)
         if found and "accessor" in f"{last_name(node)}{found.name}".lower():
             return found
     return None

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from refdesk.pydoc.reader.constants import UNKNOWN_TEXT, Evaluator
+from refdesk.pydoc.reader.constants import Evaluator
 from refdesk.pydoc.reader.expressions import arguments, last_name, parse, parse_call
+from refdesk.pydoc.reader.operations import UNKNOWN_TEXT
 from refdesk.pydoc.reader.outline import Statement
 from refdesk.pydoc.reader.scopes import Definition, Module, Scope, remembered
 
@@ -93,7 +94,12 @@ def _functions(module: Module) -> list[tuple[Scope, dict[str, Any]]]:
     """The body of `__getattr__`, with the arguments of the call that made it, if one did."""
     resolver = module.resolver
     found: list[tuple[Scope, dict[str, Any]]] = []
-    for definition in module.scope.names.get("__getattr__", ()):
+    definitions = list(module.scope.names.get("__getattr__", ()))
+    # It may hand the name on to another function of the module.
+    for each in [each for each in definitions if each.statement.kind == "def"]:
+        for name in re.findall(rb"return (\w+)\(\w+\)", each.code):
+            definitions += module.scope.candidates(name.decode())[:1]
+    for definition in definitions:
         call = parse_call(definition.statement.value)
         maker = resolver.evaluate(module.scope, call.func) if call else definition
         function = resolver.target(maker)

@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from refdesk.pydoc.reader import api, classes, deprecations, docstrings, exports, lazy, symbols
+from refdesk.pydoc.reader import (
+    ancestry,
+    api,
+    classes,
+    deprecations,
+    docstrings,
+    exports,
+    lazy,
+    symbols,
+)
+from refdesk.pydoc.reader.excerpts import excerpt
 from refdesk.pydoc.reader.finder import Finder
 from refdesk.pydoc.reader.resolver import Resolver
 from refdesk.pydoc.reader.scopes import Definition, Entity, Module
@@ -12,7 +22,21 @@ _UNLISTED_DUNDERS = frozenset(
     f"__{name}__"
     for name in (
         *("init", "new", "post_init", "init_subclass", "class_getitem", "subclasshook", "del"),
-        *("repr", "str", "hash", "dir", "sizeof", "reduce", "reduce_ex", "getstate", "setstate"),
+        *(
+            "repr",
+            "str",
+            "hash",
+            "dir",
+            "sizeof",
+            "dealloc",
+            "getattr",
+            "setattr",
+            "delattr",
+            "reduce",
+            "reduce_ex",
+            "getstate",
+            "setstate",
+        ),
     )
 )
 
@@ -92,7 +116,7 @@ def _symbol(
         is_public = own_name in exports.public_names(outer)
     else:
         is_public = not own_name.startswith("_") or own_name.endswith("__")
-    source = symbols.excerpt(entity) if with_source else None
+    source = excerpt(entity, owner) if with_source else None
     return symbol.model_copy(update={"is_public": is_public, "source": source})
 
 
@@ -127,7 +151,7 @@ def _is_partial(module: Module, with_members: bool) -> bool:
             source = resolver.imported(target.module.absolute(target.statement.value))
             if not source or exports.is_partial(source):
                 return True
-        elif with_members and target.statement.kind == "class" and classes.is_partial(target):
+        elif with_members and target.statement.kind == "class" and ancestry.is_partial(target):
             return True
     return exports.is_partial(module)
 

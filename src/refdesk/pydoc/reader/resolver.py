@@ -12,7 +12,7 @@ from refdesk.pydoc.reader.scopes import END, Definition, Entity, Module, Scope, 
 
 _MAX_HOPS = 50
 # A call of one of these stands for its first argument.
-_WRAPPERS = ("staticmethod", "classmethod", "cache", "lru_cache", "contextmanager", "final")
+_WRAPPERS = ("staticmethod", "classmethod", "cache", "lru_cache", "contextmanager", "final", "cast")
 
 
 class Resolver:
@@ -48,8 +48,7 @@ class Resolver:
         if outer and not outer.location.is_namespace:
             found = self.target(self.own(outer.scope, last))
             return found if isinstance(found, Module) else None
-        top = name.partition(".")[0]
-        if not typeshed.versions_of(top):
+        if not typeshed.is_standard(name.partition(".")[0]):
             self.missing.add(name)
         return None
 
@@ -108,9 +107,14 @@ class Resolver:
     def twin(self, definition: Definition) -> Definition | None:
         """What the source has for a definition in a stub."""
         found: Entity | None = definition.module.twin
+        if not found:
+            return None
         for part in definition.qualified_name.split("."):
             found = self.for_source.attribute(found, part)
-        return found if isinstance(found, Definition) else None
+        target = self.target(found)
+        # The source may import a built-in name, and put its own in that place as it loads.
+        is_built_in = isinstance(target, Definition) and target.module.name == "builtins"
+        return found if isinstance(found, Definition) and not is_built_in else None
 
     def doc(self, entity: Entity) -> str:
         return docstrings.doc_of(entity)
@@ -200,15 +204,9 @@ def _aliased(definition: Definition) -> Entity | None:
     ):
         return None
     node = parse(statement.value)
-    if isinstance(node, ast.Call):
-        if made := synthetic.made_class(scope, node, statement):
-            return made
-        # `f = decorate(f)` is a decorator written out.
-        is_rebound = bool(node.args) and ast.unparse(node.args[0]) == definition.name
-        if not node.args or not (is_rebound or last_name(node) in _WRAPPERS):
-            return None
-        node = node.args[0]
-    # In a stub, a name may be used before its definition, but never means itself.
+    if isinstance(node, ast.Call) and (made := synthetic.made_class(scope, node, statement)):
+        return made
+    node = _unwrapped(node, definition.name)
     found = scope.resolver.evaluate(scope, node, statement.start)
     target = scope.resolver.target(found)
     if isinstance(target, Definition) and target.statement.kind == "assign":
@@ -217,3 +215,12 @@ def _aliased(definition: Definition) -> Entity | None:
     if isinstance(target, Definition) and target.is_property and not scope.is_class:
         return None
     return found
+
+
+def _unwrapped(node: ast.expr, name: str) -> ast.expr:
+    """What a call stands for. `f = decorate(f)` is a decorator written out."""
+    if not isinstance(node, ast.Call) or not node.args:
+        return node
+    inner = _unwrapped(node.args[-1 if last_name(node) == "cast" else 0], name)
+    is_rebound = isinstance(inner, ast.Name) and inner.id == name
+    return inner if is_rebound or last_name(node) in _WRAPPERS else node

@@ -135,13 +135,13 @@ class Scope:
 
     def condition_of(self, definition: Definition) -> Condition:
         """When any of the statements that bind its name runs."""
-        conditions = self._conditions.get(definition.name)
-        return any_of(conditions) if conditions else definition.condition
+        return any_of([definition.condition, *self._conditions.get(definition.name, ())])
 
     def candidates(self, name: str, before: int = END) -> list[Definition]:
         """The definitions of a name, with the one that best says what it is first."""
         earlier = [each for each in self.names.get(name, ()) if each.statement.start < before]
-        return sorted(earlier[::-1], key=_rank) if len(earlier) > 1 else earlier
+        earlier.reverse()
+        return sorted(earlier, key=_rank) if len(earlier) > 1 else earlier
 
 
 @dataclass(eq=False)
@@ -178,6 +178,10 @@ class Definition:
     @property
     def is_import(self) -> bool:
         return self.statement.kind in ("import", "from", "star")
+
+    @property
+    def code(self) -> bytes:
+        return self.module.file.source[self.statement.start : self.statement.end]
 
     @functools.cached_property
     def decorator_names(self) -> list[str]:

@@ -1,23 +1,26 @@
 """Describes what a name stands for, as the Symbol that callers get."""
 
 import re
-import textwrap
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Literal
 
-from refdesk.apis.model import Excerpt
-from refdesk.pydoc.reader import api, classes, deprecations, docstrings, signatures, typeshed
-from refdesk.pydoc.reader.conditions import ALWAYS, PLATFORMS, Condition
-from refdesk.pydoc.reader.constructors import Overload, constructor, overloads
+from refdesk.pydoc.reader import (
+    ancestry,
+    api,
+    availability,
+    deprecations,
+    docstrings,
+    signatures,
+)
+from refdesk.pydoc.reader.constructors import Overload, constructor, implementation, overloads
+from refdesk.pydoc.reader.doc_text import summary_of
 from refdesk.pydoc.reader.expressions import last_name, one_line, parse
-from refdesk.pydoc.reader.finder import OLDEST_MINOR
 from refdesk.pydoc.reader.scopes import Definition, Entity, Module, remembered
 
 Detail = Literal["summary", "brief", "full"]
 _BRIEF_DOC_CHARS = 1200
 _MAX_DEFINITION_VALUE_CHARS = 1500
-_MAX_SOURCE_BYTES = 1_000_000
 _DECORATORS_THAT_MATTER = re.compile(
     r"overload|(static|class|abstract\w*)method|property|contextmanager|deprecated$|^final$"
     r"|dataclass$|^(define|frozen|cache|lru_cache|runtime_checkable)$"
@@ -26,55 +29,23 @@ _DECORATORS_THAT_MATTER = re.compile(
 
 def describe(entity: Entity, name: str, owner: Definition | None, detail: Detail) -> api.Symbol:
     """`owner` is the class in which the name was found, if it was in one."""
-    own_name = name.rpartition(".")[2]
-    fields = dict(_described(entity, own_name, owner is not None))
-    if detail == "full":
-        fields["doc"] = docstrings.full_doc(entity)
-    elif detail == "brief":
-        fields["doc"] = docstrings.full_doc(entity)[:_BRIEF_DOC_CHARS]
+    is_member = owner is not None and isinstance(entity, Definition)
+    doc, origin = docstrings.doc_of(entity), ""
     if owner and isinstance(entity, Definition):
-        definer = entity.scope.owner
-        if definer and definer.home != owner.home and definer.name != owner.name:
-            fields["origin"] = definer.name
-            fields["doc"] = fields.get("doc", "") if detail == "full" else ""
-    return api.Symbol(name=name, **fields)
-
-
-def excerpt(entity: Entity) -> Excerpt | None:
-    """The source of a name, or its stub if there is no source."""
-    resolver = entity.resolver
-    target = resolver.target(entity)
-    if not isinstance(target, Definition) or target.is_import:
-        return None
-    twin = resolver.target(resolver.twin(target))
-    if isinstance(twin, Definition) and not twin.is_import and not twin.module.file.is_translated:
-        target = twin
-    if target.condition.is_type_only or "overload" in target.decorator_names:
-        siblings = target.scope.candidates(target.name)
-        real = (
-            e
-            for e in siblings
-            if not (e.condition.is_type_only or e.is_import or "overload" in e.decorator_names)
-        )
-        target = next(real, target)
-    file, statement = target.module.file, target.statement
-    if file.is_translated:
-        return None
-    start = file.source.rfind(b"\n", 0, statement.start) + 1
-    code = file.source[start : min(statement.end, start + _MAX_SOURCE_BYTES)].decode(
-        errors="ignore"
-    )
-    return Excerpt(
-        file=resolver.finder.relative_path(file.path),
-        line=file.source.count(b"\n", 0, start) + 1,
-        code=textwrap.dedent(code),
-    )
+        doc, definer = docstrings.member_doc(owner, entity), entity.scope.owner
+        origin = definer.name if definer and definer.name != owner.name else ""
+    fields = _described(entity, name.rpartition(".")[2], is_member, doc)
+    if detail == "full" or (detail == "brief" and not origin):
+        doc = docstrings.extended(entity, doc)[: None if detail == "full" else _BRIEF_DOC_CHARS]
+    else:
+        doc = ""
+    return api.Symbol(name=name, doc=doc, origin=origin, **fields)
 
 
 @remembered({})
-def _described(entity: Entity, name: str, is_member: bool) -> dict[str, Any]:
+def _described(entity: Entity, name: str, is_member: bool, doc: str) -> dict[str, Any]:
     chain = entity.resolver.chain(entity)
-    target, doc = chain[-1], docstrings.doc_of(entity)
+    target = chain[-1]
     if isinstance(target, Module):
         fields = {"kind": "module", "signature": f"module {target.name}"}
     elif target.statement.kind == "class":
@@ -83,22 +54,14 @@ def _described(entity: Entity, name: str, is_member: bool) -> dict[str, Any]:
         fields = _function(target, name, is_member, _is_bound(chain))
     else:
         fields = _variable(target, name, is_member)
-    condition = _condition(chain)
-    is_everywhere = condition.platforms >= ALWAYS.platforms
     return fields | {
         "home": _home(chain),
-        "summary": docstrings.summary_of(doc),
+        "summary": summary_of(doc),
         "deprecated": deprecations.deprecation(entity, doc),
-        "added": _standard_version(entity, condition) or deprecations.version_added(doc),
-        "platforms": ()
-        if is_everywhere
-        else tuple(sorted(condition.platforms, key=_platform_order)),
-        "is_type_only": _is_type_only(entity),
+        "added": availability.standard_version(entity) or deprecations.version_added(doc),
+        "platforms": availability.platforms(entity),
+        "is_type_only": availability.is_type_only(entity),
     }
-
-
-def _platform_order(platform: str) -> int:
-    return PLATFORMS.index(platform) if platform in PLATFORMS else len(PLATFORMS)
 
 
 def _class(target: Definition, name: str) -> dict[str, Any]:
@@ -112,7 +75,7 @@ def _class(target: Definition, name: str) -> dict[str, Any]:
         "definition": _if_more([*header, *(f"    {line}" for line in lines)], signature),
         "bases": tuple(
             dict.fromkeys(
-                each.home for each in classes.lineage(target)[1:] if each.home != target.home
+                each.home for each in ancestry.lineage(target)[1:] if each.home != target.home
             )
         ),
     }
@@ -124,20 +87,22 @@ def _function(target: Definition, name: str, is_member: bool, is_bound: bool) ->
         signature = signatures.variable_line(name, replace(statement, value=""))
         lines = _declaration(name, Overload(statement, signatures.parameters_of(statement)))
         return {"kind": "field", "signature": signature, "definition": "\n".join(lines)}
-    ways = overloads(target)
     has_self = "staticmethod" not in target.decorator_names
+    ways = overloads(target)
+    # The first of several overloads is often a special case.
+    ways = [(len(ways) > 1 and implementation(target)) or ways[0], *ways]
     if is_bound and has_self:
         ways = [replace(way, parameters=signatures.without_self(way.parameters)) for way in ways]
-    calls = [way.parameters for way in ways]
+    calls = [way.parameters for way in ways[1:]]
     if is_member and has_self and not is_bound:
         calls = list(map(signatures.without_self, calls))
     signature = signatures.function_line(name, ways[0].statement, ways[0].parameters)
+    lines = [line for way in ways[1:] for line in _declaration(name, way)]
+    kind = "method" if is_member else "func"
     return _calls(calls) | {
-        "kind": "method" if is_member else "func",
+        "kind": kind,
         "signature": signature,
-        "definition": _if_more(
-            [line for way in ways for line in _declaration(name, way)], signature
-        ),
+        "definition": _if_more(lines, signature),
     }
 
 
@@ -206,43 +171,3 @@ def _home(chain: list[Entity]) -> str:
             if not each.is_import and not is_same:
                 return each.home
     return chain[-1].home
-
-
-def _condition(chain: list[Entity]) -> Condition:
-    first = chain[0]
-    if isinstance(first, Module):
-        return ALWAYS
-    condition = first.scope.condition_of(first)
-    # What it leads to is one of several if the name is bound on each platform in turn.
-    if len(chain) > 1 and len(first.scope.names.get(first.name, ())) == 1:
-        condition = replace(_condition(chain[1:]).within(condition), since=condition.since)
-    owner = first.scope.owner
-    for ancestor in (
-        classes.lineage(owner)[1:] if owner and first.scope.is_class and condition != ALWAYS else ()
-    ):
-        if overridden := classes.own_member(ancestor, first.name):
-            return _condition([overridden])
-    return condition
-
-
-def _standard_version(entity: Entity, condition: Condition) -> str:
-    module = entity if isinstance(entity, Module) else entity.module
-    if not module.location.is_standard:
-        return ""
-    first = typeshed.versions_of(module.name).start
-    # The stubs do not say which names came later than a module that is older than they go.
-    is_known = first >= OLDEST_MINOR and not (isinstance(entity, Definition) and entity.scope.owner)
-    minor = max(condition.since, first if is_known or isinstance(entity, Module) else 0)
-    return f"3.{minor}" if minor else ""
-
-
-def _is_type_only(entity: Entity) -> bool:
-    if isinstance(entity, Module) or entity.scope.owner or entity.served:
-        return False
-    module = entity.module
-    if "type_check_only" in entity.decorator_names:
-        return True
-    is_served = (
-        "__getattr__" in module.scope.names or b"sys.modules[__name__]" in module.file.source
-    )
-    return entity.scope.condition_of(entity).is_type_only and not is_served

@@ -51,6 +51,8 @@ def added_members(owner: Definition) -> Iterator[Statement]:
                 yield replace(_assignment(statement, name), doc=doc)
     for decorator in filter(None, map(parse_call, at.decorators)):
         yield from _delegated(owner, decorator)
+    if "from_queryset" in at.value:
+        yield from _queryset_methods(owner)
     for change in owner.scope.changes.get(owner.name, ()):
         name = change.name.removeprefix(f"{owner.name}.")
         if change.statement.kind == "assign" and name != change.name and name.isidentifier():
@@ -101,6 +103,21 @@ def _delegated(owner: Definition, decorator: ast.Call) -> Iterator[Statement]:
             for name in names if isinstance(names, list) else ():
                 if isinstance(name, str) and resolver.attribute(lender, name):
                     yield _assignment(owner.statement, name, f"{ast.unparse(node)}.{name}")
+
+
+def _queryset_methods(owner: Definition) -> Iterator[Statement]:
+    """Django's `Manager.from_queryset(QuerySet)` copies methods, but for those marked."""
+    resolver, at = owner.resolver, owner.statement
+    for path in re.findall(r"from_queryset\(\s*([\w.]+)", at.value):
+        lender = resolver.target(resolver.evaluate(owner.scope, parse(path)))
+        body = lender.statement.body if isinstance(lender, Definition) else []
+        marked = {each.name for each in body if each.value == "True"}
+        for each in body:
+            is_method = each.kind == "def" and not re.search(
+                "property|setter", str(each.decorators)
+            )
+            if is_method and each.name[0] != "_" and f"{each.name}.queryset_only" not in marked:
+                yield _assignment(at, each.name, f"{path}.{each.name}")
 
 
 def _fields(node: ast.expr, evaluator: Evaluator) -> list[tuple[str, str]]:

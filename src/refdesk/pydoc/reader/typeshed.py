@@ -52,6 +52,10 @@ def standard_names() -> list[str]:
     return sorted((listed | sys.stdlib_module_names) - EXTRA_MODULES)
 
 
+def is_standard(top: str) -> bool:
+    return top in _lifetimes() or top in sys.stdlib_module_names
+
+
 def versions_of(module: str) -> range:
     """The minor versions of Python 3 that have a module."""
     while module and module not in _lifetimes():

@@ -1,0 +1,59 @@
+"""On which platforms, since which version of Python and for whom a name exists."""
+
+from dataclasses import replace
+
+from refdesk.pydoc.reader import ancestry, classes, exports, typeshed
+from refdesk.pydoc.reader.conditions import ALWAYS, PLATFORMS, Condition
+from refdesk.pydoc.reader.finder import OLDEST_MINOR
+from refdesk.pydoc.reader.scopes import Definition, Entity, Module
+
+
+def platforms(entity: Entity) -> tuple[str, ...]:
+    """It is empty for a name that exists everywhere."""
+    found = _condition(entity.resolver.chain(entity)).platforms
+    if found >= ALWAYS.platforms:
+        return ()
+    return tuple(each for each in PLATFORMS if each in found) or tuple(found)
+
+
+def standard_version(entity: Entity) -> str:
+    """The version of Python that added a name to the standard library, if the stubs tell."""
+    module = entity if isinstance(entity, Module) else entity.module
+    if not module.location.is_standard:
+        return ""
+    minor = typeshed.versions_of(module.name).start
+    if isinstance(entity, Definition):
+        # The stubs do not say what came later than a module that is older than they go.
+        is_known = minor >= OLDEST_MINOR and not entity.scope.owner
+        minor = max(_condition([entity]).since, minor if is_known else 0)
+    return f"3.{minor}" if minor else ""
+
+
+def is_type_only(entity: Entity) -> bool:
+    if isinstance(entity, Module) or entity.scope.owner or entity.served:
+        return False
+    module, statement = entity.module, entity.statement
+    if "type_check_only" in entity.decorator_names:
+        return True
+    twin = None if module.location.is_standard else module.twin
+    if twin and statement.kind != "def" and statement.value and not exports.is_open(twin):
+        return not twin.resolver.attribute(twin, entity.name) and not entity.is_import
+    is_declared = entity.scope.condition_of(entity).is_type_only
+    return is_declared and not exports.is_open(module)
+
+
+def _condition(chain: list[Entity]) -> Condition:
+    first = chain[0]
+    if isinstance(first, Module):
+        return ALWAYS
+    scope = first.scope
+    condition = scope.condition_of(first)
+    # What it leads to is one of several if the name is bound on each platform in turn.
+    if len(chain) > 1 and len(scope.names.get(first.name, ())) == 1:
+        condition = replace(_condition(chain[1:]).within(condition), since=condition.since)
+    # A member that overrides another under some condition is there without it too.
+    if scope.owner and scope.is_class and condition != ALWAYS:
+        for ancestor in ancestry.lineage(scope.owner)[1:]:
+            if overridden := classes.own_member(ancestor, first.name):
+                return overridden.scope.condition_of(overridden)
+    return condition
