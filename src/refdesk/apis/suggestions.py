@@ -45,10 +45,15 @@ def misspelt(name: str, candidates: Iterable[str], most_edits: int) -> list[str]
     return [match[0] for match in matches]
 
 
-def nearest(name: str, candidates: Iterable[str], count: int) -> list[str]:
-    """The last resort: alike in some way, however far."""
+def nearest(name: str, candidates: Iterable[str], count: int, percent: int = 40) -> list[str]:
+    """The last resort: alike in some way, by at least `percent`."""
     matches = process.extract(
-        name, list(candidates), scorer=fuzz.ratio, processor=str.lower, limit=count, score_cutoff=40
+        name,
+        list(candidates),
+        scorer=fuzz.ratio,
+        processor=str.lower,
+        limit=count,
+        score_cutoff=percent,
     )
     return [match[0] for match in matches]
 

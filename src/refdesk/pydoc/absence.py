@@ -1,10 +1,10 @@
 """Explains a name that does not exist: what was probably meant, and when it came or went."""
 
 import asyncio
-from collections import defaultdict
+import re
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from refdesk.apis.background import Background
 from refdesk.apis.memory_cache import RELEASE_LISTS, SEARCHED_SYMBOLS, MemoryCache
@@ -16,14 +16,18 @@ from refdesk.pydoc.packages.model import Environment
 from refdesk.pydoc.packages.store import Packages
 from refdesk.pydoc.reader.api import Lookup
 from refdesk.pydoc.reader.client import Reader
-from refdesk.pydoc.scope import shallowest
+from refdesk.pydoc.scope import first_homes, shallowest
 
 T = TypeVar("T")
-_MAX_CANDIDATES = 5
+MAX_CANDIDATES = 5
 _NAMESAKE_SOURCE_BYTES = 6_000_000
 # A name that many modules have says nothing about which was meant.
 _MAX_NAMESAKES = 3
 _QUOTED_CHARS = 300
+# The caller of a name that is one slip from a real one has its answer, and need hardly wait.
+_SLIP_PATIENCE_SECONDS = 2
+_GONE = re.compile(r"(was|were|been|is now) (re)?moved|no longer (available|exists)")
+_ADVISED = re.compile(r"(?:[Uu]se|favou?r of|by|with) (?::\w+:)?[`'\"~]*([\w.]*\w)")
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class Absences:
         self._background = background
         self._fates = MemoryCache[Hashable, Fate | None](RELEASE_LISTS)
         self._homes = MemoryCache[Hashable, dict[str, list[str]]](SEARCHED_SYMBOLS, len)
+        # This work goes on after a call, and must leave a reader free for the next.
+        self._one_at_a_time = asyncio.Lock()
 
     async def explain(
         self, environment: Environment, dotted: str, patience_seconds: float
@@ -54,101 +60,108 @@ class Absences:
             return Absence([])
         owner = dotted.removesuffix(found.rest).rstrip(".")
         name = found.rest.partition(".")[0]
-        missing = f"{owner}.{name}".lstrip(".")
+        siblings = await _siblings(library, found)
+        close = _close(name, siblings)
         provider, top = environment.provider(dotted), dotted.partition(".")[0]
-        is_standard = not provider and top in await self._reader.standard_names()
-        release = (provider and provider.name, provider and provider.version)
-        key = (*release, environment.python_version)
+        fate, homes, pending = None, None, False
+        if provider and provider.origin != "project":
+            release = (provider.name, provider.version, environment.python_version)
+            fate = self._remembered(
+                self._fates,
+                (*release, dotted),
+                lambda: release_fate(library, self._packages, provider, dotted),
+            )
+        elif not provider and top in await self._reader.standard_names():
+            release, top = ("", "", environment.python_version), ""
+            fate = self._remembered(
+                self._fates, (*release, dotted), lambda: standard_fate(library, dotted)
+            )
+        if fate and not (found.symbol or close):
+            key = (*release, top)
+            homes = self._remembered(self._homes, key, lambda: self._read_homes(environment, top))
+        if tasks := [task for task in (fate, homes) if task]:
+            seconds = min(patience_seconds, _SLIP_PATIENCE_SECONDS) if close else patience_seconds
+            pending = bool((await asyncio.wait(tasks, timeout=seconds))[1])
 
-        async def fate() -> Fate | None:
-            if is_standard:
-                return await standard_fate(library, dotted)
-            if provider and provider.origin != "project":
-                return await release_fate(library, self._packages, provider, dotted)
-            return None
-
-        top = "" if is_standard else top
-        is_published = is_standard or bool(provider and provider.origin != "project")
-        fates, homes = self._fates, self._homes
-        if not is_published:
-            key = (*key, object())
-        tasks = (
-            self._remembered(fates, (*key, dotted), fate),
-            self._remembered(homes, (*key, top), lambda: self._read_homes(environment, top))
-            if found.symbol is None and (top or is_standard)
-            else None,
-        )
-        started = [task for task in tasks if task]
-        _, pending = await asyncio.wait(started, timeout=patience_seconds)
-        ending = _outcome(tasks[0])
-        namesakes = (_outcome(tasks[1]) or {}).get(name, [])
+        ending = _outcome(fate)
+        farewell = ending.last_word.symbol.deprecated if ending and ending.last_word.symbol else ""
+        advised = await _advised(library, owner, found.notice or farewell)
+        modules = (_outcome(homes) or {}).get(name, [])
+        further = alike(name, siblings) + nearest(name, siblings, 2, 65)
+        if not (ending or advised):
+            further += same_family(name, siblings)
+        ranked = [
+            *advised,
+            *(f"{owner}.{each}" for each in close),
+            *(f"{module}.{name}" for module in modules if len(modules) <= _MAX_NAMESAKES),
+            *(f"{owner}.{each}" for each in further),
+        ]
+        # A `__getattr__` that mentions a name either says that it is gone, or may still serve it.
+        is_gone = bool(_GONE.search(found.notice))
+        may_be_served = bool(found.notice) and not is_gone
         return Absence(
-            await _candidates(library, found, missing, namesakes),
-            _history(ending, found) if ending else "",
-            was_removed=bool(ending and not ending.is_added),
-            is_unfinished=bool(pending),
+            [each for each in dict.fromkeys(ranked) if each != f"{owner}.{name}"][:MAX_CANDIDATES],
+            _history(ending, "" if found.notice else farewell, may_be_served) if ending else "",
+            was_removed=is_gone or bool(ending and not ending.is_added and not may_be_served),
+            is_unfinished=pending,
         )
 
     def _remembered(
         self, cache: MemoryCache[Hashable, T], key: Hashable, work: Callable[[], Awaitable[T]]
     ) -> asyncio.Task[T]:
         async def run() -> T:
-            if key not in cache:
-                cache[key] = await work()
-            return cache[key]
+            if key in cache:
+                return cache[key]
+            async with self._one_at_a_time:
+                result = cache[key] = await work()
+            return result
 
         return self._background.start(f"{id(cache)} {key}", run)
 
     async def _read_homes(self, environment: Environment, top: str) -> dict[str, list[str]]:
-        """For each name, the modules that offer it, with each definition once."""
         sources = sources_of(environment)
         entries = shallowest(await self._reader.entries(sources, top), _NAMESAKE_SOURCE_BYTES)
         reading = await self._reader.read(sources, [entry.path for entry in entries], members=False)
-        homes: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        for module in reading.modules:
-            parent, _, last = module.path.rpartition(".")
-            if parent:
-                homes[last].setdefault(module.path, parent)
-            for symbol in module.symbols:
-                if symbol.kind != "module" and not symbol.deprecated:
-                    homes[symbol.name].setdefault(symbol.home, module.path)
-        return {name: list(modules.values()) for name, modules in homes.items()}
+        return first_homes(reading.modules)
 
 
-def _outcome(task: "asyncio.Task[Any] | None") -> Any:
+def _outcome(task: asyncio.Task[T] | None) -> T | None:
     """What other releases and modules say is only advice, so a failure to read them is none."""
     if task is None or not task.done() or isinstance(task.exception(), RefdeskError):
         return None
     return task.result()
 
 
-async def _candidates(
-    library: Library, found: Lookup, missing: str, namesakes: list[str]
-) -> list[str]:
-    owner, _, name = missing.rpartition(".")
+async def _siblings(library: Library, found: Lookup) -> list[str]:
     names = {member.own_name for member in found.members if not member.deprecated}
-    if found.symbol is None:
+    if found.module and not found.symbol:
         below = (entry.path.rpartition(".") for entry in await library.entries(found.module))
         names |= {last for parent, _, last in below if parent == found.module}
-    siblings = sorted(names - {name})
+    return sorted(names)
+
+
+def _close(name: str, siblings: list[str]) -> list[str]:
     plain = name.replace("_", "").lower()
-    close = [each for each in siblings if each.replace("_", "").lower() == plain]
-    close += misspelt(name, siblings, most_edits=1)
-    further = alike(name, siblings) or same_family(name, siblings)
-    elsewhere = [f"{module}.{name}" for module in namesakes if len(namesakes) <= _MAX_NAMESAKES]
-    if not (close or elsewhere or further):
-        further = nearest(name, siblings, 3)
-    prefix = owner and f"{owner}."
-    ranked = [*(prefix + each for each in close), *elsewhere, *(prefix + each for each in further)]
-    return [each for each in dict.fromkeys(ranked) if each != missing][:_MAX_CANDIDATES]
+    same = [each for each in siblings if each.replace("_", "").lower() == plain]
+    return same + misspelt(name, siblings, most_edits=1)
 
 
-def _history(fate: Fate, found: Lookup) -> str:
+async def _advised(library: Library, owner: str, farewell: str) -> list[str]:
+    """What the package's own words say to use instead, if that exists."""
+    top = owner.partition(".")[0]
+    for name in _ADVISED.findall(farewell)[:2] if owner else ():
+        for dotted in (f"{owner}.{name}", f"{top}.{name}", f"{top}.{name.partition('.')[2]}"):
+            if not dotted.endswith(".") and not (await library.probe(dotted)).rest:
+                return [dotted]
+    return []
+
+
+def _history(fate: Fate, farewell: str, may_be_served: bool) -> str:
     if fate.is_added:
         return f"It was added in {fate.library} {fate.version}."
+    if may_be_served:
+        return f"It was last declared in {fate.library} {fate.version_before}."
     sentence = f"It was removed in {fate.library} {fate.version}."
-    symbol = fate.last_word.symbol
-    if symbol and symbol.deprecated and not found.notice:
-        said = " ".join(symbol.deprecated.split())[:_QUOTED_CHARS]
+    if said := " ".join(farewell.split())[:_QUOTED_CHARS]:
         return f'{sentence} In {fate.version_before} it was deprecated: "{said}"'
     return sentence

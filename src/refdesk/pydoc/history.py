@@ -33,7 +33,7 @@ async def standard_fate(library: Library, dotted: str) -> Fate | None:
     environment = library.environment
 
     async def look_in(version: str) -> Lookup:
-        return await library.over(replace(environment, python_version=version)).look_up(dotted)
+        return await library.over(replace(environment, python_version=version)).probe(dotted)
 
     if environment.python_version not in PYTHON_VERSIONS:
         return None
@@ -49,7 +49,7 @@ async def release_fate(
 
     async def look_in(version: str) -> Lookup:
         other = await packages.find(distribution.name, version, environment.project)
-        return await library.over(alone(environment, other)).look_up(dotted)
+        return await library.over(alone(environment, other)).probe(dotted)
 
     try:
         current = Version(distribution.version)
@@ -70,15 +70,28 @@ def alone(environment: Environment, distribution: Distribution) -> Environment:
 
 
 def _worth_trying(versions: list[Version], now: int) -> list[int]:
-    """The latest release, then the last of some earlier series and major versions."""
+    """The latest release, the last of the major version before, then the last of some series."""
     current = versions[now].release
     series = {each.release[:2]: at for at, each in enumerate(versions[:now])}
     series.pop(current[:2], None)
     majors = {key[0]: at for key, at in series.items() if key[0] != current[0]}
     ends = list(series.values()) or [0]
     earlier = {ends[-min(back, len(ends))] for back in _SERIES_BACK}
-    earlier.update(list(majors.values())[-_MAJORS_BACK:])
-    return [at for at in (len(versions) - 1, *sorted(earlier, reverse=True)) if at != now]
+    last_majors = list(majors.values())[::-1][:_MAJORS_BACK]
+    ranked = (len(versions) - 1, *last_majors[:1], *sorted({*earlier, *last_majors}, reverse=True))
+    return [at for at in dict.fromkeys(ranked) if at != now]
+
+
+def _next_between(versions: Sequence[str], one: int, other: int) -> int:
+    """Names mostly come and go with a major version or a series, so those edges are tried first."""
+    low, high = sorted((one, other))
+    numbers = {at: Version(versions[at]).release for at in range(low, high + 1)}
+
+    def likelihood(at: int) -> tuple[bool, bool, int]:
+        before, after = numbers[at - 1], numbers[at + 1]
+        return before[:1] != after[:1], before[:2] != after[:2], -abs(2 * at - low - high)
+
+    return max(range(low + 1, high), key=likelihood)
 
 
 async def _search(
@@ -92,7 +105,7 @@ async def _search(
         found = await look_in(versions[at])
         return None if found.rest else found
 
-    lacking = now
+    without = [now]
     for having in worth_trying:
         try:
             found = await holder(having)
@@ -102,12 +115,12 @@ async def _search(
             continue
         if found:
             break
-        lacking = min(lacking, having)
+        without.append(having)
     else:
         return None
-    lacking = now if having > now else lacking
+    lacking = now if having > now else min(at for at in without if at > having)
     while abs(having - lacking) > 1:
-        middle = (having + lacking) // 2
+        middle = _next_between(versions, having, lacking)
         if nearer := await holder(middle):
             having, found = middle, nearer
         else:

@@ -38,6 +38,10 @@ class Library:
     async def look_up(self, dotted: str, with_source: bool = False) -> Lookup:
         return await self._whole(lambda where: self._reader.look_up(where, dotted, with_source))
 
+    async def probe(self, dotted: str) -> Lookup:
+        """As `look_up`, but quicker, since it lists no members."""
+        return await self._whole(lambda where: self._reader.look_up(where, dotted, False))
+
     async def read(self, modules: Sequence[str], members: bool) -> Reading:
         return await self._whole(lambda where: self._reader.read(where, modules, members))
 

@@ -22,7 +22,7 @@ class Parts:
         self.reader = reader = Reader(background)
         absences = Absences(packages, reader, background)
         self.documenter = Documenter(packages, reader, absences)
-        self.reviewer = Reviewer(packages, reader, absences, gemini, project_dir, cache, background)
+        self.reviewer = Reviewer(packages, reader, absences, gemini, project_dir, background)
 
     async def aclose(self) -> None:
         await self.reviewer.aclose()

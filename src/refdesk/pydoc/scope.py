@@ -1,5 +1,6 @@
 """Chooses which of a distribution's modules to read."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from refdesk.pydoc.reader.api import Module, ModuleEntry
@@ -24,6 +25,19 @@ def shallowest(entries: Iterable[ModuleEntry], budget_bytes: int) -> list[Module
             break
         kept.append(entry)
     return kept
+
+
+def first_homes(modules: Iterable[Module]) -> dict[str, list[str]]:
+    """For each name, the first of the modules to offer each thing that is so named."""
+    homes: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for module in modules:
+        parent, _, last = module.path.rpartition(".")
+        if parent:
+            homes[last].setdefault(module.path, parent)
+        for symbol in module.symbols:
+            if symbol.kind != "module" and not symbol.deprecated:
+                homes[symbol.name].setdefault(symbol.home, module.path)
+    return {name: list(paths.values()) for name, paths in homes.items()}
 
 
 def inner_modules(modules: Sequence[Module]) -> set[str]:

@@ -79,10 +79,14 @@ async def test_a_wrong_name_gets_real_ones_and_its_history(client):
     assert error["code"] == "not_found"
     assert error["details"]["suggestions"][0] == "kettle.Kettle.boil"
     assert "removed" not in error["message"]
-    message = (await miss(client, "tea-kettle", "Kettle.whistle"))["message"]
+    error = await miss(client, "tea-kettle", "Kettle.whistle")
+    assert error["details"]["suggestions"] == ["kettle.Kettle.ring"]
+    message = error["message"]
     assert "removed in Tea-Kettle 2.0. In 1.3 it was deprecated" in message
     assert "Use ring instead." in message
     assert "added in Tea-Kettle 2.0." in (await miss(client, "tea-kettle@1.0", "pour"))["message"]
+    method = await miss(client, "tea-kettle", "boil")
+    assert "kettle.Kettle.boil" in method["details"]["suggestions"]
     moved = await miss(client, "tea-kettle", "descale")
     assert moved["details"]["suggestions"][0] == "kettle.care.descale"
 
@@ -100,8 +104,8 @@ async def test_since_puts_what_breaks_first_and_says_each_thing_once(client):
     text = (await ask(client, "tea-kettle", since="1.3"))["text"]
     wanted = [
         "### Removed",
-        "- descale: see kettle.care.descale",
         "- Timer\n",
+        "- descale: see kettle.care.descale",
         "- Kettle.whistle",
         "Likewise Urn.whistle.",
         "### Changed",

@@ -100,7 +100,7 @@ class Locator:
             if head.lower() in standard:
                 place = self._standard(standard[head.lower()] + dot + rest, target.version, project)
                 # A distribution may bring back a module that Python dropped.
-                if not is_projects or (await place.library.look_up(place.path)).module:
+                if not is_projects or (await place.library.probe(place.path)).module:
                     return place
             elif hasattr(builtins, head) and not is_projects:
                 return self._standard(f"builtins.{target.name}", target.version, project)

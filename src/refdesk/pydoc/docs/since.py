@@ -1,7 +1,6 @@
 """Answers a `since`: finds the two versions, and the modules to compare."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,7 +19,7 @@ from refdesk.pydoc.history import alone
 from refdesk.pydoc.packages.store import Packages
 from refdesk.pydoc.programs import parse_python_version
 from refdesk.pydoc.reader.api import Lookup, Module
-from refdesk.pydoc.scope import by_depth
+from refdesk.pydoc.scope import by_depth, first_homes
 
 _QUOTED_CHARS = 250
 
@@ -66,7 +65,7 @@ async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found:
                 await asyncio.to_thread(differences.add, before, module, only)
 
     changes = {path: PackageChanges(path) for path in kept}
-    moved = _first_homes(new)
+    moved = first_homes(new.modules.values())
     for difference in differences:
         remark = await _removal(place, difference, moved) if difference.kind == "removed" else ""
         if remark is not None:
@@ -103,25 +102,15 @@ def _is_inner(path: str, surveyed: Survey) -> bool:
     return path in surveyed.inner or path not in surveyed.modules
 
 
-def _first_homes(surveyed: Survey) -> dict[str, list[str]]:
-    """For each name of a class or function, the first module to offer each definition of it."""
-    homes: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for module in surveyed.modules.values():
-        for symbol in module.symbols:
-            if symbol.kind in ("type", "func"):
-                homes[symbol.name].setdefault(symbol.home, module.path)
-    return {name: list(paths.values()) for name, paths in homes.items()}
-
-
 async def _removal(place: Place, difference: Difference, moved: dict[str, list[str]]) -> str | None:
     """What there is to say of a name that is no longer listed, or None if it is still there."""
     symbol = difference.symbol
-    now = await place.library.look_up(f"{difference.path}.{symbol.name}")
+    now = await place.library.probe(f"{difference.path}.{symbol.name}")
     if not now.rest:
         return None
     if now.notice:
         return f'the package says: "{now.notice[:_QUOTED_CHARS]}"'
-    if len(homes := moved.get(symbol.name, [])) == 1:
+    if symbol.kind in ("func", "type") and len(homes := moved.get(symbol.name, [])) == 1:
         return f"see {homes[0]}.{symbol.name}"
     said = " ".join(symbol.deprecated.split())[:_QUOTED_CHARS]
     return said and f'it was deprecated: "{said}"'

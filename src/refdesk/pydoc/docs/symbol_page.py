@@ -7,6 +7,7 @@ from refdesk.apis.docs.render import code, is_long, item, section, source_sectio
 from refdesk.pydoc.docs.locate import Place
 from refdesk.pydoc.reader.api import Lookup, Symbol
 
+_LONGEST_DECLARATION_CHARS = 4000
 _GROUPS = {
     "Classes": ("type",),
     "Attributes": ("field", "var", "const"),
@@ -27,8 +28,13 @@ def symbol_page(place: Place, found: Lookup, symbol: Symbol) -> str:
     ]
     lists.append(section("From built-in types", _by_origin(plain)))
     how = "" if is_built_in else f"from {found.module} import {symbol.name.partition('.')[0]}\n\n"
+    declaration = symbol.definition or symbol.signature
+    # Dozens of overloads would bury the docstring.
+    if len(declaration) > _LONGEST_DECLARATION_CHARS:
+        lists.insert(0, section("Definition", code(declaration, "python")))
+        declaration = f"{symbol.signature}\n# All of its signatures are under Definition, below."
     head = [
-        code(how + (symbol.definition or symbol.signature), "python"),
+        code(how + declaration, "python"),
         symbol.deprecated and f"**Deprecated:** {symbol.deprecated}",
         symbol.added and f"Added in {symbol.added}.",
         f"Platforms: {', '.join(symbol.platforms)} only." if symbol.platforms else "",
