@@ -36,11 +36,15 @@ class Reader:
         self._gate = Gate(_CHILDREN, 500, "Too many Python lookups are waiting. Try again soon.")
         self._idle: dict[Process, asyncio.TimerHandle] = {}
         self._children: set[Process] = set()
-        self._exits: set[asyncio.Task[Any]] = set()
+        self._exits: set[asyncio.Task[None]] = set()
         self._standard_names: frozenset[str] = frozenset()
 
-    async def look_up(self, sources: Sources, dotted: str, with_source: bool = False) -> Lookup:
-        return await self._ask(_LOOKUP, "look_up", sources, dotted=dotted, with_source=with_source)
+    async def look_up(
+        self, sources: Sources, dotted: str, with_source: bool = False, with_members: bool = True
+    ) -> Lookup:
+        """Without members, it reads only the files that the path leads through."""
+        options = {"with_source": with_source, "with_members": with_members}
+        return await self._ask(_LOOKUP, "look_up", sources, dotted=dotted, **options)
 
     async def read(self, sources: Sources, modules: Sequence[str], members: bool) -> Reading:
         """The public symbols of those modules that exist, with their docs cut short."""
@@ -120,7 +124,7 @@ class Reader:
             self._children.remove(child)
             if child.returncode is None:
                 kill_child(child)
-            exit_ = asyncio.create_task(_reap(child))
+            exit_ = self._background.start(f"end reader {child.pid}", lambda: _reap(child))
             self._exits.add(exit_)
             exit_.add_done_callback(self._exits.discard)
 

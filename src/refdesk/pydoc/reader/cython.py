@@ -70,7 +70,8 @@ def _header(line: str) -> str:
         return f"class {found[1]}{found[2] or ''}:"
     if found := _FUNCTION.match(line):
         parameters = re.sub(r"\s+(not|or)\s+None\b", "", " ".join(found[3].split()))
-        return f"{found[1] or ''}def {found[2].replace('__cinit__', '__init__')}({_PARAMETER.sub(' ', parameters).strip()}):"
+        name = found[2].replace("__cinit__", "__init__")
+        return f"{found[1] or ''}def {name}({_PARAMETER.sub(' ', parameters).strip()}):"
     if found := re.match(r"property\s+(\w+)\s*:", line):
         return f"def {found[1]}(self):"
     return ""

@@ -10,7 +10,7 @@ _MAX_SOURCE_BYTES = 1_000_000
 
 
 def excerpt(entity: Entity, owner: Definition | None) -> Excerpt | None:
-    """The code that runs for a name in a module or a class, or its stub if there is no such code."""
+    """The code that runs for a name in a module or a class, or else its stub."""
     resolver = entity.resolver
     declared = resolver.target(entity)
     if not isinstance(declared, Definition):

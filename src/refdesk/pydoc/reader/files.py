@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
@@ -23,6 +24,7 @@ class SourceFile:
     # In UTF-8, with plain line feeds.
     source: bytes
     outline: Outline
+    stamp: tuple[int, ...] = ()
 
     @property
     def is_stub(self) -> bool:
@@ -34,7 +36,7 @@ class SourceFile:
         return self.path.endswith(".pyx")
 
 
-_cache: LRUCache[tuple[object, ...], SourceFile] = LRUCache(
+_cache: LRUCache[str, SourceFile] = LRUCache(
     _MAX_CACHED_SOURCE_BYTES, lambda file: len(file.source) + 1000
 )
 
@@ -52,19 +54,28 @@ def list_folder(folder: str) -> dict[str, bool]:
 
 def load(path: str) -> SourceFile:
     """A file that cannot be read has an empty outline, which is marked as damaged."""
+    current, file = stamp(path), _cache.get(path)
+    if file and file.stamp == current:
+        return file
     try:
-        key = (path, *_stamp(path))
-        if key not in _cache:
-            text = _read_text(path)
-            if path.endswith(".pyx"):
-                text = cython.translate(
-                    text, lambda name: _read_text(str(Path(path).parent / name))
-                )
-            source = text.encode()
-            _cache[key] = SourceFile(path, source, outline(source))
-        return _cache[key]
+        source = _source(path)
+        file = SourceFile(path, source, outline(source), current)
     except (OSError, SyntaxError, ValueError, LookupError, RecursionError):
-        return SourceFile(path, b"", Outline("", [], is_damaged=True))
+        return SourceFile(path, b"", Outline("", [], is_damaged=True), current)
+    with suppress(ValueError):  # It is larger than the whole cache.
+        _cache[path] = file
+    return file
+
+
+def stamp(path: str) -> tuple[int, ...]:
+    """It differs after the file has changed."""
+    if typeshed.holds(path):
+        return ()
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def read_bytes(path: str) -> bytes:
@@ -80,15 +91,11 @@ def read_bytes(path: str) -> bytes:
     return real.read_bytes()
 
 
-def _read_text(path: str) -> str:
-    return decode_source(read_bytes(path))
-
-
-def _stamp(path: str) -> tuple[int, ...]:
-    if typeshed.holds(path):
-        return ()
-    status = Path(path).stat()
-    return status.st_mtime_ns, status.st_size, status.st_ino
+def _source(path: str) -> bytes:
+    text, folder = decode_source(read_bytes(path)), Path(path).parent
+    if path.endswith(".pyx"):
+        text = cython.translate(text, lambda name: decode_source(read_bytes(str(folder / name))))
+    return text.encode()
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

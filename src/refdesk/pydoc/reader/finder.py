@@ -27,16 +27,36 @@ class Location:
 
 
 class Finder:
-    """It serves one request, so what it remembers of the disk cannot go stale."""
+    """It reads each folder and file once, and can tell whether any has changed since."""
 
     def __init__(self, sources: Sources) -> None:
         self.minor = int(sources.python_version.split(".")[1])
         self.roots = tuple(str(root.absolute()) for root in sources.roots)
         standard = sources.standard_source
         self.standard_roots = (typeshed.ROOT, *([str(standard.absolute())] if standard else []))
-        self.listing = functools.cache(files.list_folder)
+        self._listings: dict[str, dict[str, bool]] = {}
+        self._files: dict[str, files.SourceFile] = {}
         self.find = functools.cache(self._find)
         self._files_in = functools.cache(self._index)
+
+    @property
+    def source_bytes(self) -> int:
+        return sum(len(file.source) for file in self._files.values())
+
+    def is_current(self) -> bool:
+        return all(files.stamp(path) == file.stamp for path, file in self._files.items()) and all(
+            files.list_folder(folder) == names for folder, names in self._listings.items()
+        )
+
+    def listing(self, folder: str) -> dict[str, bool]:
+        if folder not in self._listings:
+            self._listings[folder] = files.list_folder(folder)
+        return self._listings[folder]
+
+    def load(self, path: str) -> files.SourceFile:
+        if path not in self._files:
+            self._files[path] = files.load(path)
+        return self._files[path]
 
     def children(self, folders: tuple[str, ...]) -> list[str]:
         """The names under which these folders may hold modules."""

@@ -36,6 +36,31 @@ def class_of(definition: Definition) -> Definition | None:
     return found
 
 
+def as_class(definition: Definition) -> Definition | None:
+    """A class, or the generic one by which a stub describes a class: `int8 = integer[_8Bit]`."""
+    statement = definition.statement
+    if statement.kind == "class":
+        return definition
+    is_alias = statement.kind == "assign" and statement.annotation in ("", "TypeAlias")
+    if not (is_alias and definition.module.file.is_stub and statement.value.endswith("]")):
+        return None
+    found = ancestry.named_class(definition.scope, parse(statement.value), statement.start)
+    return found if found and found.module is definition.module else None
+
+
+def call_method(definition: Definition) -> Definition | None:
+    """The `__call__` of a value that serves as a function."""
+    if definition.statement.kind != "assign" or definition.scope.owner or as_class(definition):
+        return None
+    is_type = definition.statement.annotation.startswith(("type[", "Type[", "TypeAlias"))
+    is_instance = definition.statement.annotation or definition.statement.value.endswith(")")
+    own_class = class_of(definition) if is_instance and not is_type else None
+    if not own_class or own_class.module.name.startswith(("builtins", "typing")):
+        return None
+    method = definition.resolver.target(classes.member(own_class, "__call__"))
+    return method if isinstance(method, Definition) and method.statement.kind == "def" else None
+
+
 def _annotated(scope: Scope, annotation: str) -> Definition | None:
     node = parse(annotation)
     while True:

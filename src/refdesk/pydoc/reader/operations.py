@@ -10,7 +10,7 @@ from refdesk.pydoc.reader.expressions import last_name
 UNKNOWN_TEXT = "…"
 # A few lines that double a value could otherwise fill the memory.
 MAX_LENGTH = 200_000
-_PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?[sdr]")
+PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?[sdr]")
 BRACE_FIELD = re.compile(r"(?<!\{)\{(\w*)(?:![rs])?\}")
 
 
@@ -28,9 +28,9 @@ def operate(operation: ast.operator | None, left: Any, right: Any) -> Any:
             text = as_text(left) + as_text(right)
             return text if len(text) <= MAX_LENGTH else None
         case ast.Mod(), str(), dict():
-            return fill(left, right, [], _PERCENT_FIELD)
+            return fill(left, right, [], PERCENT_FIELD)
         case ast.Mod(), str(), _:
-            return fill(left, {}, right if isinstance(right, list) else [right], _PERCENT_FIELD)
+            return fill(left, {}, right if isinstance(right, list) else [right], PERCENT_FIELD)
     return None
 
 
@@ -74,4 +74,4 @@ def fill(template: str, named: Mapping[str, Any], given: list[Any], field: re.Pa
 
 
 def fill_named(template: str, named: Mapping[str, Any]) -> str:
-    return fill(fill(template, named, [], BRACE_FIELD), named, [], _PERCENT_FIELD)
+    return fill(fill(template, named, [], BRACE_FIELD), named, [], PERCENT_FIELD)

@@ -9,11 +9,11 @@ from refdesk.pydoc.reader import (
     deprecations,
     docstrings,
     exports,
+    instances,
     lazy,
     symbols,
 )
 from refdesk.pydoc.reader.excerpts import excerpt
-from refdesk.pydoc.reader.finder import Finder
 from refdesk.pydoc.reader.resolver import Resolver
 from refdesk.pydoc.reader.scopes import Definition, Entity, Module
 
@@ -41,8 +41,7 @@ _UNLISTED_DUNDERS = frozenset(
 )
 
 
-def look_up(sources: api.Sources, dotted: str, with_source: bool) -> api.Lookup:
-    resolver = Resolver(Finder(sources), set())
+def look_up(resolver: Resolver, dotted: str, with_source: bool, with_members: bool) -> api.Lookup:
     parts = dotted.split(".")
     top = resolver.module(parts[0])
     if not top:
@@ -54,13 +53,13 @@ def look_up(sources: api.Sources, dotted: str, with_source: bool) -> api.Lookup:
     assert target
     symbol, members = None, []
     if isinstance(target, Module):
-        members = list(_offered(target, "summary", with_members=False))
+        members = list(_offered(target, "summary", with_members=False)) if with_members else []
         is_open = exports.is_open(target)
     else:
         name = ".".join(parts[count : len(path)])
         symbol = _symbol(path, targets, name, with_source)
         own_class = resolver.class_of(target)
-        members = list(_members(own_class, name, "summary")) if own_class else []
+        members = list(_members(own_class, name, "summary")) if own_class and with_members else []
         # Nothing is known about the attributes of a function, or of a value of an unknown type.
         is_open = classes.is_open(own_class) if own_class else bool(rest)
     return api.Lookup(
@@ -74,8 +73,7 @@ def look_up(sources: api.Sources, dotted: str, with_source: bool) -> api.Lookup:
     )
 
 
-def read(sources: api.Sources, names: Sequence[str], with_members: bool) -> api.Reading:
-    resolver = Resolver(Finder(sources), set())
+def read(resolver: Resolver, names: Sequence[str], with_members: bool) -> api.Reading:
     modules = []
     for name in names:
         module = resolver.module(name)
@@ -162,8 +160,12 @@ def _offered(module: Module, detail: symbols.Detail, with_members: bool) -> Iter
         if entity := resolver.attribute(module, name):
             yield symbols.describe(entity, name, None, detail)
             target = resolver.target(entity)
-            if with_members and isinstance(target, Definition) and target.statement.kind == "class":
-                yield from _members(target, name, detail)
+            if (
+                with_members
+                and isinstance(target, Definition)
+                and (owner := instances.as_class(target))
+            ):
+                yield from _members(owner, name, detail)
 
 
 def _members(owner: Definition, prefix: str, detail: symbols.Detail) -> Iterator[api.Symbol]:

@@ -53,7 +53,7 @@ class Module:
     def file(self) -> files.SourceFile:
         stub, source = self.location.stub, self.location.source
         path = (stub or source) if self.resolver.prefers_stubs else (source or stub)
-        return files.load(path) if path else _NO_FILE
+        return self.resolver.finder.load(path) if path else _NO_FILE
 
     @functools.cached_property
     def scope(self) -> Scope:

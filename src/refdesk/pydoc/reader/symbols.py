@@ -11,6 +11,7 @@ from refdesk.pydoc.reader import (
     availability,
     deprecations,
     docstrings,
+    instances,
     signatures,
 )
 from refdesk.pydoc.reader.constructors import Overload, constructor, implementation, overloads
@@ -54,6 +55,13 @@ def _described(entity: Entity, name: str, is_member: bool, doc: str) -> dict[str
         fields = _function(target, name, is_member, _is_bound(chain))
     else:
         fields = _variable(target, name, is_member)
+        if instances.as_class(target):
+            fields["kind"] = "type"
+        elif method := instances.call_method(target):
+            # Its declaration stays, since it is no function and may have other members.
+            called = _function(method, name, is_member=False, is_bound=True)
+            definition = f"{fields['signature']}\n{called['definition'] or called['signature']}"
+            fields = called | {"definition": definition}
     return fields | {
         "home": _home(chain),
         "summary": summary_of(doc),

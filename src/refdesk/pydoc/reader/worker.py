@@ -9,8 +9,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from refdesk.common.errors import Code, RefdeskError
-from refdesk.pydoc.reader import entries, queries, typeshed
+from refdesk.pydoc.reader import entries, queries, recent, typeshed
 from refdesk.pydoc.reader.api import Sources
+from refdesk.pydoc.reader.finder import Finder
+from refdesk.pydoc.reader.resolver import Resolver
 
 if sys.platform == "linux":
     import resource
@@ -27,9 +29,13 @@ def answer(request: dict[str, Any]) -> object:
         return typeshed.standard_names()
     sources = Sources.model_validate(request["sources"])
     if request["ask"] == "look_up":
-        return queries.look_up(sources, request["dotted"], request["with_source"])
+        with recent.resolver_for(sources) as resolver:
+            options = request["with_source"], request["with_members"]
+            return queries.look_up(resolver, request["dotted"], *options)
     if request["ask"] == "read":
-        return queries.read(sources, request["modules"], request["members"])
+        return queries.read(
+            Resolver(Finder(sources), set()), request["modules"], request["members"]
+        )
     return entries.list_entries(sources, request["top"])
 
 

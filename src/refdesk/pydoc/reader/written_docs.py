@@ -7,7 +7,7 @@ from refdesk.pydoc.reader import classes, signatures
 from refdesk.pydoc.reader.constants import Evaluator, value_of
 from refdesk.pydoc.reader.doc_text import cleaned
 from refdesk.pydoc.reader.expressions import keyword, last_name, parse, parse_call
-from refdesk.pydoc.reader.operations import fill_named
+from refdesk.pydoc.reader.operations import PERCENT_FIELD, fill, fill_named
 from refdesk.pydoc.reader.scopes import END, Definition, remembered
 
 # The names of decorators that copy, extend or fill in a docstring.
@@ -45,6 +45,9 @@ def _on_statement(definition: Definition) -> str:
 def _decorated(definition: Definition, decorator: ast.Call, doc: str) -> str:
     """A decorator adds the texts that it is given, and fills fields in from its keywords."""
     evaluator, resolver = Evaluator.at(definition), definition.resolver
+    if "substitut" in last_name(decorator).lower():
+        given = [evaluator.value(node) for node in decorator.args]
+        return fill(doc, evaluator.keywords(decorator), given, PERCENT_FIELD)
     parts = [doc]
     for node in decorator.args:
         text = evaluator.text(node)

@@ -1,0 +1,28 @@
+"""Keeps what the latest lookups resolved, for as long as nothing that they read has changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cachetools import LRUCache
+
+from refdesk.pydoc.reader.api import Sources
+from refdesk.pydoc.reader.finder import Finder
+from refdesk.pydoc.reader.resolver import Resolver
+
+_MAX_SOURCE_BYTES = 16_000_000
+_MAX_USES = 1000
+
+_kept: LRUCache[Sources, tuple[Resolver, int]] = LRUCache(2)
+
+
+@contextmanager
+def resolver_for(sources: Sources) -> Iterator[Resolver]:
+    """One that fails is left half-way, and is not kept."""
+    resolver, uses = _kept.pop(sources, (None, 0))
+    if not resolver or not resolver.finder.is_current():
+        resolver, uses = Resolver(Finder(sources), set()), 0
+    yield resolver
+    # What one lookup misses must not be reported for the next.
+    is_small = resolver.finder.source_bytes <= _MAX_SOURCE_BYTES and uses < _MAX_USES
+    if is_small and not resolver.missing:
+        _kept[sources] = resolver, uses + 1
