@@ -73,7 +73,7 @@ def test_each_kind_of_file_gives_versions():
         ({"pylock.toml": LOCKED.replace("package", "packages")}, "==1.0"),
         ({"Pipfile.lock": json.dumps({"default": {"kettle": {"version": "==1.0"}}})}, "==1.0"),
         (
-            {"requirements.txt": "-i x\n-e .\nkettle>=1", "requirements/ci.txt": "kettle==1.2"},
+            {"requirements.txt": "--pre\n-e .\nkettle>=1", "requirements/ci.txt": "kettle==1.2"},
             "==1.2",
         ),
         ({"pyproject.toml": f'{poetry}"^0.4.1"'}, "==0.4.*,>=0.4.1"),
@@ -89,7 +89,7 @@ def test_each_kind_of_file_gives_versions():
     assert project_from_files({"pyproject.toml": f'{poetry}"*"'}).python_version == "3.9"
 
 
-def test_a_broken_file_gives_a_note_and_the_others_still_count():
+def test_a_file_that_is_broken_or_not_heeded_gives_a_note_and_the_others_still_count():
     for name, text in [
         ("pyproject.toml", "[project"),
         ("pyproject.toml", "project = 3"),
@@ -97,11 +97,12 @@ def test_a_broken_file_gives_a_note_and_the_others_still_count():
         ("Pipfile.lock", "[]"),
         ("setup.cfg", "no section"),
         ("requirements-dev.txt", "spout=1"),
+        ("requirements-ci.txt", "--index-url http://a.test"),
     ]:
         project = project_from_files({name: text, "requirements.txt": "kettle==1.0"})
 
         assert specifiers(project) == {"kettle": "==1.0"}
-        assert project.notes[0].startswith(name)
+        assert name in project.notes[0]
 
 
 def test_an_index_that_a_sent_file_names_is_not_asked_and_nor_is_another_for_its_names():

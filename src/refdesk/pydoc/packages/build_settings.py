@@ -92,7 +92,7 @@ def from_setup_cfg(text: str) -> BuildSettings:
         name=parser.get("metadata", "name", fallback=""),
         summary=parser.get("metadata", "description", fallback=""),
         requires_python=parser.get("options", "python_requires", fallback=""),
-        requires=lines("install_requires"),
+        requires=[line for line in lines("install_requires") if not line.startswith("file:")],
         package_dir={package.strip(): folder.strip() for package, _, folder in pairs},
     )
 

@@ -54,6 +54,10 @@ class Declarations:
         merged.extras = first.extras | requirement.extras
         self.requirements[name] = merged
 
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
     def _applies(self, requirement: Requirement) -> bool:
         return applies(requirement.marker, self.python_version)
 
@@ -68,8 +72,7 @@ def read_declarations(files: Mapping[str, str], python_version: str = "") -> Dec
                 reader(found, name, text)
         except (RefdeskError, *MALFORMED):
             # The error's own text could quote a line that holds a password.
-            note = f"{name} could not be read in full, so versions may differ from the project's."
-            found.notes += [note] * (note not in found.notes)
+            found.note(f"{name} could not be read in full, so other versions may be used.")
 
     read(".python-version", _read_python_version)
     for name in READERS:
@@ -141,6 +144,10 @@ def _read_requirements(found: Declarations, name: str, text: str) -> None:
     for line in requirement_lines(text):
         target = re.sub(r"^(?:-e|--editable)[ =]*", "", line)
         if target.startswith("-"):
+            if target.startswith(("-i", "--index-url")):
+                found.note(
+                    f"The index that {name} names is not asked. Set PIP_INDEX_URL to use it."
+                )
             continue
         requirement = requirement_from(target)
         if requirement and (requirement.url or not (target != line or _is_archive(target))):
@@ -149,8 +156,7 @@ def _read_requirements(found: Declarations, name: str, text: str) -> None:
             found.unlisted.add(_name_at(target))
             found.folders += [target.partition("[")[0]] * ("://" not in target)
         else:
-            note = f"{name} has a line that is not a requirement, which was left out."
-            found.notes += [note] * (note not in found.notes)
+            found.note(f"{name} has a line that is not a requirement, which was left out.")
 
 
 def _read_dependencies(found: Declarations, name: str, text: str) -> None:

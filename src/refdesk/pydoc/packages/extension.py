@@ -15,7 +15,7 @@ from refdesk.pydoc.packages.markers import declared, needed
 from refdesk.pydoc.packages.model import Distribution, Environment
 from refdesk.pydoc.packages.modules import provider_among
 from refdesk.pydoc.packages.providers import in_project, required
-from refdesk.pydoc.packages.versions import Wanted, allows
+from refdesk.pydoc.packages.versions import Wanted, allows, version_from
 
 _DEEPEST_LEVEL = 4
 _MOST_OPENED_IN_A_LEVEL = 40
@@ -110,7 +110,7 @@ class Extension:
         own = required(name, project, python)
         # Beside a version from the index, an installed one would bring its whole folder along.
         version = installed.version if installed else str(own.pin or "")
-        if version and allows(specifier, version):
+        if version_from(version) and allows(specifier, version):
             with suppress(RefdeskError):
                 pinned = replace(own, specifier=specifier & f"=={version}")
                 return await self._downloads.get(name, pinned, project) or installed

@@ -61,7 +61,7 @@ def declared(requires: Iterable[str]) -> list[Requirement]:
 def oldest_python(requires_python: str) -> str:
     """The first version of Python 3 that is allowed, or empty if that cannot be told."""
     try:
-        allowed = SpecifierSet(requires_python)
+        allowed = SpecifierSet(requires_python[:_LONGEST_REQUIREMENT_CHARS])
     except InvalidSpecifier:
         return ""
     minors = range(_NEWEST_MINOR) if allowed else ()

@@ -88,7 +88,7 @@ class Projects:
             top = top if folder.is_relative_to(top) else folder
             is_loose = folder != top and not (folder / "__init__.py").is_file()
             return self._read_project([top], [folder] * is_loose, watch)
-        except OSError as error:
+        except (OSError, ValueError, RuntimeError) as error:
             return Project(folder, notes=(f"The project could not be read: {error}.",))
 
     def _read_project(self, roots: list[Path], loose: list[Path], watch: _Watch) -> Project:

@@ -120,7 +120,7 @@ def _candidates(dotted: str, project: Project) -> list[str]:
         return [top]
     guessed = guesses(dotted)
     absent = {*project.requirements, *project.unlisted} - project.installed.keys()
-    likely = likely_among(dotted, absent)
+    likely = likely_among(dotted, absent - project.own_names)
     likely = [name for name in likely if not project.is_private(name) or _is_alias(name, dotted)]
     return list(dict.fromkeys(likely + guessed))
 

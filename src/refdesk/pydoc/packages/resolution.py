@@ -16,7 +16,7 @@ from refdesk.pydoc.packages.model import Distribution, Environment, Project
 from refdesk.pydoc.packages.modules import provider_among
 from refdesk.pydoc.packages.providers import in_project, on_index, required
 from refdesk.pydoc.packages.releases import Release
-from refdesk.pydoc.packages.versions import ANY, Wanted, allows, choose, finals
+from refdesk.pydoc.packages.versions import ANY, Wanted, allows, choose, finals, version_from
 
 MOST_DISTRIBUTIONS = 300
 _MOST_IMPORTS = 200
@@ -203,10 +203,9 @@ class Resolution:
             for release in finals(await catalog.releases(name, self._project))
             if release.version in allowed and supports(release.requires_python, self._python)
         ]
-        known = [str(release.version) for release in await catalog.releases(other, self._project)]
-        earlier = [
-            each for each in known if allows(SpecifierSet(f"<{version.partition('+')[0]}"), each)
-        ]
+        known = (release.version for release in await catalog.releases(other, self._project))
+        present = version_from(version)
+        earlier = [str(each) for each in known if present and each < present]
         low, high, best = 0, len(releases), None
         while low < high:
             release = releases[middle := (low + high) // 2]
