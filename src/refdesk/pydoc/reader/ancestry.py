@@ -38,7 +38,7 @@ def named_class(
         node = node.value if isinstance(node, ast.Subscript) else node.body
     found = resolver.target(resolver.evaluate(scope, node, before))
     is_typing = not isinstance(found, Definition) or found.module.name.startswith("typing")
-    if is_typing and (path := _TYPING_CLASSES.get(last_name(node))):
+    if is_typing and (path := _TYPING_CLASSES.get(found.name if found else last_name(node))):
         module, _, name = path.partition(".")
         found = resolver.target(resolver.attribute(resolver.module(module), name))
     if not isinstance(found, Definition):

@@ -57,7 +57,7 @@ def star_condition(stars: list[Definition]) -> Condition:
     """When any of these star imports brings its name."""
     conditions = []
     for star in stars:
-        source = _source_of(star)
+        source = source_of(star)
         inner = source.resolver.own(source.scope, star.name) if source else None
         own = inner.scope.condition_of(inner) if inner else star.condition
         conditions.append(own.within(star.condition))
@@ -89,7 +89,7 @@ def public_names(module: Module) -> frozenset[str]:
     scope = module.scope
     names = {name for name, each in scope.names.items() if any(map(_is_public, each))}
     names.update(synthetic.global_names(module), lazy.served_names(module))
-    for source in (_source_of(star) for star in scope.stars if _is_public(star)):
+    for source in (source_of(star) for star in scope.stars if _is_public(star)):
         # Where `__all__` is known in part, mere imports are unlikely to be the rest.
         if source:
             is_known_in_part = declared(source).exists and not declared(source).is_complete
@@ -111,23 +111,23 @@ def is_open(module: Module) -> bool:
         return True
     if module.twin and not location.is_standard and "__getattr__" in module.twin.scope.names:
         return True
-    sources = map(_source_of, module.scope.stars)
+    sources = map(source_of, module.scope.stars)
     return any(not each or (not declared(each).is_complete and is_open(each)) for each in sources)
 
 
 @remembered(False)
 def is_partial(module: Module) -> bool:
     """Whether a file that it takes names from could not be read."""
-    sources = map(_source_of, module.scope.stars)
+    sources = map(source_of, module.scope.stars)
     return module.file.outline.is_damaged or any(not each or is_partial(each) for each in sources)
 
 
-def _source_of(definition: Definition) -> Module | None:
+def source_of(definition: Definition) -> Module | None:
     return definition.resolver.imported(definition.module.absolute(definition.statement.value))
 
 
 def _starred(star: Definition) -> frozenset[str]:
-    source = _source_of(star)
+    source = source_of(star)
     return star_names(source) if source else frozenset()
 
 

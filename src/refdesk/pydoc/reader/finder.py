@@ -66,9 +66,8 @@ class Finder:
         return sorted(filter(str.isidentifier, names - {"__init__", "__pycache__"}))
 
     def find_extra_stub(self, module: str) -> Location | None:
-        """Stubs import these, and nobody need have installed them."""
-        is_extra = module in typeshed.EXTRA_MODULES
-        return self._search((typeshed.ROOT,), module) if is_extra else None
+        """Stubs import a few modules that nobody need have installed."""
+        return self._search((typeshed.ROOT,), module)
 
     def relative_path(self, path: str) -> str:
         roots = [

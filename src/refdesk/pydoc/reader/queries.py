@@ -9,6 +9,7 @@ from refdesk.pydoc.reader import (
     deprecations,
     docstrings,
     exports,
+    gaps,
     instances,
     lazy,
     symbols,
@@ -22,44 +23,33 @@ _UNLISTED_DUNDERS = frozenset(
     f"__{name}__"
     for name in (
         *("init", "new", "post_init", "init_subclass", "class_getitem", "subclasshook", "del"),
-        *(
-            "repr",
-            "str",
-            "hash",
-            "dir",
-            "sizeof",
-            "dealloc",
-            "getattr",
-            "setattr",
-            "delattr",
-            "reduce",
-            "reduce_ex",
-            "getstate",
-            "setstate",
-        ),
+        *("repr", "str", "hash", "dir", "sizeof", "getattr", "setattr", "delattr", "dealloc"),
+        *("reduce", "reduce_ex", "getstate", "setstate"),
     )
 )
 
 
 def look_up(resolver: Resolver, dotted: str, with_source: bool, with_members: bool) -> api.Lookup:
     parts = dotted.split(".")
-    top = resolver.module(parts[0])
-    if not top:
+    path = _walk(resolver, parts)
+    if not path:
         return api.Lookup(rest=dotted)
-    path = _walk([top], parts)
-    targets = [resolver.target(each) for each in path]
+    targets = [resolver.chain(each)[-1] for each in path]
     count = max(index for index, each in enumerate(targets) if isinstance(each, Module)) + 1
-    target, rest = targets[-1], parts[len(path) :]
-    assert target
-    symbol, members = None, []
+    target, name, rest = targets[-1], ".".join(parts[count : len(path)]), parts[len(path) :]
+    missing = set(gaps.of_name(target))
+    if rest or with_members:
+        missing |= gaps.of_members(target)
+    members: list[api.Symbol] = []
     if isinstance(target, Module):
-        members = list(_offered(target, "summary", with_members=False)) if with_members else []
-        is_open = exports.is_open(target)
+        symbol, is_open = None, exports.is_open(target)
+        for own_name, entity in _offered(target) if with_members else ():
+            members.append(symbols.describe(entity, own_name, None, "summary"))
+            missing |= gaps.of_name(entity)
     else:
-        name = ".".join(parts[count : len(path)])
-        symbol = _symbol(path, targets, name, with_source)
+        symbol = _symbol(path[-1], targets[-2], name, with_source)
         own_class = resolver.class_of(target)
-        members = list(_members(own_class, name, "summary")) if own_class and with_members else []
+        members += _members(own_class, name, "summary") if own_class and with_members else ()
         # Nothing is known about the attributes of a function, or of a value of an unknown type.
         is_open = classes.is_open(own_class) if own_class else bool(rest)
     return api.Lookup(
@@ -68,116 +58,106 @@ def look_up(resolver: Resolver, dotted: str, with_source: bool, with_members: bo
         members=tuple(members),
         rest=".".join(rest),
         is_open=is_open,
-        notice=_notice(target, rest[0]) if rest and isinstance(target, Module) else "",
-        missing=tuple(sorted(resolver.missing)),
+        notice=_notice(target, rest[0]) if rest else "",
+        missing=tuple(sorted(missing)),
     )
 
 
 def read(resolver: Resolver, names: Sequence[str], with_members: bool) -> api.Reading:
     modules = []
+    missing: set[str] = set()
     for name in names:
-        module = resolver.module(name)
-        if not module and (top := resolver.module(name.partition(".")[0])):
-            path = _walk([top], name.split("."))
-            found = resolver.target(path[-1]) if len(path) == name.count(".") + 1 else None
-            module = found if isinstance(found, Module) else None
-        if module:
-            modules.append(_read_module(module, name, with_members))
-    return api.Reading(modules=tuple(modules), missing=tuple(sorted(resolver.missing)))
+        # It may be an alias, as `os.path` is on Windows, or share its name with a function.
+        path = [] if resolver.module(name) else _walk(resolver, name.split("."))
+        module = resolver.target(path[-1]) if len(path) > name.count(".") else resolver.module(name)
+        if isinstance(module, Module):
+            modules.append(_read_module(module, name, with_members, missing))
+    return api.Reading(modules=tuple(modules), missing=tuple(sorted(missing)))
 
 
-def _walk(path: list[Entity], parts: list[str]) -> list[Entity]:
+def _walk(resolver: Resolver, parts: list[str], path: Sequence[Entity] = ()) -> Sequence[Entity]:
     """What each part of a path is, as far as they exist."""
     if len(path) == len(parts):
         return path
-    resolver, name = path[0].resolver, parts[len(path)]
-    outer = resolver.target(path[-1])
-    found = resolver.attribute(outer, name)
+    name = parts[len(path)]
+    outer = resolver.target(path[-1]) if path else None
+    found = resolver.attribute(outer, name) if outer else resolver.module(name)
     if not found and isinstance(outer, Definition) and (own_class := resolver.class_of(outer)):
         found = classes.hidden_member(own_class, name)
-    longest = _walk([*path, found], parts) if found else path
+    longest = _walk(resolver, parts, [*path, found]) if found else path
     # A function may have the name of the sub-module that it is in.
     inner = resolver.module(f"{outer.name}.{name}") if isinstance(outer, Module) else None
     if inner and len(longest) < len(parts) and inner is not resolver.target(found):
-        return max(longest, _walk([*path, inner], parts), key=len)
+        return max(longest, _walk(resolver, parts, [*path, inner]), key=len)
     return longest
 
 
-def _symbol(
-    path: list[Entity], targets: list[Entity | None], name: str, with_source: bool
-) -> api.Symbol:
-    entity, outer = path[-1], targets[-2]
+def _symbol(entity: Entity, outer: Entity, name: str, with_source: bool) -> api.Symbol:
     own_name = name.rpartition(".")[2]
-    owner = entity.resolver.class_of(outer) if isinstance(outer, Definition) else None
-    symbol = symbols.describe(entity, name, owner, "full")
     if isinstance(outer, Module):
-        is_public = own_name in exports.public_names(outer)
+        owner, is_public = None, own_name in exports.public_names(outer)
     else:
+        owner = entity.resolver.class_of(outer)
         is_public = not own_name.startswith("_") or own_name.endswith("__")
     source = excerpt(entity, owner) if with_source else None
+    symbol = symbols.describe(entity, name, owner, "full")
     return symbol.model_copy(update={"is_public": is_public, "source": source})
 
 
-def _notice(module: Module, name: str) -> str:
-    return lazy.notice(module.twin or module, name)
+def _notice(outer: Entity, name: str) -> str:
+    return lazy.notice(outer.twin or outer, name) if isinstance(outer, Module) else ""
 
 
-def _read_module(module: Module, path: str, with_members: bool) -> api.Module:
-    found = tuple(_offered(module, "brief", with_members))
+def _read_module(module: Module, path: str, with_members: bool, missing: set[str]) -> api.Module:
+    found: list[api.Symbol] = []
+    lacking, is_partial = set(gaps.of_members(module)), exports.is_partial(module)
+    for name, entity in _offered(module):
+        found.append(symbols.describe(entity, name, None, "brief"))
+        lacking |= gaps.of_name(entity)
+        target = module.resolver.target(entity)
+        if not isinstance(target, Definition):
+            continue
+        if target.is_import:
+            source = exports.source_of(target)
+            is_partial = is_partial or not source or exports.is_partial(source)
+        elif with_members and (owner := instances.as_class(target)):
+            found += _members(owner, name, "brief")
+            lacking |= gaps.of_members(owner)
+            is_partial = is_partial or ancestry.is_partial(owner)
+    missing |= lacking
     doc = docstrings.doc_of(module)
+    mentioned = lazy.mentioned(module.twin or module) - exports.public_names(module)
     return api.Module(
         path=path,
         name=path.rpartition(".")[2],
         doc=doc,
         deprecated=deprecations.deprecation(module, doc),
-        symbols=found,
-        is_partial=_is_partial(module, with_members),
+        symbols=tuple(found),
+        is_partial=is_partial or bool(lacking),
         is_open=exports.is_open(module),
-        mentioned=tuple(
-            sorted(lazy.mentioned(module.twin or module) - exports.public_names(module))
-        ),
+        mentioned=tuple(sorted(mentioned)),
     )
 
 
-def _is_partial(module: Module, with_members: bool) -> bool:
-    resolver = module.resolver
-    for name in exports.public_names(module):
-        target = resolver.target(resolver.attribute(module, name))
-        if not isinstance(target, Definition):
-            continue
-        if target.is_import:
-            source = resolver.imported(target.module.absolute(target.statement.value))
-            if not source or exports.is_partial(source):
-                return True
-        elif with_members and target.statement.kind == "class" and ancestry.is_partial(target):
-            return True
-    return exports.is_partial(module)
-
-
-def _offered(module: Module, detail: symbols.Detail, with_members: bool) -> Iterator[api.Symbol]:
-    resolver = module.resolver
+def _offered(module: Module) -> Iterator[tuple[str, Entity]]:
     for name in sorted(exports.public_names(module)):
-        if entity := resolver.attribute(module, name):
-            yield symbols.describe(entity, name, None, detail)
-            target = resolver.target(entity)
-            if (
-                with_members
-                and isinstance(target, Definition)
-                and (owner := instances.as_class(target))
-            ):
-                yield from _members(owner, name, detail)
+        if entity := module.resolver.attribute(module, name):
+            yield name, entity
 
 
 def _members(owner: Definition, prefix: str, detail: symbols.Detail) -> Iterator[api.Symbol]:
     for name in classes.member_names(owner):
-        is_dunder = name.startswith("__") and name.endswith("__") and name not in _UNLISTED_DUNDERS
-        if is_dunder:
-            found = classes.own_member(owner, name)
-            target = owner.resolver.target(found)
-            found = (
-                found if isinstance(target, Definition) and target.statement.kind == "def" else None
-            )
+        if not name.startswith("_"):
+            found = classes.member(owner, name)
         else:
-            found = None if name.startswith("_") else classes.member(owner, name)
+            found = _own_dunder(owner, name)
         if found:
             yield symbols.describe(found, f"{prefix}.{name}", owner, detail)
+
+
+def _own_dunder(owner: Definition, name: str) -> Definition | None:
+    if not (name.startswith("__") and name.endswith("__")) or name in _UNLISTED_DUNDERS:
+        return None
+    found = classes.own_member(owner, name)
+    target = owner.resolver.target(found)
+    return found if isinstance(target, Definition) and target.statement.kind == "def" else None

@@ -20,9 +20,7 @@ def resolver_for(sources: Sources) -> Iterator[Resolver]:
     """One that fails is left half-way, and is not kept."""
     resolver, uses = _kept.pop(sources, (None, 0))
     if not resolver or not resolver.finder.is_current():
-        resolver, uses = Resolver(Finder(sources), set()), 0
+        resolver, uses = Resolver(Finder(sources)), 0
     yield resolver
-    # What one lookup misses must not be reported for the next.
-    is_small = resolver.finder.source_bytes <= _MAX_SOURCE_BYTES and uses < _MAX_USES
-    if is_small and not resolver.missing:
+    if resolver.finder.source_bytes <= _MAX_SOURCE_BYTES and uses < _MAX_USES:
         _kept[sources] = resolver, uses + 1

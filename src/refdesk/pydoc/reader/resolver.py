@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from refdesk.pydoc.reader import classes, docstrings, exports, instances, lazy, synthetic, typeshed
 from refdesk.pydoc.reader.expressions import last_name, parse
-from refdesk.pydoc.reader.finder import Finder
+from refdesk.pydoc.reader.finder import Finder, Location
 from refdesk.pydoc.reader.outline import Statement
 from refdesk.pydoc.reader.scopes import END, Definition, Entity, Module, Scope, remembered
 
@@ -18,38 +18,30 @@ _WRAPPERS = ("staticmethod", "classmethod", "cache", "lru_cache", "contextmanage
 class Resolver:
     """The modules that it imports reach each other through it, since they need each other."""
 
-    def __init__(self, finder: Finder, missing: set[str], prefers_stubs: bool = True) -> None:
+    def __init__(self, finder: Finder, prefers_stubs: bool = True) -> None:
         self.finder = finder
         self.prefers_stubs = prefers_stubs
-        # The imports that were needed and are under no root.
-        self.missing = missing
-        self._modules: dict[str, Module | None] = {}
+        self.module = functools.cache(lambda name: self._at(name, finder.find(name)))
+        self._extra_stub = functools.cache(
+            lambda name: self._at(name, finder.find_extra_stub(name))
+        )
 
     @functools.cached_property
     def for_source(self) -> "Resolver":
         """One that reads a module's source even if it has a stub."""
-        return Resolver(self.finder, self.missing, False) if self.prefers_stubs else self
-
-    def module(self, name: str) -> Module | None:
-        if name not in self._modules:
-            location = self.finder.find(name)
-            self._modules[name] = Module(name, location, self) if location else None
-        return self._modules[name]
+        return Resolver(self.finder, prefers_stubs=False) if self.prefers_stubs else self
 
     def imported(self, name: str) -> Module | None:
         """A module that code imports. It may be an alias, or one that only stubs know."""
         if (module := self.module(name)) or not name:
             return module
-        if location := self.finder.find_extra_stub(name):
-            self._modules[name] = Module(name, location, self)
-            return self._modules[name]
+        if name in typeshed.EXTRA_MODULES:
+            return self._extra_stub(name)
         parent, _, last = name.rpartition(".")
         outer = self.module(parent) if parent else None
         if outer and not outer.location.is_namespace:
             found = self.target(self.own(outer.scope, last))
             return found if isinstance(found, Module) else None
-        if not typeshed.is_standard(name.partition(".")[0]):
-            self.missing.add(name)
         return None
 
     def own(self, scope: Scope, name: str, before: int = END) -> Definition | None:
@@ -118,6 +110,9 @@ class Resolver:
 
     def doc(self, entity: Entity) -> str:
         return docstrings.doc_of(entity)
+
+    def _at(self, name: str, location: Location | None) -> Module | None:
+        return Module(name, location, self) if location else None
 
 
 @remembered(None)
@@ -188,8 +183,6 @@ def _follow(definition: Definition) -> Entity | None:
     found = _module_attribute(source, name)
     if inner and (not found or resolver.is_unresolved(found)):
         return inner
-    if not found and source.location.is_namespace:
-        resolver.missing.add(f"{source.name}.{name}")
     return found
 
 

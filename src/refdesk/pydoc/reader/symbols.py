@@ -54,14 +54,7 @@ def _described(entity: Entity, name: str, is_member: bool, doc: str) -> dict[str
     elif target.statement.kind == "def":
         fields = _function(target, name, is_member, _is_bound(chain))
     else:
-        fields = _variable(target, name, is_member)
-        if instances.as_class(target):
-            fields["kind"] = "type"
-        elif method := instances.call_method(target):
-            # Its declaration stays, since it is no function and may have other members.
-            called = _function(method, name, is_member=False, is_bound=True)
-            definition = f"{fields['signature']}\n{called['definition'] or called['signature']}"
-            fields = called | {"definition": definition}
+        fields = _value(target, name, is_member)
     return fields | {
         "home": _home(chain),
         "summary": summary_of(doc),
@@ -112,6 +105,22 @@ def _function(target: Definition, name: str, is_member: bool, is_bound: bool) ->
         "signature": signature,
         "definition": _if_more(lines, signature),
     }
+
+
+def _value(target: Definition, name: str, is_member: bool) -> dict[str, Any]:
+    """A variable, which may serve as a class or as a function."""
+    fields = _variable(target, name, is_member)
+    if instances.as_class(target):
+        return fields | {"kind": "type"}
+    twin = target.resolver.target(target.resolver.twin(target))
+    actual = {}
+    if isinstance(twin, Definition) and twin.statement.kind == "def" and not is_member:
+        actual = _function(twin, name, is_member=False, is_bound=twin.scope.is_class)
+    if method := instances.call_method(target):
+        called = _function(method, name, is_member=False, is_bound=True)
+        definition = f"{fields['signature']}\n{called['definition'] or called['signature']}"
+        return called | {"definition": definition, "signature": (actual or called)["signature"]}
+    return actual or fields
 
 
 def _variable(target: Definition, name: str, is_member: bool) -> dict[str, Any]:

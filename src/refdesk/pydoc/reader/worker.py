@@ -33,9 +33,7 @@ def answer(request: dict[str, Any]) -> object:
             options = request["with_source"], request["with_members"]
             return queries.look_up(resolver, request["dotted"], *options)
     if request["ask"] == "read":
-        return queries.read(
-            Resolver(Finder(sources), set()), request["modules"], request["members"]
-        )
+        return queries.read(Resolver(Finder(sources)), request["modules"], request["members"])
     return entries.list_entries(sources, request["top"])
 
 
