@@ -11,7 +11,7 @@ from refdesk.apis.memory_cache import RELEASE_LISTS, SEARCHED_SYMBOLS, MemoryCac
 from refdesk.apis.suggestions import alike, misspelt, nearest, same_family
 from refdesk.common.errors import RefdeskError
 from refdesk.pydoc.history import Fate, release_fate, standard_fate
-from refdesk.pydoc.library import Library, sources_of
+from refdesk.pydoc.library import Library
 from refdesk.pydoc.packages.model import Environment
 from refdesk.pydoc.packages.store import Packages
 from refdesk.pydoc.reader.api import Lookup
@@ -78,7 +78,7 @@ class Absences:
             )
         if fate and not (found.symbol or close):
             key = (*release, top)
-            homes = self._remembered(self._homes, key, lambda: self._read_homes(environment, top))
+            homes = self._remembered(self._homes, key, lambda: _read_homes(library, top))
         if tasks := [task for task in (fate, homes) if task]:
             seconds = min(patience_seconds, _SLIP_PATIENCE_SECONDS) if close else patience_seconds
             pending = bool((await asyncio.wait(tasks, timeout=seconds))[1])
@@ -96,13 +96,11 @@ class Absences:
             *(f"{module}.{name}" for module in modules if len(modules) <= _MAX_NAMESAKES),
             *(f"{owner}.{each}" for each in further),
         ]
-        # A `__getattr__` that mentions a name either says that it is gone, or may still serve it.
-        is_gone = bool(_GONE.search(found.notice))
-        may_be_served = bool(found.notice) and not is_gone
         return Absence(
             [each for each in dict.fromkeys(ranked) if each != f"{owner}.{name}"][:MAX_CANDIDATES],
-            _history(ending, "" if found.notice else farewell, may_be_served) if ending else "",
-            was_removed=is_gone or bool(ending and not ending.is_added and not may_be_served),
+            _history(ending, found, farewell) if ending else "",
+            was_removed=not may_be_served(found)
+            and bool(found.notice or (ending and not ending.is_added)),
             is_unfinished=pending,
         )
 
@@ -118,11 +116,15 @@ class Absences:
 
         return self._background.start(f"{id(cache)} {key}", run)
 
-    async def _read_homes(self, environment: Environment, top: str) -> dict[str, list[str]]:
-        sources = sources_of(environment)
-        entries = shallowest(await self._reader.entries(sources, top), _NAMESAKE_SOURCE_BYTES)
-        reading = await self._reader.read(sources, [entry.path for entry in entries], members=False)
-        return first_homes(reading.modules)
+
+def may_be_served(found: Lookup) -> bool:
+    """A `__getattr__` that mentions a name either says that it is gone, or may still serve it."""
+    return bool(found.notice) and not _GONE.search(found.notice)
+
+
+async def _read_homes(library: Library, top: str) -> dict[str, list[str]]:
+    entries = shallowest(await library.entries(top), _NAMESAKE_SOURCE_BYTES)
+    return first_homes(await library.skim([entry.path for entry in entries]))
 
 
 def _outcome(task: asyncio.Task[T] | None) -> T | None:
@@ -156,12 +158,12 @@ async def _advised(library: Library, owner: str, farewell: str) -> list[str]:
     return []
 
 
-def _history(fate: Fate, farewell: str, may_be_served: bool) -> str:
+def _history(fate: Fate, found: Lookup, farewell: str) -> str:
     if fate.is_added:
         return f"It was added in {fate.library} {fate.version}."
-    if may_be_served:
+    if may_be_served(found):
         return f"It was last declared in {fate.library} {fate.version_before}."
     sentence = f"It was removed in {fate.library} {fate.version}."
-    if said := " ".join(farewell.split())[:_QUOTED_CHARS]:
+    if not found.notice and (said := " ".join(farewell.split())[:_QUOTED_CHARS]):
         return f'{sentence} In {fate.version_before} it was deprecated: "{said}"'
     return sentence

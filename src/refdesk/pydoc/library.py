@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from refdesk.pydoc.packages.model import Environment
 from refdesk.pydoc.packages.store import Packages
-from refdesk.pydoc.reader.api import Lookup, ModuleEntry, Reading, Sources
+from refdesk.pydoc.reader.api import Lookup, Module, ModuleEntry, Reading, Sources
 from refdesk.pydoc.reader.client import Reader
 
 ResultT = TypeVar("ResultT", Lookup, Reading)
@@ -40,10 +40,14 @@ class Library:
 
     async def probe(self, dotted: str) -> Lookup:
         """As `look_up`, but quicker, since it lists no members."""
-        return await self._whole(lambda where: self._reader.look_up(where, dotted, False))
+        return await self._whole(lambda where: self._reader.look_up(where, dotted, False, False))
 
     async def read(self, modules: Sequence[str], members: bool) -> Reading:
         return await self._whole(lambda where: self._reader.read(where, modules, members))
+
+    async def skim(self, modules: Sequence[str]) -> tuple[Module, ...]:
+        """Their names, without members, and without fetching anything."""
+        return (await self._reader.read(sources_of(self.environment), modules, False)).modules
 
     async def entries(self, top: str) -> tuple[ModuleEntry, ...]:
         return await self._reader.entries(sources_of(self.environment), top)

@@ -35,9 +35,8 @@ class PackageChanges:
     def add(self, kind: Kind, name: str, line: str) -> None:
         self.changes.append(Change(kind, name, line))
 
-    def removed(self, symbol: Symbol, remark: str = "") -> None:
-        line = f"- {symbol.name}: {span(symbol.signature)} {remark}"
-        self.add("removed", symbol.name, line.rstrip())
+    def removed(self, symbol: Symbol) -> None:
+        self.add("removed", symbol.name, f"- {symbol.name}: {span(symbol.signature)}")
 
     def deprecated(self, symbol: Symbol, when: str = "") -> None:
         line = f"- {symbol.name}{when and f' ({when})'}: {symbol.deprecated}"

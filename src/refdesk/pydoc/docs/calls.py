@@ -7,6 +7,7 @@ from refdesk.apis.docs.render import span
 from refdesk.pydoc.reader.api import Parameter, Symbol
 
 _POSITIONAL = ("positional", "either")
+_LONGEST_DEFAULTS_CHARS = 80
 _BY_NAME = ("either", "keyword")
 
 
@@ -26,29 +27,30 @@ def breaks(old: Symbol, new: Symbol) -> list[str]:
     if gone:
         may_pass = any(each.kind == "kwargs" for each in _all(new))
         verb = "no longer names" if may_pass else "no longer takes"
-        found.append(f"{verb} {_listed(gone)}")
+        found.append(f"{verb} {listed(gone)}")
     if _takes_anything(old):
         return found
     required = [name for name in _required(new) if name not in _required(old)]
     if required := [name for name in required if after[name].kind in _BY_NAME or name in before]:
-        found.append(f"now requires {_listed(required)}")
+        found.append(f"now requires {listed(required)}")
     kept = [name for name in before if name in after]
     for kind, phrase in (("keyword", "by keyword only"), ("positional", "by position only")):
         if names := [n for n in kept if _kinds(new, n) == {kind} and "either" in _kinds(old, n)]:
-            found.append(f"takes {_listed(names)} {phrase}")
+            found.append(f"takes {listed(names)} {phrase}")
     if len(old.parameters) == len(new.parameters) == 1:
-        found += _reordered(old.parameters[0], new.parameters[0])
+        # That later arguments move up when one goes need not be said.
+        found += () if gone else _reordered(old.parameters[0], new.parameters[0])
         found += _new_defaults([before[name] for name in kept], after)
     return found
 
 
-def gains(old: Symbol, new: Symbol) -> str:
+def gains(old: Symbol, new: Symbol) -> list[str]:
     """The optional keywords that are new."""
     if not (old.parameters and new.parameters) or _takes_anything(old):
-        return ""
+        return []
     before, required = _named(old), _required(new)
     names = [name for name, each in _named(new).items() if each.kind in _BY_NAME]
-    return _listed([name for name in names if name not in before and name not in required])
+    return [name for name in names if name not in before and name not in required]
 
 
 def _all(symbol: Symbol) -> Iterator[Parameter]:
@@ -95,9 +97,13 @@ def _new_defaults(old: Sequence[Parameter], new: dict[str, Parameter]) -> Iterat
             values = ast.literal_eval(was), ast.literal_eval(now)
         except (ValueError, SyntaxError, TypeError, RecursionError):
             continue
-        if values[0] != values[1] and ... not in values:
-            yield f"{span(parameter.name)} defaults to {span(now)}, not {span(was)}"
+        if values[0] != values[1] and not any(each in (None, ...) for each in values):
+            is_short = len(was + now) <= _LONGEST_DEFAULTS_CHARS
+            change = (
+                f"defaults to {span(now)}, not {span(was)}" if is_short else "has a new default"
+            )
+            yield f"{span(parameter.name)} {change}"
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     return ", ".join(map(span, names))

@@ -1,13 +1,14 @@
 """Compares the modules of two versions, and says each thing once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from refdesk.apis.docs.changes import Kind, PackageChanges
-from refdesk.pydoc.docs.calls import breaks, gains
+from refdesk.pydoc.docs.calls import breaks, gains, listed
 from refdesk.pydoc.reader.api import Module, Symbol
 
 _LIKEWISE_NAMED = 3
+_WHOLE = "The whole module"
 
 
 class Difference(NamedTuple):
@@ -23,30 +24,35 @@ class Difference(NamedTuple):
 class Differences:
     """Takes modules with the shortest paths first. Re-exports and heirs add nothing new."""
 
-    def __init__(self) -> None:
+    def __init__(self, only: str) -> None:
+        """`only` limits it to one symbol and its members."""
+        self._only = only
         self._found: dict[tuple[Kind, str, str], Difference] = {}
 
     def __iter__(self) -> Iterator[Difference]:
         return iter(self._found.values())
 
-    def add(self, old: Module, new: Module, only: str) -> None:
-        """`only` limits it to one symbol and its members."""
+    def add(self, old: Module, new: Module) -> None:
+        only = self._only
         found = [each for each in _compare(old, new) if not only or only in _names(each[1])]
         for kind, symbol, detail in sorted(found, key=lambda each: bool(each[1].origin)):
             key = (kind, symbol.home or f"{new.path}.{symbol.name}", detail)
+            if kind == "deprecated" and symbol.own_name in symbol.deprecated:
+                # Each module that still serves an old name is its home.
+                key = (kind, symbol.own_name, symbol.deprecated)
             first = self._found.setdefault(key, Difference(new.path, kind, symbol, detail, []))
             if symbol.name != first.symbol.name and symbol.name not in first.others:
                 first.others.append(symbol.name)
 
 
-def record(changes: PackageChanges, difference: Difference, remark: str) -> None:
+def record(changes: PackageChanges, difference: Difference) -> None:
     _, kind, symbol, detail, others = difference
     more = f" and {len(others) - _LIKEWISE_NAMED} more" if others[_LIKEWISE_NAMED:] else ""
     likewise = f" Likewise {', '.join(others[:_LIKEWISE_NAMED])}{more}." if others else ""
     if detail:
         changes.add(kind, symbol.name, f"- {symbol.name}: {detail}.")
     elif kind == "removed":
-        changes.add(kind, symbol.name, f"- {symbol.name}{remark and f': {remark}'}")
+        changes.add(kind, symbol.name, f"- {symbol.name}")
     elif kind == "deprecated":
         changes.deprecated(symbol)
     else:
@@ -61,32 +67,39 @@ def _names(symbol: Symbol) -> tuple[str, str]:
 
 
 def _compare(old: Module, new: Module) -> Iterator[tuple[Kind, Symbol, str]]:
+    if new.deprecated and not old.deprecated:
+        whole = Symbol(name=_WHOLE, kind="module", signature="", deprecated=new.deprecated)
+        yield "deprecated", whole, ""
     for symbol in old.symbols:
-        if _stands_alone(symbol, new.by_name, old.by_name):
+        if _stands_alone(symbol, new, old):
             yield "removed", symbol, ""
     for symbol in new.symbols:
-        before = old.by_name.get(symbol.name)
-        if before is None:
-            if _stands_alone(symbol, old.by_name, new.by_name):
-                yield "added", symbol, ""
-            continue
-        if symbol.own_name.startswith("__") and symbol.own_name != "__call__":
-            continue
-        if broken := breaks(before, symbol):
-            yield "changed", symbol, "; ".join(broken)
-        if symbol.deprecated and not before.deprecated:
+        before, owner = old.by_name.get(symbol.name), new.by_name.get(symbol.owner)
+        if before and symbol.deprecated and not before.deprecated:
             yield "deprecated", symbol, ""
-        if gained := gains(before, symbol):
-            yield "added", symbol, f"also takes {gained}"
+        # Nobody should take up what a deprecated class gained.
+        is_welcome = not (symbol.deprecated or (owner and owner.deprecated))
+        if before is None:
+            is_told_of_base = symbol.origin in new.by_name
+            if is_welcome and not is_told_of_base and _stands_alone(symbol, old, new):
+                yield "added", symbol, ""
+        elif symbol.own_name == "__call__" or not symbol.own_name.startswith("__"):
+            if broken := breaks(before, symbol):
+                yield "changed", symbol, "; ".join(broken)
+            gained = [
+                name for name in gains(before, symbol) if f"{symbol.name}.{name}" not in new.by_name
+            ]
+            if gained and is_welcome:
+                yield "added", symbol, f"also takes {listed(gained)}"
 
 
-def _stands_alone(symbol: Symbol, other: Mapping[str, Symbol], own: Mapping[str, Symbol]) -> bool:
+def _stands_alone(symbol: Symbol, other: Module, own: Module) -> bool:
     """Whether only one version has it, and that is news."""
-    if symbol.name in other or symbol.kind == "module" or symbol.own_name.startswith("__"):
+    if symbol.name in other.by_name or symbol.kind == "module" or symbol.own_name.startswith("__"):
         return False
     if not symbol.owner:
         return True
     # The members of a class that came or went go without saying, as do those of a built-in base.
-    owners = other.get(symbol.owner), own.get(symbol.owner)
+    owners = other.by_name.get(symbol.owner), own.by_name.get(symbol.owner)
     is_built_in = bool(symbol.origin) and symbol.home.startswith("builtins.")
     return all(owner and owner.kind == "type" for owner in owners) and not is_built_in

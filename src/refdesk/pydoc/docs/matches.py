@@ -3,15 +3,15 @@
 import asyncio
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from refdesk.apis.docs.search import Candidate, SearchIndex, listing
 from refdesk.apis.memory_cache import SEARCHED_SYMBOLS, MemoryCache
 from refdesk.pydoc.docs.locate import STANDARD, Place
-from refdesk.pydoc.docs.popularity import mentions
-from refdesk.pydoc.docs.survey import survey, with_members
+from refdesk.pydoc.docs.popularity import Mentions, is_everyday
+from refdesk.pydoc.docs.survey import TOO_MUCH, left_out, survey, with_members
 from refdesk.pydoc.reader.api import Lookup, Module, Symbol
 
 _KIND_WEIGHTS = {"func": 1, "method": 0.95, "type": 0.92, "field": 0.75, "var": 0.7, "const": 0.6}
@@ -19,13 +19,6 @@ _USE_WEIGHT = 0.12
 # Two classes that share a private base, such as Series and DataFrame, are both worth naming.
 _MOST_HEIRS = 3
 _LANGUAGE_NAME = re.compile(r"(?<!\S)(?:in )?python(?=\s|\?|$)", re.IGNORECASE)
-# What most programs use of the standard library.
-_EVERYDAY = re.compile(
-    "argparse|asyncio|base64|bisect|builtins|collections|concurrent|contextlib|copy|csv|"
-    "dataclasses|datetime|decimal|enum|functools|glob|gzip|hashlib|heapq|io|itertools|json|logging|"
-    "math|os|pathlib|queue|random|re|secrets|shlex|shutil|socket|statistics|string|struct|"
-    "subprocess|sys|tempfile|textwrap|threading|time|tomllib|typing|urllib|uuid|zipfile"
-)
 
 
 class _Searchable(NamedTuple):
@@ -57,7 +50,7 @@ async def _members(place: Place, found: Lookup) -> _Searchable:
     whole = {symbol.name: symbol for module in reading.modules for symbol in module.symbols}
     symbols = tuple(whole.get(member.name, member) for member in found.members)
     module = Module(path=found.module, name="", symbols=symbols)
-    uses = mentions([module], "")
+    uses = Mentions().add(module)
     chosen = (_candidate(module, symbol, uses, 1) for symbol in symbols if symbol.kind != "module")
     return _Searchable(await asyncio.to_thread(SearchIndex, chosen), "")
 
@@ -65,11 +58,11 @@ async def _members(place: Place, found: Lookup) -> _Searchable:
 async def _modules(place: Place, tops: Sequence[str]) -> _Searchable:
     surveyed = await survey(place, tops)
     gathered = _Gathered(place, tops, surveyed.inner)
-    async for modules in with_members(place, list(surveyed.modules)):
-        for module in modules.values():
+    async for reading in with_members(place, surveyed.chosen):
+        for module in reading.modules:
             await asyncio.to_thread(gathered.add, module)
     index = await asyncio.to_thread(SearchIndex, gathered.candidates())
-    return _Searchable(index, surveyed.unread_note)
+    return _Searchable(index, left_out(TOO_MUCH, surveyed.entries.keys() - surveyed.chosen))
 
 
 class _Gathered:
@@ -81,20 +74,18 @@ class _Gathered:
         self._inner = inner
         self._by_home: defaultdict[str, list[tuple[Module, Symbol]]] = defaultdict(list)
         self._docs: dict[str, str] = {}
-        self._uses = mentions([], place.distribution.readme if place.distribution else "")
+        self._uses = Mentions(place.distribution.readme if place.distribution else "")
 
     def add(self, module: Module) -> None:
         heading = module.model_copy(update={"symbols": ()})
-        fresh = []
+        self._uses.add(module)
         for symbol in sorted(module.symbols, key=lambda symbol: bool(symbol.origin)):
             home = symbol.home or f"{module.path}.{symbol.name}"
             if symbol.doc and home not in self._docs:
                 self._docs[home] = symbol.doc
-                fresh.append(symbol)
             if self._is_worth_listing(module, symbol, self._by_home[home]):
                 slim = symbol.model_copy(update={"parameters": (), "definition": "", "home": home})
                 self._by_home[home].append((heading, slim))
-        self._uses += mentions([module.model_copy(update={"symbols": tuple(fresh)})], "")
 
     def candidates(self) -> Iterator[Candidate]:
         for home, names in self._by_home.items():
@@ -117,15 +108,13 @@ class _Gathered:
 
     def _weight(self, path: str) -> float:
         if not self._place.distribution:
-            return 1 if _EVERYDAY.fullmatch(path.partition(".")[0]) else 0.7
+            return 1 if is_everyday(path) else 0.7
         return 0.55 if path in self._inner else 0.88 ** min(3, path.count(".") - self._depth)
 
 
-def _candidate(module: Module, symbol: Symbol, uses: Counter[str], weight: float) -> Candidate:
+def _candidate(module: Module, symbol: Symbol, uses: Mentions, weight: float) -> Candidate:
     prior = weight * _KIND_WEIGHTS[symbol.kind]
-    prior *= 1 + _USE_WEIGHT * math.log1p(
-        min(uses[symbol.own_name], uses[symbol.owner or symbol.name])
-    )
+    prior *= 1 + _USE_WEIGHT * math.log(uses.of(symbol.name))
     if symbol.deprecated or module.deprecated:
         prior *= 0.6
     if not symbol.doc:

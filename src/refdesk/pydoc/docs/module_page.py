@@ -6,7 +6,7 @@ from refdesk.apis.docs.overview import Shortlists, arranged
 from refdesk.apis.docs.readme import quoted
 from refdesk.apis.docs.render import code, is_long, remarks, section
 from refdesk.pydoc.docs.locate import Place
-from refdesk.pydoc.docs.popularity import mentions
+from refdesk.pydoc.docs.popularity import Mentions
 from refdesk.pydoc.packages.model import Distribution
 from refdesk.pydoc.reader.api import Module, ModuleEntry, Symbol
 from refdesk.pydoc.scope import by_depth
@@ -31,8 +31,8 @@ def module_page(place: Place, module: Module | None, entries: Sequence[ModuleEnt
     )
     body = arranged(*parts, "module")
     if module and is_long(body):
-        uses = mentions([module], readme)
-        ranked = sorted(symbols, key=lambda each: (bool(each.deprecated), -uses[each.name]))
+        uses = Mentions(readme).add(module)
+        ranked = sorted(symbols, key=lambda each: (bool(each.deprecated), -uses.of(each.name)))
         shallow = sorted(below, key=lambda entry: by_depth(entry.path))
         lists = Shortlists(
             len(symbols), len(below), map(_index_line, ranked), map(_entry_line, shallow), "python"

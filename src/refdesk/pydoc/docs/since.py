@@ -1,27 +1,32 @@
 """Answers a `since`: finds the two versions, and the modules to compare."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from textwrap import shorten
 
 from packaging.version import InvalidVersion, Version
 
-from refdesk.apis.docs.changes import PackageChanges, report
+from refdesk.apis.docs.changes import Kind, PackageChanges, report
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.pydoc.absence import may_be_served
 from refdesk.pydoc.docs.changes import Difference, Differences, record
 from refdesk.pydoc.docs.locate import STANDARD, Place, nearest_python, unbuilt_note
-from refdesk.pydoc.docs.popularity import mentions
-from refdesk.pydoc.docs.survey import Survey, left_out, survey, with_members
+from refdesk.pydoc.docs.popularity import Mentions, is_everyday
+from refdesk.pydoc.docs.survey import TOO_MUCH, Survey, left_out, survey, with_members
 from refdesk.pydoc.docs.symbols import unread_note
 from refdesk.pydoc.docs.target import parse_version
 from refdesk.pydoc.history import alone
 from refdesk.pydoc.packages.store import Packages
 from refdesk.pydoc.programs import parse_python_version
-from refdesk.pydoc.reader.api import Lookup, Module
-from refdesk.pydoc.scope import by_depth, first_homes
+from refdesk.pydoc.reader.api import Lookup, Module, ModuleEntry
+from refdesk.pydoc.scope import by_depth
 
 _QUOTED_CHARS = 250
+# A name that is gone breaks every use of it, and a changed parameter only some.
+_REMOVAL_WEIGHT = 6
 
 
 async def earlier_place(packages: Packages, place: Place, since: str) -> Place:
@@ -50,70 +55,91 @@ async def earlier_place(packages: Packages, place: Place, since: str) -> Place:
 async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found: Lookup) -> str:
     """If `found` is a symbol, only it and its members are compared. Else all below `tops` is."""
     only = found.symbol.name if found.symbol else ""
-    old, new = await asyncio.gather(
-        *(_one(each, found.module) if only else survey(each, tops) for each in (earlier, place))
-    )
-    inner = {
-        path for path in old.inner | new.inner if _is_inner(path, old) and _is_inner(path, new)
-    }
-    kept = [path for path in new.modules if path in old.modules and path not in inner]
-    differences = Differences()
+    old = new = Survey({found.module: ModuleEntry(path=found.module)}, [found.module])
+    if not only:
+        old, new = await asyncio.gather(survey(earlier, tops), survey(place, tops))
+    in_both = set(old.chosen) & set(new.chosen)
+    inner = old.inner & new.inner
+    kept = sorted(in_both - inner, key=by_depth)
+    differences, missing = Differences(only), set[str]()
+    uses = Mentions(earlier.distribution.readme if earlier.distribution else "")
     batches = with_members(earlier, kept), with_members(place, kept)
-    while all(pair := await asyncio.gather(*(anext(each, None) for each in batches))):
-        for path, module in (pair[1] or {}).items():
-            if before := (pair[0] or {}).get(path):
-                await asyncio.to_thread(differences.add, before, module, only)
+    while True:
+        before, after = await asyncio.gather(anext(batches[0], None), anext(batches[1], None))
+        if not (before and after):
+            break
+        missing.update(before.missing, after.missing)
+        were = {module.path: module for module in before.modules}
+        for module in after.modules:
+            was = were.get(module.path) or Module(path=module.path, name=module.name)
+            await asyncio.to_thread(differences.add, was, module)
+            await asyncio.to_thread(uses.add(was).add, module)
 
-    changes = {path: PackageChanges(path) for path in kept}
-    moved = first_homes(new.modules.values())
-    for difference in differences:
-        remark = await _removal(place, difference, moved) if difference.kind == "removed" else ""
-        if remark is not None:
-            record(changes[difference.path], difference, remark)
-    readme = earlier.distribution.readme if earlier.distribution else ""
-    uses = await asyncio.to_thread(mentions, [*old.modules.values(), *new.modules.values()], readme)
+    changes = await _by_module(place, differences, new)
     for path, each in changes.items():
-        if new.modules[path].deprecated and not old.modules[path].deprecated:
-            each.add("deprecated", "", f"- The whole module: {new.modules[path].deprecated}")
+        weight = 1 / 4 ** path.count(".") if place.distribution else 10 ** is_everyday(path)
         each.uses = {
-            name: (1 + min(uses[part] for part in name.split("."))) / 8 ** path.count(".")
-            for _, name, _ in each.changes
+            name: weight * uses.of(name) * (_REMOVAL_WEIGHT if kind == "removed" else 1)
+            for kind, name, _ in each.changes
+            if name
         }
     gone = _whole_modules(old, new, "This module was removed.")
     came = _whole_modules(new, old, "This module is new.")
     ranked = sorted([*changes.values(), *gone], key=lambda each: by_depth(each.path))
+    if not place.distribution:
+        ranked.sort(key=lambda each: not (each.fate or is_everyday(each.path)))
+    unread = (old.entries.keys() & new.entries.keys()) - in_both
     place = place.noting(
-        new.unread_note,
-        left_out("as the workings of modules above them", sorted(inner, key=by_depth)),
-        unread_note(old.missing + new.missing),
+        left_out(TOO_MUCH, unread),
+        left_out("as the workings of modules above them", inner),
+        unread_note(tuple(missing)),
         *earlier.notes,
     )
     title = f"Changes in {place.path or STANDARD} after {earlier.version}"
     return place.page(title, *report([*ranked, *came], "module"))
 
 
-async def _one(place: Place, path: str) -> Survey:
-    reading = await place.library.read([path], members=False)
-    modules = {module.path: module for module in reading.modules}
-    return Survey({}, modules or {path: Module(path=path, name="")}, set(), reading.missing)
+async def _by_module(
+    place: Place, differences: Differences, new: Survey
+) -> dict[str, PackageChanges]:
+    changes = {path: PackageChanges(path) for path in new.chosen}
+    lifted: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for difference in differences:
+        path, name = difference.path, difference.symbol.name
+        checked = (
+            await _checked(place, difference, new) if difference.kind == "removed" else difference
+        )
+        above = [home for home in new.homes.get(name, []) if path.startswith(f"{home}.")]
+        if checked and checked.kind == "removed" and above:
+            lifted[path, above[0]].append(name)
+        elif checked:
+            record(changes[path], checked)
+    # A module that stops passing on hundreds of names would otherwise bury all else.
+    for (path, home), names in lifted.items():
+        line = f"- No longer declared here, but still in {home}: {', '.join(names)}."
+        changes[path].add("removed", "", line)
+    return changes
 
 
-def _is_inner(path: str, surveyed: Survey) -> bool:
-    return path in surveyed.inner or path not in surveyed.modules
-
-
-async def _removal(place: Place, difference: Difference, moved: dict[str, list[str]]) -> str | None:
-    """What there is to say of a name that is no longer listed, or None if it is still there."""
-    symbol = difference.symbol
-    now = await place.library.probe(f"{difference.path}.{symbol.name}")
-    if not now.rest:
+async def _checked(place: Place, removal: Difference, new: Survey) -> Difference | None:
+    """What became of a name that is no longer listed. None if it is still there, or may be."""
+    symbol = removal.symbol
+    now = await place.library.probe(f"{removal.path}.{symbol.name}")
+    if not now.rest or now.missing:
         return None
+    homes = new.homes.get(symbol.name, []) if symbol.kind in ("func", "type") else []
     if now.notice:
-        return f'the package says: "{now.notice[:_QUOTED_CHARS]}"'
-    if symbol.kind in ("func", "type") and len(homes := moved.get(symbol.name, [])) == 1:
-        return f"see {homes[0]}.{symbol.name}"
-    said = " ".join(symbol.deprecated.split())[:_QUOTED_CHARS]
-    return said and f'it was deprecated: "{said}"'
+        kind: Kind = "deprecated" if may_be_served(now) else "removed"
+        return removal._replace(kind=kind, detail=f"the package says {_quoted(now.notice)}")
+    if len(homes) == 1:
+        return removal._replace(detail=f"see {homes[0]}.{symbol.name}")
+    if symbol.deprecated:
+        return removal._replace(detail=f"it was deprecated with {_quoted(symbol.deprecated)}")
+    return removal
+
+
+def _quoted(text: str) -> str:
+    return f'"{shorten(text, _QUOTED_CHARS, placeholder="…").rstrip(".")}"'
 
 
 def _whole_modules(having: Survey, lacking: Survey, fate: str) -> list[PackageChanges]:
