@@ -1,5 +1,6 @@
 """Judges calls whose keywords or numbers of arguments the function does not take."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,8 +28,11 @@ _PLAIN_DECORATOR = re.compile(
     r"|deprecated|contextmanager|asynccontextmanager|dataclass|doc|Appender|Substitution)\b"
 )
 _RENAMING_DECORATOR = re.compile(r"(?i)@[\w.]*(?:deprecat|renam|alias|compat|legacy|kwarg|param)")
+_DECORATED = "a decorator may change what it takes"
+_STRICT_STUB = "the library's stub may be too strict"
 _MAX_PARAMETERS_NAMED = 12
 _MAX_HEADING_CHARS = 300
+_LEAST_LIKENESS = 55
 
 
 class CallChecks:
@@ -47,16 +51,18 @@ class CallChecks:
         if not is_reported and (name in names or not labels or not is_closed):
             return
         functions = await self._called(call)
-        if is_reported and functions and functions[0].is_class and _takes_any(functions[-1]):
-            functions = functions[:1]
+        if functions and not functions[-1].is_stub and name in _parameter_names(functions[-1]):
+            return
         doubt = await self._doubt(call, functions, name)
-        if rest and not is_reported:
-            if not any("Unpack[" in field(each.node, "parameters") for each in functions):
-                return
-            if _takes_any(functions[-1]):
-                doubt = doubt or "the function's `**` parameter may take more than it declares"
+        if doubt == _DECORATED and not labels:
+            return
+        is_unpacked = any("Unpack[" in field(each.node, "parameters") for each in functions)
+        if rest and not (is_reported or is_unpacked):
+            return
+        if functions and _takes_any(functions[-1]):
+            doubt = doubt or "its `**` parameter may take more than it declares"
         real = [each for each in names if each.isidentifier() and each not in ("self", "cls")]
-        offers = alike(name, real) or nearest(name, real, 3)
+        offers = alike(name, real) or nearest(name, real, 3, _LEAST_LIKENESS)
         fault = Fault(
             "unknown-argument",
             f"`{_callee(call)}` has no parameter `{name}`",
@@ -73,6 +79,13 @@ class CallChecks:
         if functions and functions[0].is_class and not diagnostic.related:
             functions = functions[:1]
         doubt = await self._doubt(call, functions, "")
+        if not functions or (doubt == _DECORATED and not functions[0].module):
+            return
+        is_by_stub = any(each.path.suffix == ".pyi" for each in diagnostic.related)
+        if is_by_stub and not functions[-1].is_stub:
+            doubt = doubt or _STRICT_STUB
+        elif _takes_any(functions[-1]) and _room(functions[-1]) == math.inf:
+            doubt = doubt or "it passes its arguments on to another function"
         if diagnostic.rule == "no-matching-overload":
             # Any other mismatch is one of types, which may run well enough.
             arguments = child(call, "arguments").named_children
@@ -93,9 +106,11 @@ class CallChecks:
         self, call: Node, at: Node, fault: Fault, functions: Sequence[Definition], doubt: str
     ) -> None:
         # What `super()` reaches depends on the class that the mixin ends up in.
-        if field(call, "function").startswith("super(") and not functions:
-            return
         module = functions[0].module if functions else ""
+        if field(call, "function").startswith("super(") and (not functions or module == "builtins"):
+            return
+        if module and re.search(r"(?:^|\.)_[^_]", _callee(call)):
+            return
         self._inquiry.claim(call, "TypeError", replace(fault, module=module, doubt=doubt), at)
 
     async def _called(self, call: Node) -> list[Definition]:
@@ -107,7 +122,8 @@ class CallChecks:
         if len(found) != 1 or not found[0].is_class:
             return [each for each in found if (each.module, each.name) != ("builtins", "__init__")]
         for owner in await inquiry.definitions.lineage(places[0]):
-            if constructor := owner.method("__init__") or owner.method("__new__"):
+            # A `__new__` may hand the arguments to another class.
+            if constructor := owner.method("__new__") or owner.method("__init__"):
                 return [found[0], replace(owner, node=constructor)]
         return found
 
@@ -126,9 +142,11 @@ class CallChecks:
             if not _PLAIN_DECORATOR.match(decorator) and (
                 not is_harmless or not first.module or _RENAMING_DECORATOR.match(decorator)
             ):
-                return "a decorator may change what it takes"
+                return _DECORATED
         if field(call, "function").startswith(("self.", "cls", "super(")) and not first.module:
             return "a subclass may take other arguments"
+        if re.search(rf"^[ \t]*+{last.name} = ", last.file.text, re.MULTILINE):
+            return "its name is given another value after its definition"
         if last.is_stub:
             source = (await self._inquiry.definitions.source_of(last.file.path)).text
             return _doubt_of_stub(source, first, keyword)
@@ -141,6 +159,14 @@ def _callee(call: Node) -> str:
     return written if re.fullmatch(r"[\w.]{1,80}", written) else text_of(last_name(function))
 
 
+def _parameter_names(function: Definition) -> list[str]:
+    """Those that can be given as keywords."""
+    parameters = function.node.child_by_field_name("parameters")
+    written = list(map(text_of, parameters.named_children)) if parameters else []
+    start = written.index("/") if "/" in written else 0
+    return [re.split(r"\W", each)[0] for each in written[start:]]
+
+
 def _takes_any(function: Definition) -> bool:
     return "**" in field(function.node, "parameters")
 
@@ -151,7 +177,7 @@ def _room(function: Definition) -> float:
     for parameter in child(function.node, "parameters").named_children:
         written = text_of(parameter)
         if written.startswith("*"):
-            return count if written == "*" or written.startswith("**") else float("inf")
+            return count if written == "*" or written.startswith("**") else math.inf
         count += not re.match(r"(?:self|cls)\b|[/#]", written)
     return count
 
@@ -159,7 +185,7 @@ def _room(function: Definition) -> float:
 def _doubt_of_stub(source: str, function: Definition, keyword: str) -> str:
     """A stub may leave out a parameter, or require one that the source does not."""
     if not keyword:
-        return "" if not source else "the library's stub may be too strict"
+        return "" if not source else _STRICT_STUB
     start = re.search(rf"^class {function.name}\b", source, re.MULTILINE)
     name = "__(?:init|new)__" if function.is_class else function.name
     for heading in re.finditer(rf"def {name}\((?s:.{{0,4000}}?)\)[^()\n]*:\s", source):

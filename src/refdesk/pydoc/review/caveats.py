@@ -51,7 +51,7 @@ def caveats(
 
 
 def _by_reason(reasons: Mapping[str, str]) -> list[tuple[str, list[str]]]:
-    names = defaultdict(list)
+    names: defaultdict[str, list[str]] = defaultdict(list)
     for name, reason in reasons.items():
         reason = reason.rstrip(".")
         is_told = reason in names or len(names) < _MAX_REASONS

@@ -17,6 +17,7 @@ CANARY_RULE = "unknown-rule-in-ignore-comment"
 _CANARY = "\n# ty: ignore[refdesk-canary]\n"
 # A script's inline metadata may hold settings for ty.
 _SCRIPT_BLOCK = re.compile(r"^# /// script", re.MULTILINE)
+_TAKES_ANYTHING = re.compile(r"^(?:\[.*?\])?\((?:[^()]*, )?\.\.\.\)")
 _CLASS_KIND = 5
 
 
@@ -88,6 +89,7 @@ class Checker:
         found = await self._ask("signatureHelp", argument) or {"signatures": []}
         return [
             [parameter["label"] for parameter in signature.get("parameters") or ()]
+            + (["**kwargs"] if _TAKES_ANYTHING.search(signature["label"]) else [])
             for signature in found["signatures"]
         ]
 

@@ -33,6 +33,8 @@ class Fault:
     is_faint: bool = False
     # Set when the library declares all its names to type checkers, even those made as it runs.
     is_declared: bool = False
+    # Set when a module's `__getattr__` may serve it, though no release after some one defines it.
+    is_mentioned: bool = False
     is_warning: bool = False
 
 
@@ -52,6 +54,8 @@ class Evidence:
     undefined: dict[str, None] = field(default_factory=dict)
     # The libraries' modules in which the code found something that it asked for.
     confirmed: set[str] = field(default_factory=set)
+    # Where the code uses each name whose source speaks of deprecation.
+    suspected: dict[str, list[Place]] = field(default_factory=dict)
     # Why ty could not check each file that it did not.
     unchecked: dict[str, str] = field(default_factory=dict)
 
@@ -68,12 +72,16 @@ class Inquiry:
         self.evidence = evidence
         self._guards = Guards(file)
 
-    def is_deliberate(self, node: Node, name: str, exception: str) -> bool:
-        return self._guards.around(node, name, exception).is_deliberate
-
     def claim(self, node: Node, exception: str, fault: Fault, at: Node | None = None) -> None:
         """Records that `node` would raise `exception`, unless its author plainly knows."""
         guard = self._guards.around(node, fault.name, exception)
         if not guard.is_deliberate:
-            fault = replace(fault, lasting_doubt=fault.lasting_doubt or guard.doubt)
+            doubt = fault.lasting_doubt or guard.doubt or self._doubt_of_assumption(fault.module)
+            fault = replace(fault, lasting_doubt=doubt)
             self.evidence.claims.append(Claim(self.file.place((at or node).start_point[0]), fault))
+
+    def _doubt_of_assumption(self, module: str) -> str:
+        for alias, assumed in self.file.assumed.items():
+            if assumed.partition(".")[0] == module.partition(".")[0]:
+                return f"the code does not import {alias}, which was taken for {assumed}"
+        return ""

@@ -4,10 +4,11 @@ import asyncio
 import re
 import sysconfig
 import threading
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from tree_sitter import Node
@@ -15,13 +16,24 @@ from tree_sitter import Node
 from refdesk.apis.memory_cache import Limit, MemoryCache
 from refdesk.pydoc.library import sources_of
 from refdesk.pydoc.packages.model import Environment
-from refdesk.pydoc.review.syntax import Location, ParsedFile, enclosing, field, text_of
+from refdesk.pydoc.review.syntax import (
+    Location,
+    ParsedFile,
+    ancestors,
+    child,
+    enclosing,
+    field,
+    is_stored,
+    text_of,
+)
 from refdesk.pydoc.review.workspaces import Workspace
 
 _MAX_READ_BYTES = 5_000_000
 # A tree takes about ten times the size of its source.
 _PARSED_SOURCE_BYTES = Limit(4_000_000, seconds=300)
 _MAX_ANCESTORS = 60
+_MAX_MENTIONS = 200
+_SCOPES = ("function_definition", "class_definition")
 _MEMBER = re.compile(r"^[ \t]*+(?:(?:async )?def (\w+)|self\.(\w+)(?= *[:=]))", re.MULTILINE)
 
 
@@ -140,7 +152,7 @@ class Definitions:
         file = await self.read(name.path)
         if not file.is_parsed:
             await asyncio.to_thread(lambda: file.root)
-        node = enclosing(file.at(name), "function_definition", "class_definition", "block")
+        node = enclosing(file.at(name), *_SCOPES, "block")
         if node is None or node.type == "block":
             return None
         return Definition(file, node, self.module_of(name.path))
@@ -167,16 +179,24 @@ class Definitions:
         return is_in_home and "stdlib" in path.parts[len(home.parts) :]
 
 
-def binds(source: str, name: str) -> bool:
-    """Whether source code seems to define, assign or import a name."""
-    if name not in source:
-        return False
-    word = re.escape(name)
-    pattern = (
-        rf"\b(?:def|class|as) {word}\b|^[ \t]*+(?:\w+\.)?{word} *(?::[^=\n]*+)?=(?!=)"
-        rf"|^[ \t]*+(?:from \S+ )?import [^\n]*\b{word}\b|^[ \t]++{word},$"
-    )
-    return bool(re.search(pattern, source, re.MULTILINE))
+def binds(file: ParsedFile, name: str, classes: Collection[str] = ()) -> bool:
+    """Whether a module defines, assigns or imports a name, or else one of these classes in it."""
+    for found in islice(re.finditer(rb"\b%s\b" % name.encode(), file.source), _MAX_MENTIONS):
+        node = file.root.descendant_for_byte_range(*found.span())
+        parent = node and node.parent
+        if not (node and parent and node.type == "identifier"):
+            continue
+        is_attribute = parent.type == "attribute" and is_stored(parent)
+        is_defined = parent.type in _SCOPES and child(parent, "name") == node
+        is_imported = parent.type in ("dotted_name", "aliased_import")
+        if not (is_attribute or is_defined or is_imported or is_stored(node)):
+            continue
+        scopes = [each for each in ancestors(parent) if each.type in _SCOPES]
+        if not classes and not scopes and not is_attribute:
+            return True
+        if scopes and field(scopes[-1], "name") in classes and (is_attribute or len(scopes) == 1):
+            return True
+    return False
 
 
 def quotes(source: str, name: str) -> bool:

@@ -12,11 +12,13 @@ from refdesk.apis.suggestions import misspelt
 from refdesk.pydoc.review.calls import CALL_RULES, CallChecks
 from refdesk.pydoc.review.checker import Diagnostic
 from refdesk.pydoc.review.claims import Claim, Fault, Inquiry
+from refdesk.pydoc.review.deprecations import note_if_suspected
 from refdesk.pydoc.review.members import MemberChecks
 from refdesk.pydoc.review.modules import ModuleChecks, is_private
 from refdesk.pydoc.review.naming import name_values
 from refdesk.pydoc.review.syntax import (
     Location,
+    ParsedFile,
     child,
     enclosing,
     field,
@@ -44,18 +46,22 @@ class FileCheck:
         """`assigned` are the attributes that any of the files sets."""
         self._inquiry = inquiry
         self._file = inquiry.file
+        # What ty has in the file's place. Each of its other names is at the same offset.
+        self._shown: ParsedFile = inquiry.file
         self._checker = inquiry.checker
         self._modules = modules
         self._members = members
         self._calls = CallChecks(inquiry)
         self._assigned = assigned
         self._is_whole = is_whole
+        self._deprecated: set[Node] = set()
 
     async def run(self) -> None:
         file = self._file
-        diagnostics = await self._checker.diagnostics(file)
+        diagnostics = await self._diagnostics()
         nodes = [file.at(each.start, each.end) for each in diagnostics]
         reported = dict(zip(nodes, diagnostics, strict=True))
+        self._deprecated = {node for node, each in reported.items() if each.rule == "deprecated"}
         undefined = []
         for node, diagnostic in zip(nodes, diagnostics, strict=True):
             if diagnostic.rule == "unresolved-reference":
@@ -66,6 +72,24 @@ class FileCheck:
         await self._keywords(reported)
         await self._imported_names(reported)
         await self._attributes(reported)
+
+    async def _diagnostics(self) -> list[Diagnostic]:
+        """After an `import a.b` that fails, ty knows nothing of `a`, so it is shown `import a`."""
+        file, checker = self._file, self._checker
+        diagnostics = await checker.diagnostics(file)
+        failed = [each for each in diagnostics if each.rule == "import-not-found"]
+        source = bytearray(file.source)
+        for each in failed:
+            node = file.at(each.start, each.end)
+            if node.parent and node.parent.type == "import_statement" and node.child_count > 1:
+                start = node.children[1].start_byte
+                source[start : node.end_byte] = re.sub(rb".", b" ", source[start : node.end_byte])
+        if source == file.source:
+            return diagnostics
+        self._shown = ParsedFile(file.path, source.decode())
+        checker.show(self._shown)
+        again = await checker.diagnostics(file)
+        return failed + [each for each in again if each.rule != "import-not-found"]
 
     async def _follow_up(self, node: Node, diagnostic: Diagnostic) -> None:
         rule, inquiry = diagnostic.rule, self._inquiry
@@ -151,8 +175,8 @@ class FileCheck:
             for node in missing
             if node in reported and await self._members.is_exact(child(node, "object"))
         }
-        named, receivers = name_values(file, [child(node, "object") for node in missing])
-        if named.text != file.text:
+        named, receivers = name_values(self._shown, [child(node, "object") for node in missing])
+        if named.text != self._shown.text:
             self._checker.show(named)
         all_types = await asyncio.gather(*map(self._checker.types, receivers))
         for node, receiver, types in zip(missing, receivers, all_types, strict=True):
@@ -177,6 +201,8 @@ class FileCheck:
                 # ty also leads to a definition that is there only for another version of Python.
                 if found and name not in refused:
                     inquiry.evidence.confirmed.add(inquiry.definitions.module_of(found[0].path))
+                    if name not in self._deprecated:
+                        await note_if_suspected(inquiry, name, found[-1])
                 else:
                     missing.append(name)
         return missing
@@ -184,9 +210,8 @@ class FileCheck:
 
 def _names_with(nodes: dict[Node, Node], reported: dict[Node, Diagnostic], rule: str) -> set[Node]:
     """The names whose nodes ty reported under a rule."""
-    return {
-        name for name, node in nodes.items() if node in reported and reported[node].rule == rule
-    }
+    said = ((name, reported.get(node)) for name, node in nodes.items())
+    return {name for name, diagnostic in said if diagnostic and diagnostic.rule == rule}
 
 
 def _call_of(node: Node, is_argument: bool) -> Node | None:

@@ -55,7 +55,7 @@ class Guards:
         is_import = exception == "ImportError"
         caught = re.compile(r"\b(Import|ModuleNotFound)Error" if is_import else rf"\b{exception}")
         doubt, inner = "", node
-        for outer in ancestors(node):
+        for outer in (node, *ancestors(node)):
             guard = _guard_by(outer, inner, caught)
             if guard.is_deliberate or (is_import and guard.doubt == _HANDLED):
                 return Guard(is_deliberate=True)
@@ -79,7 +79,7 @@ def _guard_by(outer: Node, inner: Node, caught: re.Pattern[str]) -> Guard:
                 return Guard(is_deliberate=True)
             if "suppress(" in head and (caught.search(head) or _CATCHES_ALL.search(head)):
                 return Guard(_HANDLED)
-        case "call" if inner.type == "argument_list":
+        case "call":
             return Guard(
                 is_deliberate=bool(_EXPECTS_FAILURE.search(f"{field(outer, 'function')}("))
             )

@@ -21,14 +21,19 @@ from refdesk.pydoc.review.syntax import (
 )
 
 # A value of one of these is nearly always of another class when the code runs.
-_VAGUE = ("builtins.object", "builtins.type", "builtins.function", "types.FunctionType")
-_VAGUE += ("types.NoneType", "types.ModuleType", "types.MethodType", "builtins.property")
+_VAGUE = (
+    *("builtins.object", "builtins.type", "builtins.function", "builtins.property"),
+    *("builtins.super", "types.FunctionType", "types.MethodType", "types.ModuleType"),
+    "types.NoneType",
+)
 _LITERALS = ("string", "concatenated_string", "integer", "float", "list", "dictionary", "set")
 _SETS_BY_NAME = re.compile(r"setattr\(|__setattr__\(|__dict__|vars\(self|def __getattr")
 _METACLASS = re.compile(r"metaclass\s*=\s*(?!(?:abc\.)?ABCMeta|Enum)")
 _PLAIN_DECORATOR = re.compile(
     r"@(?:\w+\.)*(?:dataclass|define|frozen|final|total_ordering|set_module|disjoint_base|unique)\b"
 )
+_ABSTRACT = re.compile(r"^(?:Base[A-Z]|Abstract|\w*Base |AST )|[(, .](?:ABC|ABCMeta|Protocol)[,)]")
+_SELF = ("self", "cls", "super()")
 _MAX_STEPS = 3
 
 
@@ -65,6 +70,8 @@ class MemberChecks:
     ) -> None:
         """`types` are the classes that the value before the dot may have."""
         definitions = self._inquiry.definitions
+        if field(node, "object") in _SELF and (owner := enclosing(node, "class_definition")):
+            types = [self._inquiry.file.locate(child(owner, "name"))]
         lineages = [await definitions.lineage(each) for each in types]
         lineages = [each for each in lineages if each and _full_name(each[0]) not in _VAGUE]
         if not lineages or any(each[0].module.startswith("ty_extensions") for each in lineages):
@@ -87,6 +94,7 @@ class MemberChecks:
             dotted=f"{_full_name(library)}.{name}" if library and may_be_api else "",
         )
         is_slip = len(name) > 4 and bool(misspelt(name, public, most_edits=1))
+        judged: Fault | None
         if is_reported:
             judged = await self._reported(fault, node, classes, is_exact, is_slip)
         else:
@@ -101,7 +109,7 @@ class MemberChecks:
         paths = {each.file.path for each in classes if each.module}
         sources = [(await definitions.source_of(path)).text for path in paths]
         stubbed = [await definitions.source_of(each.file.path) for each in classes if each.is_stub]
-        if any(_class_binds(source.text, classes, name) for source in stubbed):
+        if any(binds(source, name, [each.name for each in classes]) for source in stubbed):
             return replace(fault, doubt="only the library's stub may lack it", is_faint=True)
         has_metaclass = any(_METACLASS.search(field(each.node, "superclasses")) for each in classes)
         is_dynamic = any(_is_dynamic(each) for each in classes)
@@ -111,7 +119,7 @@ class MemberChecks:
         if has_metaclass and is_own and not definitions.is_typed(fault.module):
             doubt = "the class's metaclass may add it"
             return replace(fault, doubt=doubt, is_faint=not is_slip)
-        if field(node, "object") in ("self", "cls", "super()"):
+        if field(node, "object") in _SELF:
             # A mixin uses what its subclasses have.
             is_faint = not is_slip and not (fault.module and is_called(node))
             return replace(fault, doubt="a subclass may have it", is_faint=is_faint)
@@ -120,7 +128,11 @@ class MemberChecks:
             return replace(fault, doubt=doubt, is_faint=is_own and not is_slip)
         if has_metaclass or is_dynamic:
             return replace(fault, doubt="it may be added as the code runs")
-        return fault if is_exact else replace(fault, doubt="the value may be of a subclass")
+        if is_exact:
+            return fault
+        heading = f"{classes[0].name} {field(classes[0].node, 'superclasses')}"
+        is_faint = bool(_ABSTRACT.search(heading)) and not is_slip
+        return replace(fault, doubt="the value may be of a subclass", is_faint=is_faint)
 
     def _hidden(
         self, fault: Fault, node: Node, classes: list[Definition], is_slip: bool
@@ -135,7 +147,7 @@ class MemberChecks:
         if fault.name in self._inquiry.file.given_names:
             return None
         doubt = "it may be a column or key, which the class's `__getattr__` looks up"
-        return replace(fault, lasting_doubt=doubt, is_faint=not is_slip)
+        return replace(fault, doubt=doubt, lasting_doubt=doubt, is_faint=not is_slip)
 
 
 def _full_name(definition: Definition) -> str:
@@ -147,13 +159,6 @@ def _is_dynamic(definition: Definition) -> bool:
         return False
     is_decorated = not all(map(_PLAIN_DECORATOR.match, decorators_of(definition.node)))
     return is_decorated or bool(_SETS_BY_NAME.search(text_of(definition.node)))
-
-
-def _class_binds(source: str, classes: Sequence[Definition], name: str) -> bool:
-    """Whether the source of a module gives one of these classes the name."""
-    names = "|".join(re.escape(each.name) for each in classes)
-    bodies = re.findall(rf"^class (?:{names})\b.*+(?:\n(?:[ \t#)].*+)?+$)*+", source, re.MULTILINE)
-    return any(binds(body, name) for body in bodies)
 
 
 def _looks_up_data(hook: Node) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 from tree_sitter import Node
@@ -19,7 +20,7 @@ _MAKES_MODULES = re.compile(
 )
 _MAKES_NAMES = re.compile(
     r"(?:globals|locals|vars)\(\)(?:\[|\.update|\.setdefault|\n)|sys\.modules\[__name__\]"
-    r"|[(,] ?globals\(\)[,)]|\bexec\(|__dict__\.update|\bglobal_enum\b"
+    r"|[(,] ?globals\(\)[,)]|\bexec\(|__dict__\.update|\bglobal_enum\b|\n@[\w.]*export"
 )
 _STAR_IMPORT = re.compile(r"^[ \t]*+from \S+ import \*", re.MULTILINE)
 _GENERATED = re.compile(r"_pb2(_grpc)?$|^version$")
@@ -40,12 +41,15 @@ class ModuleChecks:
         self._inquiry = inquiry
         self._environment = environment
         self._imports = imports
+        # The modules whose import failed, and their packages.
+        self._failed: set[str] = set()
         self._site = setup.site_packages
         self._is_on_disk = setup.root is not None
 
     async def unresolved(self, statement: Node, module: str) -> None:
         """An import is wrong only if all of the library that should have it is at hand."""
         inquiry = self._inquiry
+        self._failed.update(accumulate(module.split("."), lambda head, part: f"{head}.{part}"))
         if reason := await self._why_unverified(module):
             inquiry.evidence.unresolved.setdefault(module, reason)
             return
@@ -68,6 +72,8 @@ class ModuleChecks:
         name = (name_node.text or b"").decode()
         is_import = node.type != "attribute"
         definitions, dotted = self._inquiry.definitions, f"{module}.{name}"
+        if is_private(module) or (not is_import and dotted in self._failed):
+            return
         if path is None or (path.stem == "__init__" and any(_files_of(path.parent, name))):
             if is_import:
                 reason = await self._why_unverified(dotted) or "its package has no __init__.py"
@@ -85,18 +91,19 @@ class ModuleChecks:
             is_declared=is_reported and path.suffix == ".pyi" and definitions.is_typed(module),
         )
         if not is_reported or "__getattr__" in source.text:
-            is_named = quotes(source.text, name) or binds(source.text, name)
+            is_named = quotes(source.text, name) or binds(source, name)
             doubt = "the module's `__getattr__` may provide it"
             if is_named:
-                fault = replace(fault, lasting_doubt=doubt, is_faint=not is_reported)
+                fault = replace(fault, doubt=doubt, is_mentioned=True, is_faint=not is_reported)
             elif not is_reported:
                 # A stub with a `__getattr__` says that it is incomplete.
                 fault = replace(fault, doubt=doubt, is_faint=is_own or path.suffix == ".pyi")
-        elif binds(source.text, name) or f"global {name}" in source.text:
+        elif binds(source, name) or f"global {name}" in source.text:
             doubt = "the module's source seems to define it"
             fault = replace(fault, doubt=doubt, is_faint=True)
         elif path.suffix == ".py" and _MAKES_NAMES.search(source.text):
-            fault = replace(fault, doubt="the module makes names as it runs", is_faint=True)
+            is_faint = is_own or not definitions.is_typed(module)
+            fault = replace(fault, doubt="the module makes names as it runs", is_faint=is_faint)
         elif is_own:
             fault = replace(fault, doubt=self._doubt_of_own(path, source.text, name))
         exception = "ImportError" if is_import else "AttributeError"

@@ -33,7 +33,7 @@ async def run_ruff(
 ) -> list[Finding]:
     with temporary_folder() as folder:
         staged = await asyncio.to_thread(_stage, files, folder)
-        command = [
+        command: list[str | Path] = [
             *(find_program("ruff"), "check", "--isolated", "--no-cache", "--no-fix", "--exit-zero"),
             *("--no-respect-gitignore", "--output-format=json"),
             f"--target-version=py{python_version.replace('.', '')}",

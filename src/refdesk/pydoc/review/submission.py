@@ -23,7 +23,11 @@ from refdesk.apis.review.request import (
 from refdesk.common.language_service import ReviewRequest, SourceFile
 from refdesk.common.python_folders import is_python_file, project_root, python_files_under
 from refdesk.pydoc.packages.model import Project
-from refdesk.pydoc.packages.requirements import parse_requirements, project_from_files
+from refdesk.pydoc.packages.requirements import (
+    is_project_file,
+    parse_requirements,
+    project_from_files,
+)
 from refdesk.pydoc.packages.store import Packages
 from refdesk.pydoc.programs import LATEST_PYTHON, PYTHON_VERSIONS, parse_python_version
 
@@ -58,13 +62,15 @@ async def read_submission(
     """Without a `working_directory`, no file of this machine's is read."""
     request = check_request(request, "requirements")
     explicit = request.python_version.strip() and parse_python_version(request.python_version)
-    required = await asyncio.to_thread(parse_requirements, request.requirements)
     if request.files:
-        code, sent = await asyncio.to_thread(_sent_files, request.files)
+        code, manifests = await asyncio.to_thread(_sent_files, request.files)
+        sent = await asyncio.to_thread(project_from_files, manifests, explicit)
         project = _with_sent(await packages.project(), sent)
     else:
         code = await asyncio.to_thread(_named_code, request, working_directory)
         project = await packages.project(code.root and _common_folder(code.root, code))
+    asked_python = explicit or project.python_version
+    required = await asyncio.to_thread(parse_requirements, request.requirements, asked_python)
     if required:
         # What is installed would go before a requirement, unless it is dropped.
         installed = {
@@ -74,7 +80,6 @@ async def read_submission(
         }
         requirements = {**project.requirements, **required}
         project = replace(project, installed=installed, requirements=requirements)
-    asked_python = explicit or project.python_version
     return Submission(code, request.hint, request.model_name, project, asked_python)
 
 
@@ -84,34 +89,37 @@ def _common_folder(root: Path, code: CodeFiles) -> Path:
 
 def _with_sent(local: Project, sent: Project) -> Project:
     """The project that the server runs in counts, unless the sent files describe another."""
+    own_names, unlisted = local.own_names | sent.own_names, local.unlisted | sent.unlisted
     if sent.requirements:
-        return sent
+        return replace(sent, own_names=own_names, unlisted=unlisted, indexes=local.indexes)
     return replace(
         local,
         python_version=sent.python_version or local.python_version,
         standard_source=None if sent.python_version else local.standard_source,
-        own_names=local.own_names | sent.own_names,
+        own_names=own_names,
+        unlisted=unlisted,
         notes=sent.notes,
     )
 
 
-def _sent_files(files: tuple[SourceFile, ...]) -> tuple[CodeFiles, Project]:
+def _sent_files(files: tuple[SourceFile, ...]) -> tuple[CodeFiles, dict[str, str]]:
     code, manifests = CodeFiles({}, is_whole=True), {}
     for name, file in named_files(files, "project", *_SUFFIXES):
-        if not is_python_file(name):
+        if is_project_file(name):
             manifests[name] = file.content
-        elif len(name.encode()) > MAX_NAME_BYTES or any(map(is_python_file, name.split("/")[:-1])):
+        if not is_python_file(name):
+            continue
+        if len(name.encode()) > MAX_NAME_BYTES or any(map(is_python_file, name.split("/")[:-1])):
             raise refusal(f"{name[:200]} cannot be a Python file's path. Rename it or its folder.")
-        else:
-            (code.others if file.context else code.reviewed)[name] = sent_text(file.content, name)
+        (code.others if file.context else code.reviewed)[name] = sent_text(file.content, name)
     if not code.reviewed:
         raise refusal("'files' has no Python file to review. Each path must end in .py or .pyi.")
-    return code, project_from_files(manifests)
+    return code, manifests
 
 
 def _named_code(request: ReviewRequest, working_directory: Path | None) -> CodeFiles:
     start = working_directory and working_directory.resolve()
-    folder = start and ProjectFolder(start, project_root(start))
+    folder = ProjectFolder(start, project_root(start)) if start else None
     if request.path:
         if folder is None:
             raise refusal(

@@ -61,10 +61,12 @@ class ParsedFile:
             is_late = time.thread_time() > deadline
             return b"" if is_late else self.source[offset : offset + _CHUNK_BYTES]
 
-        root = Parser(_PYTHON).parse(read).root_node
+        parser = Parser(_PYTHON)
+        tree = parser.parse(read)
         if time.thread_time() > deadline:
             raise TooComplex
-        return root
+        # That tree would call `read` for each node's text. This one reuses it, and has the bytes.
+        return parser.parse(self.source, tree).root_node
 
     @property
     def is_parsed(self) -> bool:

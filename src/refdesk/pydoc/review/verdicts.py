@@ -14,15 +14,17 @@ from refdesk.common.language_service import Finding
 from refdesk.pydoc.absence import Absence, Absences
 from refdesk.pydoc.library import Library
 from refdesk.pydoc.packages.import_names import KNOWN_NAMES
-from refdesk.pydoc.reader.api import Lookup
+from refdesk.pydoc.reader.api import Lookup, Symbol
 from refdesk.pydoc.review.claims import Claim, Evidence, Fault
+from refdesk.pydoc.review.files import Place
 
 TY = FindingMaker("ty")
 _MAX_SEARCHES = 12
 _SEARCHES_AT_ONCE = 4
 _MAX_LOOKUPS = 100
-# What other versions say is only advice, so the verdict does not wait long for it.
-HISTORY_SECONDS = 6.0
+# How long to wait for what other versions say: as advice, and when it could settle a doubt.
+ADVICE_SECONDS = 3.0
+DECIDING_SECONDS = 8.0
 _LOOKUP_SECONDS = 10.0
 
 
@@ -45,17 +47,26 @@ class Verdicts:
         # Searches of other versions keep the reader busy, so they start after the lookups.
         with suppress(TimeoutError):
             async with asyncio.timeout(_LOOKUP_SECONDS):
-                for dotted in names[:_MAX_LOOKUPS]:
+                for dotted in [*names, *self._evidence.suspected][:_MAX_LOOKUPS]:
                     with suppress(RefdeskError):
-                        self._lookups[dotted] = await self._library.look_up(dotted)
-        pending = iter(names[:_MAX_SEARCHES])
-        deadline = asyncio.get_running_loop().time() + HISTORY_SECONDS
+                        self._lookups[dotted] = await self._library.probe(dotted)
+        missing = [each for each in names if each in self._lookups and self._lookups[each].rest]
+        del missing[_MAX_SEARCHES:]
+        is_doubted = any(fault.doubt for fault in faults if fault.dotted in missing)
+        patience = DECIDING_SECONDS if is_doubted else ADVICE_SECONDS
+        pending, deadline = iter(missing), asyncio.get_running_loop().time() + patience
         await asyncio.gather(*(self._explain(pending, deadline) for _ in range(_SEARCHES_AT_ONCE)))
         self.is_unfinished = any(
             dotted not in self._explained or self._explained[dotted].is_unfinished
-            for dotted in names[:_MAX_SEARCHES]
+            for dotted in missing
         )
-        return [finding for claim in claims if (finding := self._judge(claim))]
+        return [*filter(None, map(self._judge, claims)), *self._deprecations()]
+
+    def _deprecations(self) -> Iterator[Finding]:
+        for dotted, places in self._evidence.suspected.items():
+            found = self._lookups.get(dotted)
+            if found and found.symbol and found.symbol.deprecated and not found.rest:
+                yield from (_deprecation(place, found.symbol) for place in places)
 
     async def _explain(self, names: Iterator[str], deadline: float) -> None:
         for dotted in names:
@@ -63,8 +74,22 @@ class Verdicts:
                 return
             with suppress(RefdeskError, TimeoutError):
                 async with asyncio.timeout(patience + _LOOKUP_SECONDS):
-                    absence = await self._absences.explain(self._environment, dotted, patience)
-                    self._explained[dotted] = absence
+                    spelled = await self._as_imported(dotted)
+                    absence = await self._absences.explain(self._environment, spelled, patience)
+                    owner = spelled.rpartition(".")[0]
+                    self._explained[dotted] = _within(absence, owner, self._lookups[dotted])
+
+    async def _as_imported(self, dotted: str) -> str:
+        """pandas.DataFrame.ix for pandas.core.frame.DataFrame.ix, as releases move their files."""
+        found = self._lookups[dotted]
+        if found.symbol:
+            parts = found.module.split(".")
+            for depth in range(1, len(parts)):
+                owner = ".".join((*parts[:depth], found.symbol.name))
+                nearer = await self._library.probe(owner)
+                if nearer.symbol and not nearer.rest and nearer.symbol.home == found.symbol.home:
+                    return f"{owner}.{found.rest}"
+        return dotted
 
     def _judge(self, claim: Claim) -> Finding | None:
         fault = claim.fault
@@ -72,11 +97,13 @@ class Verdicts:
             return TY.finding(claim.place, fault.rule, fault.comment, fault.advice)
         absence = self._explained.get(fault.dotted, Absence([]))
         found = self._lookups.get(fault.dotted)
+        # The reader also finds what one of the standard library's stubs imports for its own use.
+        is_standard = not self._environment.provider(fault.module)
+        if found and found.symbol and is_standard and not found.symbol.is_public:
+            found = found.model_copy(update={"rest": fault.name})
         if found and not found.rest:
-            if found.symbol and found.symbol.deprecated:
-                comment = f"`{fault.name}` is deprecated: {found.symbol.deprecated}"
-                return TY.finding(claim.place, "deprecated", comment, "")
-            return None
+            symbol = found.symbol
+            return _deprecation(claim.place, symbol) if symbol and symbol.deprecated else None
         if fault.dotted and not ((found and found.module) or fault.rule == "import-not-found"):
             fault = replace(
                 fault, doubt=fault.doubt or "the library could not be read to confirm it"
@@ -87,10 +114,11 @@ class Verdicts:
         if fault.is_faint and not (absence.history or notice):
             self.unverified[fault.comment.split("`")[1] + "." + fault.name] = None
             return None
-        doubt = fault.lasting_doubt or ("" if absence.was_removed else fault.doubt)
+        is_gone = absence.was_removed and bool(notice or not fault.is_mentioned)
+        doubt = fault.lasting_doubt or ("" if is_gone else fault.doubt)
         if not doubt and not absence.history:
             doubt = self._doubt_of_namesake(fault)
-        offers = [_short(each, fault) for each in absence.candidates] or list(fault.offers)
+        offers = absence.candidates or fault.offers
         said = notice and f'The library says: "{" ".join(notice.split())[:400]}"'
         advice = (absence.history, said, did_you_mean(offers), fault.advice)
         comment = fault.comment + self._release(fault)
@@ -122,10 +150,14 @@ class Verdicts:
         )
 
 
-def _short(candidate: str, fault: Fault) -> str:
-    """A class's member goes without the path of the module that defines the class."""
-    owner = fault.dotted.rpartition(".")[0]
-    is_member = fault.rule != "import-not-found" and owner != fault.module
-    if is_member and candidate.startswith(f"{owner}."):
-        return candidate.removeprefix(f"{fault.module}.")
-    return candidate
+def _deprecation(place: Place, symbol: Symbol) -> Finding:
+    said = " ".join(symbol.deprecated.split())
+    return TY.finding(place, "deprecated", f"`{symbol.name}` is deprecated: {said}", "")
+
+
+def _within(absence: Absence, owner: str, found: Lookup) -> Absence:
+    """A class's members go without the module, which the code may never have named."""
+    if found.symbol is None:
+        return absence
+    short = (each.replace(f"{owner}.", f"{found.symbol.name}.", 1) for each in absence.candidates)
+    return replace(absence, candidates=list(short))

@@ -1,0 +1,100 @@
+"""Invented distributions for reviews, and a way to say in code what its review must find."""
+
+import re
+
+from tests.support.gateway import succeed
+
+_COMMON = '''
+from typing import TypedDict, Unpack, overload
+from typing_extensions import deprecated
+
+class Pot:
+    def __init__(self, size=1): self.size = size
+    def brew(self, minutes, *, strength=1):
+        """Steeps the leaves."""
+    def pour(self): ...
+
+class Table:
+    def head(self) -> "Table": ...
+    def __getattr__(self, name):
+        if name in self._columns:
+            return self._columns[name]
+        raise AttributeError(name)
+TABLE_EXTRA
+
+class Proxy:
+    def __getattr__(self, name):
+        return getattr(self._target, name)
+
+class Options(TypedDict, total=False):
+    separator: str
+
+@overload
+def read(path: str, **options: Unpack[Options]) -> Table: ...
+@overload
+def read(path: bytes, **options: Unpack[Options]) -> Table: ...
+def read(path, *, separator=","): ...
+
+@overload
+def mix(first: int, *, axis: int = 0) -> int: ...
+@overload
+def mix(first: str, *, axis: int = 0) -> str: ...
+def mix(first, *, axis=0): ...
+
+def forward(**anything): ...
+
+@deprecated("Use Pot.")
+def kettle(): ...
+'''
+_LAZY = """
+def __getattr__(name):
+    if name in ("late",):
+        return 1
+    raise AttributeError(name)
+"""
+
+
+def publish(index):
+    rest = {
+        "teapot/lazy.py": _LAZY,
+        "teapot/fast.cpython-312-x86_64-linux-gnu.so": "",
+        "teapot/stubbed.py": "def declared(): ...\ndef undeclared(): ...\n",
+        "teapot/stubbed.pyi": "def declared() -> None: ...\n",
+    }
+    old = _COMMON.replace("TABLE_EXTRA", "    def append(self, row): ...") + "def simmer(): ...\n"
+    index.publish("teapot", "1.0", {"teapot/__init__.py": old, **rest})
+    index.publish(
+        "teapot", "2.0", {"teapot/__init__.py": _COMMON.replace("TABLE_EXTRA", ""), **rest}
+    )
+    index.publish("saucer", "1.0", {"saucer.py": "def spin(): ...\n"})
+    index.publish("utils", "1.0", {"utils.py": ""})
+    index.publish_source("loose", "1.0", {"loose/__init__.py": "def leaf(): ...\n"})
+
+
+async def review(client, code, filename="main.py", **arguments):
+    return await succeed(client, "code_review", file_content=code, filename=filename, **arguments)
+
+
+def expected(code):
+    """What comments such as `#: error missing-attribute` ask for on their lines."""
+    return [
+        (number, severity, rule)
+        for number, line in enumerate(code.split("\n"), 1)
+        for severity, rule in re.findall(r"#: (\w+) ([\w-]+)", line)
+    ]
+
+
+def found(result):
+    return [
+        (each["line_number"], each["severity"], each["principle"]) for each in result["findings"]
+    ]
+
+
+def about(result, word):
+    """The whole text of the one finding whose comment has a word."""
+    (finding,) = [each for each in result["findings"] if word in each["comment"]]
+    return f"{finding['comment']} {finding['suggestion']}"
+
+
+def warnings(result):
+    return "\n".join(result["warnings"])
