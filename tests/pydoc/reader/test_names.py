@@ -223,6 +223,8 @@ async def test_the_standard_library_is_that_of_the_version(site):
     assert (await site.symbol("random.choice")).signature.startswith("def choice(seq")
     assert (await site.look_up("os.path.join")).module == "os.path"
     assert (await site.look_up("distutils")).module == ""
+    # The stub imports it for its own use.
+    assert (await site.look_up("collections.Mapping")).rest == "Mapping"
     site.use(python_version="3.11", standard_source=site.root / "lib")
     assert (await site.look_up("itertools.batched")).rest == "batched"
     assert (await site.look_up("distutils")).module == "distutils"

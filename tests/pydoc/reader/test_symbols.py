@@ -203,11 +203,16 @@ async def test_only_what_is_deprecated_as_a_whole_is_marked(site):
                 """
             @deprecate_kwarg("old", "new")
             def keyword(new): ...
+            @deprecated_instance_property
+            def fields(): ...
             def sometimes(old=None):
                 """Warns at times.
 
                 .. deprecated:: 2.0
                    `old` is ignored.
+
+                .. deprecated:: 2.1
+                   Returning a tuple is deprecated.
                 """
                 if old:
                     warnings.warn("Omit old.", DeprecationWarning)

@@ -1,5 +1,6 @@
 """On which platforms, since which version of Python and for whom a name exists."""
 
+import re
 from dataclasses import replace
 
 from refdesk.pydoc.reader import ancestry, classes, exports, typeshed
@@ -35,11 +36,18 @@ def is_type_only(entity: Entity) -> bool:
     module, statement = entity.module, entity.statement
     if "type_check_only" in entity.decorator_names:
         return True
-    twin = None if module.location.is_standard else module.twin
-    if twin and statement.kind != "def" and statement.value and not exports.is_open(twin):
-        return not twin.resolver.attribute(twin, entity.name) and not entity.is_import
-    is_declared = entity.scope.condition_of(entity).is_type_only
-    return is_declared and not exports.is_open(module)
+    # Code that cannot be followed may bind what a module promises, and a sub-module is real.
+    is_submodule = entity.resolver.module(f"{module.name}.{entity.name}") is not None
+    actual = module if module.location.is_standard else module.twin or module
+    if is_submodule or entity.name in exports.declared(actual).names:
+        return False
+    if actual is not module:
+        is_shape = statement.kind == "class" and re.search("Protocol|TypedDict", statement.value)
+        is_alias = statement.kind == "assign" and statement.value not in ("", "...")
+        is_absent = (is_shape or is_alias) and not actual.resolver.attribute(actual, entity.name)
+    else:
+        is_absent = entity.scope.condition_of(entity).is_type_only
+    return bool(is_absent) and not exports.is_open(actual)
 
 
 def _condition(chain: list[Entity]) -> Condition:

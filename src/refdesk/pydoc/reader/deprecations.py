@@ -6,15 +6,19 @@ from collections.abc import Iterator
 
 from refdesk.pydoc.reader import classes, lazy, signatures
 from refdesk.pydoc.reader.constants import Evaluator
-from refdesk.pydoc.reader.expressions import arguments, last_name, parse, parse_call
+from refdesk.pydoc.reader.expressions import arguments, keyword, last_name, parse, parse_call
 from refdesk.pydoc.reader.operations import UNKNOWN_TEXT
 from refdesk.pydoc.reader.scopes import Definition, Entity, Module, Scope
 
 _UNEXPLAINED = "It is deprecated."
 _MAX_CHARS = 500
-# Decorators that deprecate a way to call a function, or that only handle deprecations.
-_NOT_THE_WHOLE = re.compile(
-    r"arg|param|kw|keyword|option|positional|attr|doc|ignore|suppress|silence|filter|non|support"
+# Other decorators with such a word deprecate a way to call a function, or handle deprecations.
+_DEPRECATES = re.compile(r"deprecat(ed?|ion)(_?\d+|\w*(func|function|method|class))?$", re.I)
+_ONLY_HANDLES = re.compile(r"ignore|suppress|silence|filter|non_?dep|param|arg", re.I)
+_ABOUT_THE_WHOLE = re.compile(
+    r"$|(this|the) (function|method|class|module|property|attribute)\b"
+    r"|(this|it) (is|was|has|will)\b|(will|to) be removed|(replaced|superseded) by|deprecated\b",
+    re.IGNORECASE,
 )
 _ABOUT_A_PART = re.compile(
     r"\b(parameters?|arguments?|keywords?|kwargs?|options?|passing|values?|defaults?|behaviou?r"
@@ -69,13 +73,14 @@ def _by_decorator(definition: Definition) -> str:
 
 def _decorator_message(definition: Definition) -> str:
     for text, name in zip(definition.statement.decorators, definition.decorator_names, strict=True):
-        if "deprecat" not in name.lower() or _NOT_THE_WHOLE.search(name.lower()):
+        if not _DEPRECATES.search(name) or _ONLY_HANDLES.search(name):
             continue
         call = parse_call(text)
         texts = list(map(Evaluator.at(definition).text, arguments(call))) if call else []
         keywords = [each.arg for each in call.keywords] if call else []
         if _parameter_names(definition).isdisjoint([*texts, *keywords]):
-            return _message(texts)
+            other = Evaluator.at(definition).text(keyword(call, "alternative", "replacement"))
+            return _message([*texts, f"Use {other} instead."] if other else texts)
     return ""
 
 
@@ -103,20 +108,15 @@ def _warning(scope: Scope) -> str:
 
 
 def _in_doc(target: Entity, doc: str) -> str:
-    names = _parameter_names(target) if isinstance(target, Definition) else set()
+    """Many a note is about one parameter or one use, so it must say that it is about the whole."""
+    own_name = re.compile(rf"(?<!\w){re.escape(target.name.rpartition('.')[2])}(?![\w.]\w)")
     for version, text in _directives("deprecated", doc):
         # What follows "use" names the replacement, which may well be a parameter.
-        subject = re.split(r"(?i)\buse\b|\.\s|\bin favou?r\b", text)[0]
-        is_whole = re.match(
-            r"(?i)(this|the) (function|method|class|module|property|attribute)\b", subject
-        )
-        quoted = re.findall(r"[`*'\"](\w+)[`*'\"=]", subject)
-        if is_whole or (not _ABOUT_A_PART.search(subject) and names.isdisjoint(quoted)):
-            return (
-                f"Since {version}. {text}".strip()
-                if version[:1].isdigit()
-                else f"{version} {text}".strip() or _UNEXPLAINED
-            )
+        subject = re.split(r"(?i)(please )?\buse\b|\.\s|\bin favou?r\b", text)[0].strip()
+        names_it = own_name.search(subject) and not _ABOUT_A_PART.search(subject)
+        if names_it or _ABOUT_THE_WHOLE.match(subject):
+            opening = f"Since {version}." if version[:1].isdigit() else version
+            return f"{opening} {text}".strip() or _UNEXPLAINED
     return ""
 
 

@@ -138,15 +138,15 @@ def _own(scope: Scope, name: str, before: int) -> Definition | None:
 def _module_attribute(module: Module, name: str) -> Entity | None:
     resolver, scope = module.resolver, module.scope
     found = None if name in scope.deleted else resolver.own(scope, name)
-    # What a stub merely imports need not be there at run time.
-    is_private_import = found and module.file.is_stub and not exports.is_offered(found)
-    if found and not is_private_import:
+    if found and (not module.file.is_stub or exports.is_offered(found)):
         return found
-    twin = module.twin
+    actual = _module_attribute(module.twin, name) if module.twin else None
+    # What a stub merely imports need not be there at run time, unless the stub is careless.
+    is_careless = found and found.statement.value.startswith(".") and not module.twin
     return (
         resolver.module(f"{module.name}.{name}")
-        or (_module_attribute(twin, name) if twin and not found else None)
-        or found
+        or (found if actual or (is_careless and not module.location.is_standard) else None)
+        or actual
         or lazy.served(module, name)
         or synthetic.global_names(module).get(name)
         or (_unknown(module, name) if name in exports.declared(module).names else None)

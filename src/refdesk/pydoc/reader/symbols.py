@@ -12,6 +12,7 @@ from refdesk.pydoc.reader import (
     deprecations,
     docstrings,
     instances,
+    lazy,
     signatures,
 )
 from refdesk.pydoc.reader.constructors import Overload, constructor, implementation, overloads
@@ -185,6 +186,7 @@ def _home(chain: list[Entity]) -> str:
             is_same = each.name == following.name and not (
                 each.scope.owner or following.scope.owner
             )
-            if not each.is_import and not is_same:
+            is_former = each.served and lazy.notice(each.module, each.name)
+            if is_former or not (each.is_import or is_same):
                 return each.home
     return chain[-1].home
