@@ -11,12 +11,20 @@ from refdesk.text.bm25 import Field, Scorer
 from refdesk.text.query import words_in
 from refdesk.text.terms import Tokenizer, parts_of
 
-# Of a symbol's name, its summary, its package's name, its owner, and all else that is said of it.
-_FIELD_WEIGHTS = (2, 1.2, 1.2, 0.8, 0.3)
 _NAME_FIT = 0.4
 _DOC_CHARS = 1200
 _RESULTS = 10
 _COPIES_NAMED = 3
+
+
+class Weights(NamedTuple):
+    """What a word counts for in each place. `rest` is all else that is said of a symbol."""
+
+    name: float
+    summary: float
+    context: float
+    owner: float
+    rest: float
 
 
 class Candidate(NamedTuple):
@@ -40,10 +48,10 @@ class Hit(NamedTuple):
 class SearchIndex:
     """BM25 over weighted fields, scaled by how likely anyone is to want each symbol."""
 
-    def __init__(self, candidates: Iterable[Candidate]) -> None:
+    def __init__(self, candidates: Iterable[Candidate], weights: Weights) -> None:
         self._symbols: list[tuple[str, Symbol]] = []
         self._priors: list[float] = []
-        self._fields = [Field(weight) for weight in _FIELD_WEIGHTS]
+        self._fields = [Field(weight) for weight in weights]
         tokenizer = Tokenizer()
         for path, symbol, context, about, prior in candidates:
             name, summary = symbol.own_name, symbol.summary

@@ -17,7 +17,7 @@ from refdesk.godoc.docs.scope import (
     newest_versions,
     within_budget,
 )
-from refdesk.godoc.docs.search import LANGUAGE_NAME, candidates
+from refdesk.godoc.docs.search import LANGUAGE_NAME, WEIGHTS, candidates
 from refdesk.godoc.packages.api import Package, Usage, is_within
 from refdesk.godoc.packages.gomod import read_go_mod
 from refdesk.godoc.packages.majors import path_for_major
@@ -101,4 +101,4 @@ class Searcher:
                 read = await self._store.packages(place.module, paths)
             packages += [(package, usage) for package in read]
         weighed = ((each, symbol_uses(usage, each) if usage else {}) for each, usage in packages)
-        return await asyncio.to_thread(SearchIndex, candidates(weighed, home, owner))
+        return await asyncio.to_thread(SearchIndex, candidates(weighed, home, owner), WEIGHTS)

@@ -4,11 +4,12 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from refdesk.apis.docs.search import Candidate
+from refdesk.apis.docs.search import Candidate, Weights
 from refdesk.godoc.docs.locate import short_name
 from refdesk.godoc.docs.popularity import EVERYDAY, SPECIALIST
 from refdesk.godoc.packages.api import Package, Symbol, looks_standard
 
+WEIGHTS = Weights(name=2, summary=1.2, context=1.2, owner=0.8, rest=0.3)
 _KIND_WEIGHTS = {"func": 1, "method": 0.92, "type": 0.92, "var": 0.75, "const": 0.65, "field": 0.7}
 _USE_WEIGHT = 0.4
 LANGUAGE_NAME = re.compile(r"(?<!\S)go(?:lang)?(?=\s|\?|$)", re.IGNORECASE)

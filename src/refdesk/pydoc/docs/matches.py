@@ -7,13 +7,15 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from refdesk.apis.docs.search import Candidate, SearchIndex, listing
+from refdesk.apis.docs.search import Candidate, SearchIndex, Weights, listing
 from refdesk.apis.memory_cache import SEARCHED_SYMBOLS, MemoryCache
 from refdesk.pydoc.docs.locate import STANDARD, Place
 from refdesk.pydoc.docs.popularity import Mentions, is_everyday
 from refdesk.pydoc.docs.survey import TOO_MUCH, left_out, survey, with_members
 from refdesk.pydoc.reader.api import Lookup, Module, Symbol
 
+# Names such as rmtree say less than Go's do, and docstrings more.
+_WEIGHTS = Weights(name=1.2, summary=2, context=0.8, owner=0.4, rest=0.6)
 _KIND_WEIGHTS = {"func": 1, "method": 0.95, "type": 0.92, "field": 0.75, "var": 0.7, "const": 0.6}
 _USE_WEIGHT = 0.12
 # Two classes that share a private base, such as Series and DataFrame, are both worth naming.
@@ -52,7 +54,7 @@ async def _members(place: Place, found: Lookup) -> _Searchable:
     module = Module(path=found.module, name="", symbols=symbols)
     uses = Mentions().add(module)
     chosen = (_candidate(module, symbol, uses, 1) for symbol in symbols if symbol.kind != "module")
-    return _Searchable(await asyncio.to_thread(SearchIndex, chosen), "")
+    return _Searchable(await asyncio.to_thread(SearchIndex, chosen, _WEIGHTS), "")
 
 
 async def _modules(place: Place, tops: Sequence[str]) -> _Searchable:
@@ -61,7 +63,7 @@ async def _modules(place: Place, tops: Sequence[str]) -> _Searchable:
     async for reading in with_members(place, surveyed.chosen):
         for module in reading.modules:
             await asyncio.to_thread(gathered.add, module)
-    index = await asyncio.to_thread(SearchIndex, gathered.candidates())
+    index = await asyncio.to_thread(SearchIndex, gathered.candidates(), _WEIGHTS)
     return _Searchable(index, left_out(TOO_MUCH, surveyed.entries.keys() - surveyed.chosen))
 
 
