@@ -234,3 +234,37 @@ async def test_only_what_is_deprecated_as_a_whole_is_marked(site):
     assert found["noted"].added == "1.2"
     assert '@deprecated("Pass a number.")' in found["pour"].definition
     assert (await site.module("urn")).deprecated == "Use pot."
+
+
+async def test_decorators_and_metaclasses_lend_members(site):
+    site.write(
+        {
+            "pot.py": """
+            class Meta(type):
+                def __new__(mcs, *parts):
+                    new_class = super().__new__(mcs, *parts)
+                    new_class.fields = {}
+                    return new_class
+            def rinsable(klass):
+                klass.rinse = print
+                return klass
+            class Spout:
+                def pour(self, cups): ...
+                def drip(self): ...
+            @rinsable
+            @delegate(Spout, ["pour"])
+            @define_aliases({"width": ["w"]})
+            class Pot(metaclass=Meta):
+                def get_width(self): ...
+        """
+        }
+    )
+    found = await site.look_up("pot.Pot")
+    assert {each.own_name: each.signature for each in found.members} == {
+        "get_width": "def get_width(self)",
+        "get_w": "def get_w(self)",
+        "pour": "def pour(self, cups)",
+        "rinse": "rinse",
+        "fields": "fields",
+    }
+    assert found.is_open

@@ -8,9 +8,10 @@ from dataclasses import replace
 from refdesk.pydoc.reader import synthetic
 from refdesk.pydoc.reader.ancestry import is_partial, lineage, metaclass
 from refdesk.pydoc.reader.expressions import parse
-from refdesk.pydoc.reader.outline import Context
+from refdesk.pydoc.reader.outline import Context, Statement
 from refdesk.pydoc.reader.scopes import Definition, Scope, remembered
 
+_CLASS_VARIABLE = re.compile(r"\b(?:new_)?(?:cls|class_?|klass)\.([a-zA-Z]\w*)")
 _SETS_ATTRIBUTES = re.compile(rb"\bsetattr\(|__dict__\.update\(")
 
 
@@ -39,7 +40,7 @@ def member(owner: Definition, name: str) -> Definition | None:
         if found and not found.scope.condition_of(found).is_type_only:
             return found
         declared = declared or found
-    attributes = (_instance_attributes(each, "__init__").get(name) for each in lineage(owner))
+    attributes = (_attributes(each).get(name) for each in lineage(owner))
     return declared or next(filter(None, attributes), None) or source_member(owner, name)
 
 
@@ -69,7 +70,7 @@ def member_names(owner: Definition) -> list[str]:
     twins = [] if owner.module.location.is_standard else list(_twins(owner))
     names: dict[str, object] = {}
     for each in (each for one in (owner, *twins) for each in lineage(one)):
-        names |= scope_of(each).names | _instance_attributes(each, "__init__")
+        names |= scope_of(each).names | _attributes(each)
     return list(names)
 
 
@@ -83,18 +84,47 @@ def is_open(owner: Definition) -> bool:
 
 
 def _sets_attributes(owner: Definition) -> bool:
-    """Whether it, a decorator or its module sets attributes whose names are not spelled out."""
-    resolver, file = owner.resolver, owner.module.file
-    if file.is_translated or f"setattr({owner.name},".encode() in file.source:
+    """Whether it is compiled, or it, a decorator or its module sets attributes by a variable."""
+    resolver, module = owner.resolver, owner.module
+    if module.location.is_standard:
+        return False
+    if module.location.is_compiled or f"setattr({owner.name},".encode() in module.file.source:
         return True
-    nodes = (parse(each) for each in owner.statement.decorators)
-    functions = (each.func if isinstance(each, ast.Call) else each for each in nodes)
-    decorators = (resolver.target(resolver.evaluate(owner.scope, each)) for each in functions)
-    actual = (resolver.target(resolver.twin(owner)), owner, *decorators)
-    is_standard = owner.module.location.is_standard
-    return not is_standard and any(
-        isinstance(each, Definition) and _SETS_ATTRIBUTES.search(each.code) for each in actual
-    )
+    actual = resolver.target(resolver.twin(owner))
+    classes = [owner, actual] if isinstance(actual, Definition) else [owner]
+    setters = (each for one in classes for each in (one, *_decorators(one)))
+    return any(_SETS_ATTRIBUTES.search(each.code) for each in setters)
+
+
+def _decorators(owner: Definition) -> Iterator[Definition]:
+    for node in map(parse, owner.statement.decorators):
+        function = node.func if isinstance(node, ast.Call) else node
+        found = owner.resolver.target(owner.resolver.evaluate(owner.scope, function))
+        if isinstance(found, Definition) and found.statement.kind == "def":
+            yield found
+
+
+def _attributes(owner: Definition) -> dict[str, Definition]:
+    """What a class or its instances are given as they are made."""
+    return _given_to_class(owner) | _instance_attributes(owner, "__init__")
+
+
+@remembered({})
+def _given_to_class(owner: Definition) -> dict[str, Definition]:
+    """What its decorators and its metaclass assign to it."""
+    makers = list(_decorators(owner))
+    if (meta := metaclass(owner)) and not meta.module.location.is_standard:
+        scopes = map(scope_of, lineage(meta))
+        makers += (each for scope in scopes for each in scope.candidates("__new__"))
+    found: dict[str, Definition] = {}
+    for maker in (each for each in makers if _CLASS_VARIABLE.search(each.code.decode())):
+        inner = (each.body for each in maker.body.definitions if each.statement.kind == "def")
+        for change in (each for body in (maker.body, *inner) for each in body.definitions):
+            target = _CLASS_VARIABLE.fullmatch(change.name)
+            if target and change.statement.kind == "assign":
+                name = target[1]
+                found[name] = Definition(scope_of(owner), name, Statement("assign", name))
+    return found
 
 
 def _twins(owner: Definition) -> Iterator[Definition]:

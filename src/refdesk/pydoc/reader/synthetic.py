@@ -1,12 +1,14 @@
 """Classes and names that calls make: `namedtuple`, `setattr`, `globals()` and the like."""
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from refdesk.pydoc.reader.constants import Evaluator, runs_of
 from refdesk.pydoc.reader.expressions import arguments, keyword, last_name, parse, parse_call
+from refdesk.pydoc.reader.operations import items_of
 from refdesk.pydoc.reader.outline import Context, Statement
 from refdesk.pydoc.reader.scopes import Definition, Module, Scope, remembered
 
@@ -51,6 +53,7 @@ def added_members(owner: Definition) -> Iterator[Statement]:
                 yield replace(_assignment(statement, name), doc=doc)
     for decorator in filter(None, map(parse_call, at.decorators)):
         yield from _delegated(owner, decorator)
+        yield from _aliases(owner, decorator)
     if "from_queryset" in at.value:
         yield from _queryset_methods(owner)
     for change in owner.scope.changes.get(owner.name, ()):
@@ -103,6 +106,17 @@ def _delegated(owner: Definition, decorator: ast.Call) -> Iterator[Statement]:
             for name in names if isinstance(names, list) else ():
                 if isinstance(name, str) and resolver.attribute(lender, name):
                     yield _assignment(owner.statement, name, f"{ast.unparse(node)}.{name}")
+
+
+def _aliases(owner: Definition, decorator: ast.Call) -> Iterator[Statement]:
+    """A decorator such as `define_aliases({"width": ["w"]})` gives members further names."""
+    is_wanted = decorator.args and "alias" in last_name(decorator)
+    table = Evaluator.at(owner).value(decorator.args[0]) if is_wanted else None
+    own = {each.name for each in owner.statement.body}
+    for name, aliases in table.items() if isinstance(table, dict) else ():
+        for prefix, alias in itertools.product(("", "get_", "set_"), items_of(aliases)):
+            if prefix + name in own and isinstance(alias, str):
+                yield _assignment(owner.statement, prefix + alias, f"{owner.name}.{prefix}{name}")
 
 
 def _queryset_methods(owner: Definition) -> Iterator[Statement]:
