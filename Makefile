@@ -12,7 +12,7 @@ endif
 endif
 
 .PHONY: run test lint check test-stack test-clients test-sites docs constraints go-modules model
-.PHONY: bench bench-extraction bench-manuals bench-reading bench-go train
+.PHONY: bench bench-extraction bench-manuals bench-reading bench-go bench-python train
 
 run: .venv/installed
 	$(BIN)/refdesk serve
@@ -68,6 +68,9 @@ bench-reading: .venv/installed-bench model
 
 bench-go: .venv/installed-bench
 	$(BIN)/python -m benchmarks.golang
+
+bench-python: .venv/installed-bench
+	$(BIN)/python -m benchmarks.python
 
 train: .venv/installed-bench
 	$(BIN)/python -m benchmarks.extraction train "$(WCXB)"

@@ -3,8 +3,8 @@
 import argparse
 import asyncio
 
+from benchmarks.client import open_refdesk
 from benchmarks.golang import everyday, lints, mistakes, names, purpose, reviews, speed, whole
-from benchmarks.golang.client import open_refdesk
 
 PARTS = {
     part.__name__.rpartition(".")[2]: part

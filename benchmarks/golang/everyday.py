@@ -5,8 +5,9 @@ import re
 import tempfile
 from pathlib import Path
 
+from benchmarks.client import share
 from benchmarks.golang import golangci
-from benchmarks.golang.client import review, share
+from benchmarks.golang.client import review
 
 _MARK = re.compile(r"[ \t]*// bug: (\S+)$", re.MULTILINE)
 # A tool may point at the condition above a bug, or at the use below it.

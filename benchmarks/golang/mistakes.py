@@ -8,7 +8,8 @@ from collections import Counter
 from itertools import chain, groupby
 from pathlib import Path
 
-from benchmarks.golang.client import go_in, open_refdesk, review, share
+from benchmarks.client import open_refdesk, share
+from benchmarks.golang.client import go_in, review
 from benchmarks.golang.corpus import packages, without_comments_and_strings, writable_copy
 from refdesk.common.go_folders import go_files, module_root
 

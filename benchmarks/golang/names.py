@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from benchmarks.golang.client import call, go, share
+from benchmarks.client import call, share
+from benchmarks.golang.client import go
 
 _FEATURE = re.compile(
     r"pkg (?P<package>[^ ,]+)(?: \(\S+\))?, (?:"

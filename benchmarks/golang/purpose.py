@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from benchmarks.golang.client import call, share
-from refdesk.common.settings import Settings
+from benchmarks.client import call, share
 from refdesk.apis.background import Background
+from refdesk.common.settings import Settings
 from refdesk.godoc.packages.modules import Modules
 from refdesk.godoc.packages.project import ProjectFinder
 from refdesk.godoc.packages.store import PackageStore

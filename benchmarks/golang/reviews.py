@@ -2,7 +2,8 @@
 
 import re
 
-from benchmarks.golang.client import review, share
+from benchmarks.client import share
+from benchmarks.golang.client import review
 from benchmarks.golang.corpus import HELD_OUT, TUNING, planted, samples
 
 

@@ -2,14 +2,14 @@
 
 import asyncio
 import statistics
-import sys
 import tempfile
 import time
 import uuid
 from pathlib import Path
 
+from benchmarks.client import call, open_empty_server, open_refdesk
 from benchmarks.golang import golangci
-from benchmarks.golang.client import call, go, open_refdesk, open_server, review
+from benchmarks.golang.client import go, review
 from benchmarks.golang.corpus import downloaded, writable_copy
 from refdesk.common.go_folders import go_files
 
@@ -36,9 +36,7 @@ async def _lookups(client):
         result = await call(client, "godoc", package_path="net/http", symbol_name="Client.Do")
         assert result["success"]
 
-    async with open_server(
-        sys.executable, str(Path(__file__).parents[1] / "speed" / "bare_server.py")
-    ) as empty:
+    async with open_empty_server() as empty:
         ours, bare = await _medians_ms(500, lookup, lambda: call(empty, "empty"))
     (peer,) = await _medians_ms(10, lambda: asyncio.to_thread(go, "doc", "net/http", "Client.Do"))
     print(

@@ -5,7 +5,8 @@ import os
 import re
 from collections import Counter
 
-from benchmarks.golang.client import go_in, review, share
+from benchmarks.client import share
+from benchmarks.golang.client import go_in, review
 from benchmarks.golang.corpus import packages
 from refdesk.cli.client.go_files import review_arguments
 
