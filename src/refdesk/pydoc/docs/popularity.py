@@ -1,5 +1,6 @@
 """Guesses how much each name is used, from how often a library's own prose and examples use it."""
 
+import math
 import re
 from collections import Counter
 
@@ -32,7 +33,7 @@ class Mentions:
     def of(self, name: str) -> float:
         """A member counts for more if its class is much used, whatever shares its name."""
         owner, _, own_name = name.rpartition(".")
-        return ((1 + self._counts[own_name]) * (1 + self._counts[owner or own_name])) ** 0.5
+        return math.sqrt((1 + self._counts[own_name]) * (1 + self._counts[owner or own_name]))
 
 
 def is_everyday(standard_module: str) -> bool:

@@ -76,7 +76,7 @@ class Lookup(BaseModel, frozen=True):
     module: str = ""
     # Named relative to `module`. None if the path leads no further than the module.
     symbol: Symbol | None = None
-    # The public ones, inherited too, each with its summary but not its `doc`.
+    # The public ones, inherited too, each without its `doc`, `definition` and `parameters`.
     members: tuple[Symbol, ...] = ()
     # The parts that do not exist. Empty if the whole path does.
     rest: str = ""

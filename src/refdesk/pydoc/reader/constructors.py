@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from refdesk.pydoc.reader import ancestry, classes, signatures
@@ -22,7 +23,7 @@ class Overload:
     parameters: tuple[Parameter, ...]
 
 
-def overloads(function: Definition) -> list[Overload]:
+def overloads(function: Definition) -> Iterator[Overload]:
     """The ways to call a function. An implementation is not one if there are overloads."""
     siblings = function.scope.names.get(function.name, [])
     marked = [each for each in siblings if "overload" in each.decorator_names]
@@ -30,7 +31,7 @@ def overloads(function: Definition) -> list[Overload]:
     actual = implementation(function)
     defaults = actual.parameters if actual else ()
     statements = (each.statement for each in native or marked or [function])
-    return [Overload(each, with_defaults(parameters_of(each), defaults)) for each in statements]
+    return (Overload(each, with_defaults(parameters_of(each), defaults)) for each in statements)
 
 
 def implementation(function: Definition) -> Overload | None:
@@ -55,7 +56,7 @@ def constructor(owner: Definition) -> list[Overload]:
         for name in ("__init__", "__new__"):
             written = owner.resolver.target(classes.own_member(each, name))
             if isinstance(written, Definition) and written.statement.kind == "def":
-                found = overloads(written)
+                found = list(overloads(written))
                 # `__init__(self, *args, **kwargs)` says less than a `__new__` beside it.
                 if not (
                     _is_vague(found[0])

@@ -85,10 +85,11 @@ def public_names(module: Module) -> frozenset[str]:
     # A stub knows more than an `__all__` that the module adds to as it loads.
     for each in (actual, module):
         if declared(each).is_complete:
-            return declared(each).names | declared(actual).names | lazy.served_names(actual)
+            listed = declared(each).names | declared(actual).names
+            return listed | lazy.served_names(actual, listed)
     scope = module.scope
     names = {name for name, each in scope.names.items() if any(map(_is_public, each))}
-    names.update(synthetic.global_names(module), lazy.served_names(module))
+    names.update(synthetic.global_names(module), lazy.served_names(module, names))
     for source in (source_of(star) for star in scope.stars if _is_public(star)):
         # Where `__all__` is known in part, mere imports are unlikely to be the rest.
         if source:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from typing import Any
 
@@ -33,8 +33,9 @@ def served(module: Module, name: str) -> Definition | None:
     return None
 
 
-def served_names(module: Module) -> set[str]:
-    return {name for name in mentioned(module) if name[0] != "_" and served(module, name)}
+def served_names(module: Module, known: Set[str]) -> set[str]:
+    """The public names that it serves, besides those that are known already."""
+    return {name for name in mentioned(module) - known if name[0] != "_" and served(module, name)}
 
 
 def loads_stub(module: Module) -> bool:

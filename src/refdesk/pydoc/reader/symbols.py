@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, Literal
 
 from refdesk.pydoc.reader import (
@@ -36,16 +36,20 @@ def describe(entity: Entity, name: str, owner: Definition | None, detail: Detail
     if owner and isinstance(entity, Definition):
         doc, definer = docstrings.member_doc(owner, entity), entity.scope.owner
         origin = definer.name if definer and definer.name != owner.name else ""
-    fields = _described(entity, name.rpartition(".")[2], is_member, doc)
+    fields = _described(entity, name.rpartition(".")[2], is_member, doc, detail != "summary")
     if detail == "full" or (detail == "brief" and not origin):
         doc = docstrings.extended(entity, doc)[: None if detail == "full" else _BRIEF_DOC_CHARS]
     else:
         doc = ""
+    if detail == "summary":
+        fields = fields | {"definition": "", "parameters": ()}
     return api.Symbol(name=name, doc=doc, origin=origin, **fields)
 
 
 @remembered({})
-def _described(entity: Entity, name: str, is_member: bool, doc: str) -> dict[str, Any]:
+def _described(
+    entity: Entity, name: str, is_member: bool, doc: str, is_whole: bool
+) -> dict[str, Any]:
     chain = entity.resolver.chain(entity)
     target = chain[-1]
     if isinstance(target, Module):
@@ -53,9 +57,9 @@ def _described(entity: Entity, name: str, is_member: bool, doc: str) -> dict[str
     elif target.statement.kind == "class":
         fields = _class(target, name)
     elif target.statement.kind == "def":
-        fields = _function(target, name, is_member, _is_bound(chain))
+        fields = _function(target, name, is_member, _is_bound(chain), is_whole)
     else:
-        fields = _value(target, name, is_member)
+        fields = _value(target, name, is_member, is_whole)
     return fields | {
         "home": _home(chain),
         "summary": summary_of(doc),
@@ -83,14 +87,17 @@ def _class(target: Definition, name: str) -> dict[str, Any]:
     }
 
 
-def _function(target: Definition, name: str, is_member: bool, is_bound: bool) -> dict[str, Any]:
+def _function(
+    target: Definition, name: str, is_member: bool, is_bound: bool, is_whole: bool
+) -> dict[str, Any]:
     statement = target.statement
     if target.is_property:
         signature = signatures.variable_line(name, replace(statement, value=""))
         lines = _declaration(name, Overload(statement, signatures.parameters_of(statement)))
         return {"kind": "field", "signature": signature, "definition": "\n".join(lines)}
     has_self = "staticmethod" not in target.decorator_names
-    ways = overloads(target)
+    # A function may have hundreds of overloads, which a list of members does not show.
+    ways = list(islice(overloads(target), None if is_whole else 2))
     # The first of several overloads is often a special case.
     ways = [(len(ways) > 1 and implementation(target)) or ways[0], *ways]
     if is_bound and has_self:
@@ -108,7 +115,7 @@ def _function(target: Definition, name: str, is_member: bool, is_bound: bool) ->
     }
 
 
-def _value(target: Definition, name: str, is_member: bool) -> dict[str, Any]:
+def _value(target: Definition, name: str, is_member: bool, is_whole: bool) -> dict[str, Any]:
     """A variable, which may serve as a class or as a function."""
     fields = _variable(target, name, is_member)
     if instances.as_class(target):
@@ -116,9 +123,11 @@ def _value(target: Definition, name: str, is_member: bool) -> dict[str, Any]:
     twin = target.resolver.target(target.resolver.twin(target))
     actual = {}
     if isinstance(twin, Definition) and twin.statement.kind == "def" and not is_member:
-        actual = _function(twin, name, is_member=False, is_bound=twin.scope.is_class)
+        actual = _function(
+            twin, name, is_member=False, is_bound=twin.scope.is_class, is_whole=is_whole
+        )
     if method := instances.call_method(target):
-        called = _function(method, name, is_member=False, is_bound=True)
+        called = _function(method, name, is_member=False, is_bound=True, is_whole=is_whole)
         definition = f"{fields['signature']}\n{called['definition'] or called['signature']}"
         return called | {"definition": definition, "signature": (actual or called)["signature"]}
     return actual or fields
