@@ -27,6 +27,9 @@ async def test_every_check_is_ready_in_the_image(client):
 async def test_a_python_package_is_read_from_the_index_and_code_checked_against_it(client):
     doc = await succeed(client, "pydoc", package_path=PYTHON_PACKAGE, symbol_name="dig")
     assert doc["version"] == "2.0" and "Makes a tunnel." in doc["text"]
+    for question, name in (({"query": "make a tunnel"}, "dig"), ({"since": "1.0"}, "fill")):
+        answer = await succeed(client, "pydoc", package_path=PYTHON_PACKAGE, **question)
+        assert name in answer["text"]
     code = {"filename": "a.py", "file_content": "import burrow\n\nburrow.fill()\n"}
     for version, lines in (("1.0", []), ("2.0", [3])):
         requirements = f"{PYTHON_PACKAGE}=={version}"

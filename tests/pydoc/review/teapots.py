@@ -43,9 +43,21 @@ def mix(first, *, axis=0): ...
 
 def forward(**anything): ...
 
+def strain():
+    import warnings
+    warnings.warn("strain is deprecated.", DeprecationWarning)
+
 @deprecated("Use Pot.")
 def kettle(): ...
 '''
+_BOTO3_STUB = """
+from typing import Any, Literal, overload
+from types_boto3_s3 import S3Client
+@overload
+def client(name: Literal["s3"]) -> S3Client: ...
+@overload
+def client(name: str) -> Any: ...
+"""
 _LAZY = """
 def __getattr__(name):
     if name in ("late",):
@@ -66,6 +78,10 @@ def publish(index):
     index.publish(
         "teapot", "2.0", {"teapot/__init__.py": _COMMON.replace("TABLE_EXTRA", ""), **rest}
     )
+    index.publish("boto3", "1.1", {"boto3/__init__.py": "def client(name): ..."})
+    index.publish("types-boto3", "1.0", {"boto3-stubs/__init__.pyi": _BOTO3_STUB})
+    index.publish("types-boto3-s3", "1.0", {"types_boto3_s3/__init__.py": "class S3Client: ..."})
+    index.publish("botocore-stubs", "1.0", {"botocore-stubs/__init__.pyi": ""})
     index.publish("saucer", "1.0", {"saucer.py": "def spin(): ...\n"})
     index.publish("utils", "1.0", {"utils.py": ""})
     index.publish_source("loose", "1.0", {"loose/__init__.py": "def leaf(): ...\n"})

@@ -25,6 +25,7 @@ teapot.read("a").explode()  #: warning missing-attribute
 teapot.mix(1, axes=1)  #: error unknown-argument
 teapot.mix(1, 0)  #: error too-many-positional-arguments
 teapot.kettle()  #: warning deprecated
+teapot.strain()  #: warning deprecated
 def serve(given: teapot.Pot, cups=[]):  #: warning B006
     given.empty()  #: warning missing-attribute
     return cupz  #: warning unresolved-reference
@@ -90,6 +91,13 @@ async def test_what_may_be_right_is_no_error_and_is_named_if_unverified(client, 
     assert not {"utils", "sibling", "sys"} & set(index.names_asked)
 
 
+async def test_boto3s_clients_are_checked_against_their_stubs(client):
+    code = "import boto3\nboto3.client('s3').put_tea()\nboto3.client('sqs').put_tea()\n"
+    result = await review(client, code)
+    assert found(result) == [(2, "warning", "missing-attribute")]
+    assert "boto3's clients of sqs" in warnings(result)
+
+
 async def test_a_namesake_makes_an_error_only_if_it_is_the_one_meant(client):
     code = "import saucer\nsaucer.balance()\n"
     assert found(await review(client, code)) == [(2, "warning", "missing-attribute")]
@@ -100,18 +108,34 @@ async def test_a_namesake_makes_an_error_only_if_it_is_the_one_meant(client):
     assert found(required) == [(2, "error", "missing-attribute")]
 
 
-async def test_the_python_version_decides_the_standard_library_and_the_syntax(client):
-    code = "import imp\nfrom itertools import batched\ntype Cups = int\n"
+async def test_the_python_version_decides_the_standard_library_and_the_syntax(client, monkeypatch):
+    code = """\
+import pathlib, unittest
+pathlib.Path().walk()
+type Cups = int
+class Test(unittest.TestCase):
+    def test(self): self.assertEquals(1, 1)
+"""
     old = await review(client, code, python_version="3.11")
-    assert found(old) == [(2, "error", "missing-module-member"), (3, "error", "invalid-syntax")]
-    assert "added in Python 3.12" in about(old, "batched")
+    assert [each[::2] for each in found(old)] == [(2, "missing-attribute"), (3, "invalid-syntax")]
+    assert "added in Python 3.12" in about(old, "walk")
     new = await review(client, code, python_version="python3.12")
-    assert found(new) == [(1, "error", "import-not-found")]
-    assert "removed in Python 3.12" in about(new, "imp")
+    assert found(new) == [(5, "error", "missing-attribute")]
+    assert "removed in Python 3.12" in about(new, "assertEquals")
+
+    monkeypatch.setattr("refdesk.pydoc.review.verdicts.ADVICE_SECONDS", 0)
+    hurried = await review(
+        client, "import imp\nfrom collections import Mapping", python_version="3.12"
+    )
+    assert found(hurried) == [
+        (1, "error", "import-not-found"),
+        (2, "error", "missing-module-member"),
+    ]
+    assert "Call again" in warnings(hurried)
 
 
 async def test_a_fragment_is_checked_at_its_own_lines(client):
-    code = "    reply = await fetch(url)\n    json.parse(reply)\n    return 'a'.contains(reply)\n"
+    code = "    reply = await fetch(url)\n    json.lods(reply)\n    return 'a'.contains(reply)\n"
     result = await review(client, code)
     assert found(result) == [(2, "warning", "missing-attribute"), (3, "error", "missing-attribute")]
     assert "Assumed: import json" in warnings(result)

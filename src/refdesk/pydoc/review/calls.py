@@ -13,7 +13,7 @@ from refdesk.pydoc.reader.expressions import one_line
 from refdesk.pydoc.review.checker import Diagnostic
 from refdesk.pydoc.review.claims import Fault, Inquiry
 from refdesk.pydoc.review.definitions import Definition, quotes
-from refdesk.pydoc.review.syntax import child, decorators_of, field, last_name, text_of
+from refdesk.pydoc.review.syntax import child, decorators_of, enclosing, field, last_name, text_of
 
 CALL_RULES = (
     "missing-argument",
@@ -143,7 +143,7 @@ class CallChecks:
                 not is_harmless or not first.module or _RENAMING_DECORATOR.match(decorator)
             ):
                 return _DECORATED
-        if field(call, "function").startswith(("self.", "cls", "super(")) and not first.module:
+        if await self._may_be_overridden(child(call, "function"), first):
             return "a subclass may take other arguments"
         if re.search(rf"^[ \t]*+{last.name} = ", last.file.text, re.MULTILINE):
             return "its name is given another value after its definition"
@@ -151,6 +151,17 @@ class CallChecks:
             source = (await self._inquiry.definitions.source_of(last.file.path)).text
             return _doubt_of_stub(source, first, keyword)
         return ""
+
+    async def _may_be_overridden(self, called: Node, function: Definition) -> bool:
+        """Whether it is a method of a value that the caller chooses."""
+        file, receiver = self._inquiry.file, child(called, "object")
+        if text_of(receiver) in ("self", "cls", "super()"):
+            is_alias = text_of(last_name(called)) != function.name
+            return is_alias or not function.module
+        if receiver.type != "identifier":
+            return False
+        origins = await self._inquiry.checker.definitions(file.locate(receiver))
+        return any(enclosing(file.at(at), "parameters") for at in origins if at.path == file.path)
 
 
 def _callee(call: Node) -> str:

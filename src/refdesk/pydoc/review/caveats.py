@@ -31,6 +31,10 @@ def caveats(
     yield from code.unread_warnings()
     yield from (*submission.project.notes, *environment.notes)
     yield from _guesses(submission, imports, environment)
+    if any(each.fault.rule == "invalid-syntax" for each in evidence.claims):
+        yield "A file with a syntax error may be checked only in part. Fix it and review again."
+    if evidence.is_function_body:
+        yield "The code was taken for the body of a function, where it may await and return."
     assumed = {alias: module for file in files for alias, module in file.assumed.items()}
     if assumed:
         lines = [name if alias == name else f"{name} as {alias}" for alias, name in assumed.items()]

@@ -9,6 +9,7 @@ from refdesk.pydoc.review.checker import Checker
 from refdesk.pydoc.review.definitions import Definitions
 from refdesk.pydoc.review.files import Place, ReviewedFile
 from refdesk.pydoc.review.guards import Guards
+from refdesk.pydoc.review.stubs import SERVICE_STUBS
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Evidence:
     confirmed: set[str] = field(default_factory=set)
     # Where the code uses each name whose source speaks of deprecation.
     suspected: dict[str, list[Place]] = field(default_factory=dict)
+    # Set when a fragment awaits, returns or yields outside any function.
+    is_function_body: bool = False
     # Why ty could not check each file that it did not.
     unchecked: dict[str, str] = field(default_factory=dict)
 
@@ -77,6 +80,8 @@ class Inquiry:
         guard = self._guards.around(node, fault.name, exception)
         if not guard.is_deliberate:
             doubt = fault.lasting_doubt or guard.doubt or self._doubt_of_assumption(fault.module)
+            if fault.module.startswith(SERVICE_STUBS):
+                fault, doubt = replace(fault, dotted=""), doubt or "only boto3's stubs say so"
             fault = replace(fault, lasting_doubt=doubt)
             self.evidence.claims.append(Claim(self.file.place((at or node).start_point[0]), fault))
 

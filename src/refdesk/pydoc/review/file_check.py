@@ -30,7 +30,9 @@ _OUTSIDE_FUNCTION = re.compile(r"outside of an? (?:async\w* )?function")
 _MAKES_GLOBALS = re.compile(r"\b(?:globals|locals)\(\)|\bbuiltins\b|\bexec\(|import \*")
 # Interactive shells, gettext and Sphinx put these among the built-in names.
 _LENT_NAMES = ("_", "display", "get_ipython", "ngettext", "tags")
-_MAX_DIAGNOSTICS = 500
+# The stubs call one way of annotating a context manager deprecated, which Python never minds.
+_ABOUT_ANNOTATION = "deprecated: Annotating"
+_MAX_UNDEFINED = 200
 _BATCH = 200
 
 
@@ -95,7 +97,10 @@ class FileCheck:
         rule, inquiry = diagnostic.rule, self._inquiry
         fault = Fault(rule, diagnostic.message)
         if rule == "invalid-syntax":
-            if not (self._file.is_fragment and _OUTSIDE_FUNCTION.search(diagnostic.message)):
+            is_loose = self._file.is_fragment and not enclosing(node, "function_definition")
+            if is_loose and _OUTSIDE_FUNCTION.search(diagnostic.message):
+                inquiry.evidence.is_function_body = True
+            else:
                 inquiry.evidence.claims.append(Claim(self._file.place(diagnostic.start.row), fault))
         elif rule == "import-not-found":
             if module := re.search(r"`(.+)`", diagnostic.message):
@@ -103,6 +108,8 @@ class FileCheck:
         elif rule in CALL_RULES and rule != "unknown-argument":
             if call := _call_of(node, is_argument=rule not in CALL_RULES[:2]):
                 await self._calls.wrong_count(call, diagnostic)
+        elif _ABOUT_ANNOTATION in diagnostic.message:
+            return
         elif rule in ("deprecated", "unused-coroutine", "pydantic-discarded-extra-argument"):
             advice = "Await it, or make it a task." if rule == "unused-coroutine" else ""
             inquiry.claim(node, "Warning", replace(fault, advice=advice, is_warning=True))
@@ -116,12 +123,13 @@ class FileCheck:
         is_excerpt = not self._is_whole and any(
             not enclosing(node, "function_definition") for node in nodes
         )
-        if file.is_fragment or is_excerpt or _MAKES_GLOBALS.search(file.text):
+        is_unsure = file.root.has_error or _MAKES_GLOBALS.search(file.text)
+        if file.is_fragment or is_excerpt or is_unsure:
             evidence.undefined |= dict.fromkeys(map(text_of, nodes))
             return
         first = {text_of(node): node for node in reversed(nodes)}
         known = set(map(text_of, file.nodes["identifier"])) - first.keys()
-        for name, node in list(first.items())[-_MAX_DIAGNOSTICS:]:
+        for name, node in list(first.items())[-_MAX_UNDEFINED:]:
             doubt = "" if self._is_whole else "the text may be part of a larger file"
             if name in _LENT_NAMES:
                 doubt = "the program that runs the file may provide it"

@@ -23,6 +23,7 @@ _USUAL_IMPORTS = {
     "sns": "seaborn",
 }
 _INDENTATION = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
+_TOP_LEVEL = re.compile(r"^(?:import|from|def|class) ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class ReviewedFile(ParsedFile):
         return Place(self.name, min(max(1, row + 1 - bool(self.assumed)), self.last_line))
 
 
-def prepare_files(code: CodeFiles) -> list[ReviewedFile]:
+def prepare_files(code: CodeFiles, may_be_fragment: bool) -> list[ReviewedFile]:
     """A file that cannot be parsed in time is added to `code.unread`."""
     files = []
     for name, text in code.reviewed.items():
@@ -56,7 +57,9 @@ def prepare_files(code: CodeFiles) -> list[ReviewedFile]:
         suffix = ".pyi" if name.endswith(".pyi") else ".py"
         path = Path(name if is_placed else _LONE_NAME + suffix)
         try:
-            file = _prepared(name, path, text, code.is_whole)
+            file = ReviewedFile(name, path, text)
+            if may_be_fragment:
+                file = _as_fragment(file, code.is_whole)
             _ = file.imports, file.assigned_attributes
         except TooComplex:
             code.unread[name] = "it is too broken or too complex to parse"
@@ -71,13 +74,14 @@ def is_test(name: str) -> bool:
     return is_named_so or not {"test", "tests"}.isdisjoint(folder.split("/"))
 
 
-def _prepared(name: str, path: Path, text: str, is_whole: bool) -> ReviewedFile:
+def _as_fragment(file: ReviewedFile, stands_for_whole: bool) -> ReviewedFile:
+    name, path, text = file.name, file.path, file.text
     first = _INDENTATION.search(text)
-    indentation = first[1] if first else ""
+    indentation = first[1] if first and not _TOP_LEVEL.search(text) else ""
     if indentation:
         text = re.sub(f"(?m)^{indentation}", "", text)
-    file = ReviewedFile(name, path, text)
-    if is_whole and not indentation:
+        file = ReviewedFile(name, path, text)
+    elif stands_for_whole:
         return file
     is_fragment = bool(indentation) or not file.imports or _is_function_body(file)
     if assumed := _assumed_imports(file):

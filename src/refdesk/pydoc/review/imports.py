@@ -1,7 +1,7 @@
 """Tells the code's own modules from the standard library's and from those of distributions."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
+from refdesk.pydoc.packages.import_names import KNOWN_NAMES
 from refdesk.pydoc.review.files import ReviewedFile
 from refdesk.pydoc.review.submission import Submission
 
@@ -52,24 +53,33 @@ def sort_imports(
                 continue
             name = canonicalize_name(top)
             is_listed = top in provided or name in project.requirements
-            # A file that is called after a library imports the library, and not itself.
-            holders = [
-                folder
-                for folder in folders
-                if top in names_in(folder) and folder / top != file.path.with_suffix("")
-            ]
+            is_beside = any(_is_beside(top, file.path, folder, names_in) for folder in folders)
             if top in standard and top not in provided and (top not in _EVERYDAY or top == "test"):
                 used_standard.add(top)
             elif (
                 name in project.own_names
                 or top == "__main__"
-                or (not is_listed and (holders or top in _EVERYDAY or top.startswith("your_")))
+                or (not is_listed and (is_beside or top in _EVERYDAY or top.startswith("your_")))
             ):
                 own.add(top)
             else:
                 third_party.append(each.dotted)
     wanted = [each for each in dict.fromkeys(third_party) if each.partition(".")[0] not in own]
     return Imports(wanted, frozenset(used_standard), frozenset(own))
+
+
+def _is_beside(
+    top: str, importer: Path, folder: Path, names_in: Callable[[Path], frozenset[str]]
+) -> bool:
+    """Whether a folder around the importer has the module that it means."""
+    if top not in names_in(folder) or folder / top == importer.with_suffix(""):
+        return False
+    is_package = "__init__" in names_in(folder)
+    if top not in KNOWN_NAMES:
+        return not is_package or folder == importer.parent
+    # People call a file or a folder after the library that it uses.
+    is_mere_folder = folder / top in importer.parents and "__init__" not in names_in(folder / top)
+    return not (is_package or is_mere_folder)
 
 
 def _names_in(submission: Submission, folder: Path) -> Iterator[str]:

@@ -33,6 +33,7 @@ _PLAIN_DECORATOR = re.compile(
     r"@(?:\w+\.)*(?:dataclass|define|frozen|final|total_ordering|set_module|disjoint_base|unique)\b"
 )
 _ABSTRACT = re.compile(r"^(?:Base[A-Z]|Abstract|\w*Base |AST )|[(, .](?:ABC|ABCMeta|Protocol)[,)]")
+_SUBCLASS = "the value may be of a subclass"
 _SELF = ("self", "cls", "super()")
 _MAX_STEPS = 3
 
@@ -126,13 +127,12 @@ class MemberChecks:
         if name in self._defined_names and not is_exact:
             doubt = "the value may be of one of your classes that has it"
             return replace(fault, doubt=doubt, is_faint=is_own and not is_slip)
+        heading = f"{classes[0].name} {field(classes[0].node, 'superclasses')}"
+        if _ABSTRACT.search(heading) and not (is_exact or is_slip or is_own):
+            return replace(fault, doubt=_SUBCLASS, is_faint=True)
         if has_metaclass or is_dynamic:
             return replace(fault, doubt="it may be added as the code runs")
-        if is_exact:
-            return fault
-        heading = f"{classes[0].name} {field(classes[0].node, 'superclasses')}"
-        is_faint = bool(_ABSTRACT.search(heading)) and not is_slip
-        return replace(fault, doubt="the value may be of a subclass", is_faint=is_faint)
+        return fault if is_exact else replace(fault, doubt=_SUBCLASS)
 
     def _hidden(
         self, fault: Fault, node: Node, classes: list[Definition], is_slip: bool

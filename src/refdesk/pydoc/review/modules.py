@@ -75,7 +75,7 @@ class ModuleChecks:
         if is_private(module) or (not is_import and dotted in self._failed):
             return
         if path is None or (path.stem == "__init__" and any(_files_of(path.parent, name))):
-            if is_import:
+            if is_import and is_reported:
                 reason = await self._why_unverified(dotted) or "its package has no __init__.py"
                 self._inquiry.evidence.unresolved.setdefault(dotted, reason)
             return

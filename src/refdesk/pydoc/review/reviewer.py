@@ -20,6 +20,7 @@ from refdesk.pydoc.review.files import ReviewedFile, prepare_files
 from refdesk.pydoc.review.imports import sort_imports
 from refdesk.pydoc.review.model_review import PythonLanguage
 from refdesk.pydoc.review.ruff import RuffFailure, run_ruff
+from refdesk.pydoc.review.stubs import with_stubs
 from refdesk.pydoc.review.submission import read_submission
 from refdesk.pydoc.review.type_checker import TypeChecker
 from refdesk.pydoc.review.verdicts import Verdicts
@@ -54,7 +55,7 @@ class Reviewer:
         deadline = asyncio.get_running_loop().time() + CHECKS_SECONDS
         submission = await read_submission(request, self._packages, self._project_dir)
         code, version = submission.code, submission.python_version
-        files = await asyncio.to_thread(prepare_files, code)
+        files = await asyncio.to_thread(prepare_files, code, bool(request.file_content))
         if not files:
             raise refusal(code.unread_warnings()[0].strip())
         linting = asyncio.create_task(self._lint(files, version))
@@ -64,6 +65,7 @@ class Reviewer:
             environment = await self._packages.resolve(
                 imports.third_party, submission.project, version
             )
+            environment = await with_stubs(self._packages, environment, files)
             evidence = await self._checker.check(code, files, imports, environment, deadline)
             library = Library(self._packages, self._reader, environment)
             verdicts = Verdicts(library, self._absences, evidence)
