@@ -84,10 +84,10 @@ class Absences:
             pending = bool((await asyncio.wait(tasks, timeout=seconds))[1])
 
         ending = _outcome(fate)
-        farewell = ending.last_word.symbol.deprecated if ending and ending.last_word.symbol else ""
+        farewell = ending.last_word.symbol.farewell if ending and ending.last_word.symbol else ""
         advised = await _advised(library, owner, found.notice or farewell)
         modules = (_outcome(homes) or {}).get(name, [])
-        further = alike(name, siblings) + nearest(name, siblings, 2, 65)
+        further = alike(name, siblings) + nearest(name, siblings, 2, 60)
         if not (ending or advised):
             further += same_family(name, siblings)
         ranked = [
@@ -100,7 +100,7 @@ class Absences:
             [each for each in dict.fromkeys(ranked) if each != f"{owner}.{name}"][:MAX_CANDIDATES],
             _history(ending, found, farewell) if ending else "",
             was_removed=not may_be_served(found)
-            and bool(found.notice or (ending and not ending.is_added)),
+            and bool(found.notice or (ending and not ending.is_added and ending.is_certain(found))),
             is_unfinished=pending,
         )
 
@@ -152,13 +152,19 @@ async def _advised(library: Library, owner: str, farewell: str) -> list[str]:
     """What the package's own words say to use instead, if that exists."""
     top = owner.partition(".")[0]
     for name in _ADVISED.findall(farewell)[:2] if owner else ():
-        for dotted in (f"{owner}.{name}", f"{top}.{name}", f"{top}.{name.partition('.')[2]}"):
-            if not dotted.endswith(".") and not (await library.probe(dotted)).rest:
+        # The first part may be the package, or an alias for it.
+        rest = name.partition(".")[2]
+        for dotted in (f"{owner}.{name}", f"{top}.{name}", f"{top}.{rest}"):
+            is_doubled = dotted.startswith(f"{top}.{top}.") and rest
+            if not (dotted.endswith(".") or is_doubled or (await library.probe(dotted)).rest):
                 return [dotted]
     return []
 
 
 def _history(fate: Fate, found: Lookup, farewell: str) -> str:
+    if not fate.is_certain(found) and not found.notice:
+        when = f"from {fate.version}" if fate.is_added else f"up to {fate.version_before}"
+        return f"{fate.library} declares it {when}. Its compiled code may have it all along."
     if fate.is_added:
         return f"It was added in {fate.library} {fate.version}."
     if may_be_served(found):

@@ -28,6 +28,12 @@ class Fate:
     version_before: str
     last_word: Lookup
 
+    def is_certain(self, lacking: Lookup) -> bool:
+        """A stub may gain or lose a name that its compiled code has all along."""
+        symbols = [each for each in (self.last_word.symbol, lacking.symbol) if each]
+        is_announced = any(each.deprecated for each in symbols)
+        return is_announced or not any(each.is_stub_only for each in symbols)
+
 
 async def standard_fate(library: Library, dotted: str) -> Fate | None:
     environment = library.environment

@@ -131,6 +131,23 @@ async def test_since_puts_what_breaks_first_and_says_each_thing_once(client):
     assert "later than" in (await miss(client, "tea-kettle@1.0", since="2.0"))["message"]
 
 
+async def test_a_name_that_only_a_stub_lost_is_not_called_removed(client, index):
+    stub = "class Dial:\n    def turn(self, by: int): ...\n"
+    for version, text in (("1.0", f"{stub}    def tap(self): ...\n"), ("2.0", stub)):
+        files = {
+            "dials/__init__.py": "from ._c import Dial\n",
+            "dials/_c.so": "",
+            "dials/_c.pyi": text,
+        }
+        index.publish("dials", version, files)
+    changes = (await ask(client, "dials", since="1.0"))["text"]
+    assert "- Dial.tap [stub only]" in changes
+    assert "may itself be unchanged" in changes
+    message = (await miss(client, "dials", "Dial.tap"))["message"]
+    assert "declares it up to 1.0" in message
+    assert "removed" not in message
+
+
 async def test_a_long_answer_names_every_member_on_its_first_page(client, index):
     method = '    def part_{}(self, first: int, second: str = "") -> None:\n        """{}."""\n'
     source = "class Large:\n" + "".join(method.format(n, "Long " * 20) for n in range(300))
@@ -153,6 +170,8 @@ async def test_the_standard_library_is_known_in_each_version(client, index):
     assert "3.10 stands in for 3.8" in (await ask(client, "JSON@3.8"))["text"]
     changes = (await ask(client, "pathlib@3.12", since="3.11"))["text"]
     assert changes.index("- Path.link_to") < changes.index("- Path.walk")
+    assert "- datetime.utcnow: Use" in (await ask(client, "datetime", since="3.11"))["text"]
+    assert "by keyword only" not in (await ask(client, "hashlib", "md5", since="3.11"))["text"]
     matches = (await ask(client, "shutil", query="delete a directory tree"))["text"]
     assert matches.split("\n- ")[1].startswith("shutil.rmtree:")
     assert len(index.requests) == asked

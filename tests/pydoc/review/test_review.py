@@ -88,7 +88,9 @@ async def test_what_may_be_right_is_no_error_and_is_named_if_unverified(client, 
     for unverified in ("nowhere", "utils", "teapot.fast (compiled", "loose.built", "Table.weight"):
         assert unverified in warnings(result)
     assert "Table.price" not in warnings(result)
-    assert not {"utils", "sibling", "sys"} & set(index.names_asked)
+    inside = await review(client, "from pantry import jars\n", "src/pantry/shelf.py")
+    assert "pantry (taken for your own" in warnings(inside)
+    assert not {"utils", "sibling", "sys", "pantry"} & set(index.names_asked)
 
 
 async def test_boto3s_clients_are_checked_against_their_stubs(client):

@@ -25,15 +25,15 @@ def breaks(old: Symbol, new: Symbol) -> list[str]:
     before, after = _named(old), _named(new)
     gone = [name for name in before if name not in after and before[name].kind in _BY_NAME]
     if gone:
-        may_pass = any(each.kind == "kwargs" for each in _all(new))
-        verb = "no longer names" if may_pass else "no longer takes"
+        verb = "no longer names" if takes_any_keyword(new) else "no longer takes"
         found.append(f"{verb} {listed(gone)}")
     if _takes_anything(old):
         return found
-    required = [name for name in _required(new) if name not in _required(old)]
+    renamed = _renamed(old, new)
+    required = [name for name in _required(new) if renamed.get(name, name) not in _required(old)]
     if required := [name for name in required if after[name].kind in _BY_NAME or name in before]:
         found.append(f"now requires {listed(required)}")
-    kept = [name for name in before if name in after]
+    kept = [name for name in before if name in after and name not in renamed.values()]
     for kind, phrase in (("keyword", "by keyword only"), ("positional", "by position only")):
         if names := [n for n in kept if _kinds(new, n) == {kind} and "either" in _kinds(old, n)]:
             found.append(f"takes {listed(names)} {phrase}")
@@ -51,6 +51,10 @@ def gains(old: Symbol, new: Symbol) -> list[str]:
     before, required = _named(old), _required(new)
     names = [name for name, each in _named(new).items() if each.kind in _BY_NAME]
     return [name for name in names if name not in before and name not in required]
+
+
+def takes_any_keyword(symbol: Symbol) -> bool:
+    return any(each.kind == "kwargs" for each in _all(symbol))
 
 
 def _all(symbol: Symbol) -> Iterator[Parameter]:
@@ -79,6 +83,16 @@ def _required(symbol: Symbol) -> list[str]:
         {each.name for each in overload if not each.default} for overload in symbol.parameters
     ]
     return [name for name in _named(symbol) if all(name in names for names in needed)]
+
+
+def _renamed(old: Symbol, new: Symbol) -> dict[str, str]:
+    """The old name for each new one that took over its position."""
+    before, after = (
+        [each.name for each in symbol.parameters[0] if each.kind in _POSITIONAL]
+        for symbol in (old, new)
+    )
+    pairs = zip(before, after, strict=False)
+    return {now: was for was, now in pairs if now not in before and was not in after}
 
 
 def _reordered(old: Sequence[Parameter], new: Sequence[Parameter]) -> Iterator[str]:

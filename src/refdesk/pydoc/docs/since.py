@@ -9,10 +9,10 @@ from textwrap import shorten
 
 from packaging.version import InvalidVersion, Version
 
-from refdesk.apis.docs.changes import Kind, PackageChanges, report
+from refdesk.apis.docs.changes import Change, Kind, PackageChanges, report
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.pydoc.absence import may_be_served
-from refdesk.pydoc.docs.changes import Difference, Differences, record
+from refdesk.pydoc.docs.changes import MARKS, STUB_ONLY, Difference, Differences, record
 from refdesk.pydoc.docs.locate import STANDARD, Place, nearest_python, unbuilt_note
 from refdesk.pydoc.docs.popularity import Mentions, is_everyday
 from refdesk.pydoc.docs.survey import TOO_MUCH, Survey, left_out, survey, with_members
@@ -20,13 +20,11 @@ from refdesk.pydoc.docs.symbols import unread_note
 from refdesk.pydoc.docs.target import parse_version
 from refdesk.pydoc.history import alone
 from refdesk.pydoc.packages.store import Packages
-from refdesk.pydoc.programs import parse_python_version
+from refdesk.pydoc.programs import PYTHON_VERSIONS, parse_python_version
 from refdesk.pydoc.reader.api import Lookup, Module, ModuleEntry
 from refdesk.pydoc.scope import by_depth
 
 _QUOTED_CHARS = 250
-# A name that is gone breaks every use of it, and a changed parameter only some.
-_REMOVAL_WEIGHT = 6
 
 
 async def earlier_place(packages: Packages, place: Place, since: str) -> Place:
@@ -61,7 +59,7 @@ async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found:
     in_both = set(old.chosen) & set(new.chosen)
     inner = old.inner & new.inner
     kept = sorted(in_both - inner, key=by_depth)
-    differences, missing = Differences(only), set[str]()
+    differences, missing = Differences(only, _pythons_after(earlier, place)), set[str]()
     uses = Mentions(earlier.distribution.readme if earlier.distribution else "")
     batches = with_members(earlier, kept), with_members(place, kept)
     while True:
@@ -79,10 +77,11 @@ async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found:
     for path, each in changes.items():
         weight = 1 / 4 ** path.count(".") if place.distribution else 10 ** is_everyday(path)
         each.uses = {
-            name: weight * uses.of(name) * (_REMOVAL_WEIGHT if kind == "removed" else 1)
-            for kind, name, _ in each.changes
-            if name
+            change.name: weight * uses.of(change.name) * _harm(change)
+            for change in each.changes
+            if change.name
         }
+    lines = "".join(each.line for part in changes.values() for each in part.changes)
     gone = _whole_modules(old, new, "This module was removed.")
     came = _whole_modules(new, old, "This module is new.")
     ranked = sorted([*changes.values(), *gone], key=lambda each: by_depth(each.path))
@@ -93,10 +92,23 @@ async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found:
         left_out(TOO_MUCH, unread),
         left_out("as the workings of modules above them", inner),
         unread_note(tuple(missing)),
+        *(f"A line marked {mark} {meaning}." for mark, meaning in MARKS.items() if mark in lines),
         *earlier.notes,
     )
     title = f"Changes in {place.path or STANDARD} after {earlier.version}"
     return place.page(title, *report([*ranked, *came], "module"))
+
+
+def _pythons_after(earlier: Place, place: Place) -> Sequence[str]:
+    if place.distribution:
+        return ()
+    first, last = (PYTHON_VERSIONS.index(each.version) for each in (earlier, place))
+    return PYTHON_VERSIONS[first + 1 : last + 1]
+
+
+def _harm(change: Change) -> float:
+    """A name that is gone breaks every use of it, and a changed parameter only some."""
+    return 0.3 if STUB_ONLY in change.line else 6 if change.kind == "removed" else 1
 
 
 async def _by_module(
@@ -133,8 +145,8 @@ async def _checked(place: Place, removal: Difference, new: Survey) -> Difference
         return removal._replace(kind=kind, detail=f"the package says {_quoted(now.notice)}")
     if len(homes) == 1:
         return removal._replace(detail=f"see {homes[0]}.{symbol.name}")
-    if symbol.deprecated:
-        return removal._replace(detail=f"it was deprecated with {_quoted(symbol.deprecated)}")
+    if symbol.farewell:
+        return removal._replace(detail=f"it was deprecated with {_quoted(symbol.farewell)}")
     return removal
 
 

@@ -7,6 +7,9 @@ from pydantic import BaseModel
 
 from refdesk.apis import model
 
+# Stands for the message of a deprecation that has none.
+UNEXPLAINED = "No reason is given."
+
 
 class Sources(BaseModel, frozen=True):
     """Where imports are looked for, after the standard library."""
@@ -40,6 +43,13 @@ class Symbol(model.Symbol, frozen=True):
     is_public: bool = True
     # Set when it exists for type checkers alone, so that importing it fails.
     is_type_only: bool = False
+    # Set when it is a library's compiled code, which its stub may describe only in part.
+    is_stub_only: bool = False
+
+    @property
+    def farewell(self) -> str:
+        """The library's own words on its deprecation, if it has any."""
+        return "" if self.deprecated == UNEXPLAINED else self.deprecated
 
     @property
     def added_in(self) -> str | None:

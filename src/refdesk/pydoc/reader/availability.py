@@ -50,6 +50,13 @@ def is_type_only(entity: Entity) -> bool:
     return bool(is_absent) and not exports.is_open(actual)
 
 
+def is_stub_only(target: Entity) -> bool:
+    if isinstance(target, Module):
+        return False
+    location = target.module.location
+    return location.is_compiled and not (location.source or location.is_standard)
+
+
 def _condition(chain: list[Entity]) -> Condition:
     first = chain[0]
     if isinstance(first, Module):

@@ -35,7 +35,8 @@ class Reader:
         self._background = background
         self._gate = Gate(_CHILDREN, 500, "Too many Python lookups are waiting. Try again soon.")
         self._idle: dict[Process, asyncio.TimerHandle] = {}
-        self._children: set[Process] = set()
+        # Each with what it was last asked about.
+        self._children: dict[Process, Sources | None] = {}
         self._exits: set[asyncio.Task[None]] = set()
         self._standard_names: frozenset[str] = frozenset()
 
@@ -74,7 +75,8 @@ class Reader:
     ) -> T:
         request = {"ask": ask, "sources": sources and sources.model_dump(mode="json"), **more}
         async with self._gate.enter():
-            child = self._take_idle() or await self._start()
+            child = self._take_idle(sources) or await self._start()
+            self._children[child] = sources
             try:
                 is_ok, reply = await _exchange(child, request)
             except BaseException:
@@ -88,11 +90,10 @@ class Reader:
             return shape.validate_json(reply)
         return await in_thread(shape.validate_json, reply)
 
-    def _take_idle(self) -> Process | None:
-        # The one that was used last has the likeliest files in its cache.
-        while self._idle:
-            child, timer = self._idle.popitem()
-            timer.cancel()
+    def _take_idle(self, sources: Sources | None) -> Process | None:
+        """The one that last read the same sources, or else the one that was used last."""
+        for child in sorted(self._idle, key=lambda each: self._children[each] == sources)[::-1]:
+            self._idle.pop(child).cancel()
             if child.returncode is None:
                 return child
             self._end(child)
@@ -114,14 +115,13 @@ class Reader:
         except OSError as error:
             message = f"The Python reader cannot start: {error}. Check the server's machine."
             raise RefdeskError(Code.UNAVAILABLE, message) from error
-        self._children.add(child)
         return child
 
     def _end(self, child: Process) -> None:
         if timer := self._idle.pop(child, None):
             timer.cancel()
         if child in self._children:
-            self._children.remove(child)
+            del self._children[child]
             if child.returncode is None:
                 kill_child(child)
             exit_ = self._background.start(f"end reader {child.pid}", lambda: _reap(child))

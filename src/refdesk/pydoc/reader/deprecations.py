@@ -5,12 +5,12 @@ import textwrap
 from collections.abc import Iterator
 
 from refdesk.pydoc.reader import classes, lazy, signatures
+from refdesk.pydoc.reader.api import UNEXPLAINED
 from refdesk.pydoc.reader.constants import Evaluator
 from refdesk.pydoc.reader.expressions import arguments, keyword, last_name, parse, parse_call
 from refdesk.pydoc.reader.operations import UNKNOWN_TEXT
 from refdesk.pydoc.reader.scopes import Definition, Entity, Module, Scope
 
-_UNEXPLAINED = "It is deprecated."
 _MAX_CHARS = 500
 # Other decorators with such a word deprecate a way to call a function, or handle deprecations.
 _DEPRECATES = re.compile(r"deprecat(ed?|ion)(_?\d+|\w*(func|function|method|class))?$", re.I)
@@ -88,7 +88,7 @@ def _message(texts: list[str]) -> str:
     sentence = max((each for each in texts if " " in each.strip()), key=len, default="")
     version = next((each for each in texts if re.fullmatch(r"v?\d+(\.\w+)+", each)), "")
     since = f"Since {version}." if version and version not in sentence else ""
-    return f"{since} {sentence}".strip() or _UNEXPLAINED
+    return f"{since} {sentence}".strip() or UNEXPLAINED
 
 
 def _warning(scope: Scope) -> str:
@@ -109,14 +109,14 @@ def _warning(scope: Scope) -> str:
 
 def _in_doc(target: Entity, doc: str) -> str:
     """Many a note is about one parameter or one use, so it must say that it is about the whole."""
-    own_name = re.compile(rf"(?<!\w){re.escape(target.name.rpartition('.')[2])}(?![\w.]\w)")
+    own_name = rf"(?<!\w){re.escape(target.name.rpartition('.')[2])}(?![\w.]\w)"
     for version, text in _directives("deprecated", doc):
         # What follows "use" names the replacement, which may well be a parameter.
         subject = re.split(r"(?i)(please )?\buse\b|\.\s|\bin favou?r\b", text)[0].strip()
-        names_it = own_name.search(subject) and not _ABOUT_A_PART.search(subject)
+        names_it = re.search(own_name, subject) and not _ABOUT_A_PART.search(subject)
         if names_it or _ABOUT_THE_WHOLE.match(subject):
             opening = f"Since {version}." if version[:1].isdigit() else version
-            return f"{opening} {text}".strip() or _UNEXPLAINED
+            return f"{opening} {text}".strip() or UNEXPLAINED
     return ""
 
 

@@ -1,4 +1,4 @@
-"""Keeps what the latest lookups resolved, for as long as nothing that they read has changed."""
+"""Keeps what the latest requests resolved, for as long as nothing that they read has changed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

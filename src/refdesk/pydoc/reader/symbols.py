@@ -67,6 +67,7 @@ def _described(
         "added": availability.standard_version(entity) or deprecations.version_added(doc),
         "platforms": availability.platforms(entity),
         "is_type_only": availability.is_type_only(entity),
+        "is_stub_only": availability.is_stub_only(target),
     }
 
 
@@ -103,6 +104,10 @@ def _function(
     if is_bound and has_self:
         ways = [replace(way, parameters=signatures.without_self(way.parameters)) for way in ways]
     calls = [way.parameters for way in ways[1:]]
+    # Overloads may leave out a keyword that the implementation takes.
+    named = {each.name for call in calls for each in call}
+    if any(each.name not in named and each.default for each in ways[0].parameters):
+        calls.append(ways[0].parameters)
     if is_member and has_self and not is_bound:
         calls = list(map(signatures.without_self, calls))
     signature = signatures.function_line(name, ways[0].statement, ways[0].parameters)

@@ -11,8 +11,6 @@ from pydantic import TypeAdapter
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.pydoc.reader import entries, queries, recent, typeshed
 from refdesk.pydoc.reader.api import Sources
-from refdesk.pydoc.reader.finder import Finder
-from refdesk.pydoc.reader.resolver import Resolver
 
 if sys.platform == "linux":
     import resource
@@ -28,13 +26,13 @@ def answer(request: dict[str, Any]) -> object:
     if request["ask"] == "standard_names":
         return typeshed.standard_names()
     sources = Sources.model_validate(request["sources"])
-    if request["ask"] == "look_up":
-        with recent.resolver_for(sources) as resolver:
-            options = request["with_source"], request["with_members"]
-            return queries.look_up(resolver, request["dotted"], *options)
-    if request["ask"] == "read":
-        return queries.read(Resolver(Finder(sources)), request["modules"], request["members"])
-    return entries.list_entries(sources, request["top"])
+    if request["ask"] == "entries":
+        return entries.list_entries(sources, request["top"])
+    with recent.resolver_for(sources) as resolver:
+        if request["ask"] == "read":
+            return queries.read(resolver, request["modules"], request["members"])
+        options = request["with_source"], request["with_members"]
+        return queries.look_up(resolver, request["dotted"], *options)
 
 
 def _reply(request: dict[str, Any]) -> tuple[bytes, bytes]:

@@ -54,6 +54,7 @@ def sort_imports(
             name = canonicalize_name(top)
             is_listed = top in provided or name in project.requirements
             is_beside = any(_is_beside(top, file.path, folder, names_in) for folder in folders)
+            is_beside = is_beside or (not folders and _is_named_for(top, file.name))
             if top in standard and top not in provided and (top not in _EVERYDAY or top == "test"):
                 used_standard.add(top)
             elif (
@@ -80,6 +81,12 @@ def _is_beside(
     # People call a file or a folder after the library that it uses.
     is_mere_folder = folder / top in importer.parents and "__init__" not in names_in(folder / top)
     return not (is_package or is_mere_folder)
+
+
+def _is_named_for(top: str, lone_file: str) -> bool:
+    """Whether a file that came without its neighbours says that it lies in that package."""
+    folders = lone_file.removeprefix("src/").split("/")[:-1]
+    return top in (folders[:1] if top in KNOWN_NAMES else folders)
 
 
 def _names_in(submission: Submission, folder: Path) -> Iterator[str]:
