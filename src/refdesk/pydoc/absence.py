@@ -164,6 +164,8 @@ async def _advised(library: Library, owner: str, farewell: str) -> list[str]:
 def _history(fate: Fate, found: Lookup, farewell: str) -> str:
     if not fate.is_certain(found) and not found.notice:
         when = f"from {fate.version}" if fate.is_added else f"up to {fate.version_before}"
+        if found.is_remade:
+            return f"{fate.library} declares it {when}. Other releases may make it as they load."
         return f"{fate.library} declares it {when}. Its compiled code may have it all along."
     if fate.is_added:
         return f"It was added in {fate.library} {fate.version}."

@@ -32,7 +32,8 @@ class Fate:
         """A stub may gain or lose a name that its compiled code has all along."""
         symbols = [each for each in (self.last_word.symbol, lacking.symbol) if each]
         is_announced = any(each.deprecated for each in symbols)
-        return is_announced or not any(each.is_stub_only for each in symbols)
+        is_shown = not (lacking.is_remade or any(each.is_stub_only for each in symbols))
+        return is_announced or is_shown
 
 
 async def standard_fate(library: Library, dotted: str) -> Fate | None:

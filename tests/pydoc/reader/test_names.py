@@ -231,3 +231,21 @@ async def test_the_standard_library_is_that_of_the_version(site):
     assert (await site.symbol("shlex.quote")).source.code == "def quote(s):\n    return s"
     names = await site.reader.standard_names()
     assert {"imp", "tomllib"} <= names and "typing_extensions" not in names
+
+
+async def test_a_module_that_is_built_anew_from_a_table_has_its_names_and_maybe_more(site):
+    site.write(
+        {
+            "pot/__init__.py": """
+            from . import tricks
+            old, new = tricks.recreate_module(  # lazily
+                __name__, by_module={"pot.parts": ["Lid"]}
+            )
+        """,
+            "pot/tricks.py": "",
+            "pot/parts.py": "class Lid: ...",
+        }
+    )
+    assert (await site.symbol("pot.Lid")).home == "pot.parts.Lid"
+    absent = await site.look_up("pot.spout")
+    assert absent.rest and absent.is_open and absent.is_remade

@@ -268,3 +268,28 @@ async def test_decorators_and_metaclasses_lend_members(site):
         "fields": "fields",
     }
     assert found.is_open
+
+
+async def test_a_class_says_what_is_unsure_about_its_members_and_borrows_no_docstring_unsaid(site):
+    site.write(
+        {
+            "pot.py": '''
+            from typing import TYPE_CHECKING
+            class Vessel:
+                """Holds tea.
+
+                At length."""
+                def fill(self): ...
+                if TYPE_CHECKING:
+                    def maybe(self): ...
+            bases = (Vessel, dict)
+            class Pot(*bases): ...
+            class Urn(*choose_bases()): ...
+        '''
+        }
+    )
+    pot = await site.look_up("pot.Pot")
+    members = {each.own_name: each.is_type_only for each in pot.members}
+    assert (members["fill"], members["keys"], members["maybe"]) == (False, False, True)
+    assert pot.symbol.doc == "It has no docstring. That of its base Vessel begins:\n\nHolds tea."
+    assert not pot.is_partial and (await site.look_up("pot.Urn")).is_partial

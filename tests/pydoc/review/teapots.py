@@ -58,6 +58,68 @@ def client(name: Literal["s3"]) -> S3Client: ...
 @overload
 def client(name: str) -> Any: ...
 """
+_UNTYPED = '''
+from teapot.wrapping import checked
+
+@checked
+def weigh(leaves, unit="g"):
+    """Weighs.
+
+    tare : float
+        What the scales show when they are empty.
+    """
+
+def order(kind, **options):
+    options.pop("note", None)
+    return _place(kind, **options)
+
+def _place(kind, *, express=False):
+    parcel = Parcel()
+    return parcel
+
+def keep(**options):
+    return dict(options)
+
+class Box:
+    def __init__(self, width=1): ...
+
+class Parcel(Box):
+    def __init__(self, label="", **options):
+        super().__init__(**options)
+    @checked
+    def seal(self):
+        return self
+    def send(self): ...
+
+Packet = Parcel
+
+class Tin:
+    def open(self): ...
+    def __getattr__(self, name):
+        return _explain_removed(self, name)
+
+class Jar:
+    def open(self, slowly=False): ...
+
+def shelf() -> Tin | Jar: ...
+'''
+_WRAPPING = """
+def checked(function):
+    def wrapper(*given, quietly=False, **named):
+        return function(*given, **named)
+    return wrapper
+"""
+_FAREWELLS = """
+from typing import TYPE_CHECKING
+if TYPE_CHECKING:
+    __all__ = []
+else:
+    __all__ = ["Samovar"]
+class Gone: ...
+_names = locals()
+for name in ["Samovar"]:
+    _names[name] = Gone(name)
+"""
 _LAZY = """
 def __getattr__(name):
     if name in ("late",):
@@ -69,6 +131,8 @@ def __getattr__(name):
 def publish(index):
     rest = {
         "teapot/lazy.py": _LAZY,
+        "teapot/shop.py": _UNTYPED,
+        "teapot/wrapping.py": _WRAPPING,
         "teapot/fast.cpython-312-x86_64-linux-gnu.so": "",
         "teapot/stubbed.py": "def declared(): ...\ndef undeclared(): ...\n",
         "teapot/stubbed.pyi": "def declared() -> None: ...\n",
@@ -82,6 +146,12 @@ def publish(index):
     index.publish("types-boto3", "1.0", {"boto3-stubs/__init__.pyi": _BOTO3_STUB})
     index.publish("types-boto3-s3", "1.0", {"types_boto3_s3/__init__.py": "class S3Client: ..."})
     index.publish("botocore-stubs", "1.0", {"botocore-stubs/__init__.pyi": ""})
+    urn = {
+        "urn/__init__.py": "from ._gone import *\n__all__ = []",
+        "urn/_gone.py": _FAREWELLS,
+        "urn/py.typed": "",
+    }
+    index.publish("urn", "1.0", urn)
     index.publish("saucer", "1.0", {"saucer.py": "def spin(): ...\n"})
     index.publish("utils", "1.0", {"utils.py": ""})
     index.publish_source("loose", "1.0", {"loose/__init__.py": "def leaf(): ...\n"})

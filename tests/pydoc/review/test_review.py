@@ -93,6 +93,33 @@ async def test_what_may_be_right_is_no_error_and_is_named_if_unverified(client, 
     assert not {"utils", "sibling", "sys", "pantry"} & set(index.names_asked)
 
 
+async def test_what_a_library_without_annotations_hides_from_ty_is_followed(client):
+    code = """\
+import urn
+from teapot import shop
+shop.weigh(1, units="kg")  #: warning unknown-argument
+shop.weigh(1, unit="kg", quietly=True, tare=2)
+shop.order("green", expres=True)  #: warning unknown-argument
+shop.order("green", express=True, note="soon")
+shop.keep(anything=1)
+shop.Packet(height=2)  #: warning unknown-argument
+shop.Packet(label="tea", width=2)
+parcel = shop.order("green")
+parcel.post()  #: warning missing-attribute
+shop.Parcel().seal().post()  #: warning missing-attribute
+parcel.send(), shop.Parcel().seal().send(), shop.keep().anything()
+shop.Tin().shake()  #: warning missing-attribute
+shop.shelf().open(True), shop.shelf().open(slowly=True)
+urn.Samovar.boil()  #: warning missing-attribute
+"""
+    result = await review(client, code)
+    assert found(result) == expected(code)
+    assert "Did you mean express" in about(result, "expres`")
+    assert "Samovar = Gone(name)" in about(result, "Samovar")
+    refused_by_all = await review(client, "from teapot import shop\nshop.shelf().open(1, 2)\n")
+    assert set(found(refused_by_all)) == {(2, "warning", "too-many-positional-arguments")}
+
+
 async def test_boto3s_clients_are_checked_against_their_stubs(client):
     code = "import boto3\nboto3.client('s3').put_tea()\nboto3.client('sqs').put_tea()\n"
     result = await review(client, code)

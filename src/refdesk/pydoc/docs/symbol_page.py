@@ -47,6 +47,8 @@ def symbol_page(place: Place, found: Lookup, symbol: Symbol) -> str:
 
 
 def status_notes(path: str, symbol: Symbol) -> list[str]:
+    if symbol.is_type_only and symbol.owner:
+        return [f"{path} is declared only for type checkers: it may not exist at run time."]
     if symbol.is_type_only:
         return [f"{path} exists only for type checkers: importing it fails at run time."]
     if not symbol.is_public and not symbol.own_name.endswith("__"):

@@ -58,6 +58,8 @@ def bases(owner: Definition) -> list[Definition | None]:
         node = nodes.pop(0)
         if isinstance(node, ast.Call) and last_name(node) == "with_metaclass":
             nodes[:0] = node.args[1:]
+        elif isinstance(node, ast.Starred) and (listed := _listed(owner, node.value)):
+            nodes[:0] = listed
         elif isinstance(node, ast.Call):
             made = synthetic.made_class(owner.scope, node, owner.statement)
             # A class's own method that makes a base makes a subclass of it.
@@ -71,6 +73,16 @@ def bases(owner: Definition) -> list[Definition | None]:
             if not (is_typing and (base.name if base else last_name(node)) in _EMPTY_BASES):
                 found.append(base)
     return found
+
+
+def _listed(owner: Definition, node: ast.expr) -> list[ast.expr]:
+    """The bases in `class C(*bases)`, if a tuple beside the class spells them out."""
+    found = owner.resolver.evaluate(owner.scope, node, owner.statement.start)
+    if not (isinstance(found, Definition) and found.scope is owner.scope):
+        return []
+    value = parse(found.statement.value) if found.statement.kind == "assign" else None
+    items = value.elts if isinstance(value, ast.Tuple | ast.List) else []
+    return [] if any(isinstance(each, ast.Starred) for each in items) else items
 
 
 @remembered(())

@@ -41,7 +41,7 @@ class Symbol(model.Symbol, frozen=True):
     platforms: tuple[str, ...] = ()
     # False for what can be imported but is not offered: a private name, or a mere import.
     is_public: bool = True
-    # Set when it exists for type checkers alone, so that importing it fails.
+    # Set when it is declared for type checkers alone. Importing such a name fails.
     is_type_only: bool = False
     # Set when it is a library's compiled code, which its stub may describe only in part.
     is_stub_only: bool = False
@@ -57,7 +57,8 @@ class Symbol(model.Symbol, frozen=True):
 
     @property
     def conditions(self) -> list[str]:
-        return [f"{', '.join(self.platforms)} only"] if self.platforms else []
+        platforms = [f"{', '.join(self.platforms)} only"] if self.platforms else []
+        return platforms + ["declared only for type checkers"] * self.is_type_only
 
 
 class Module(model.Package[Symbol], frozen=True):
@@ -92,6 +93,10 @@ class Lookup(BaseModel, frozen=True):
     rest: str = ""
     # Set when `rest` may exist all the same: `__getattr__`, compiled code, an unknown type.
     is_open: bool = False
+    # Set when the module is built anew as it loads, so that even a name that left it may be there.
+    is_remade: bool = False
+    # Set when a class has an ancestor whose members are unknown.
+    is_partial: bool = False
     # What a `__getattr__` says about the first part of `rest`, such as what replaced it.
     notice: str = ""
     missing: tuple[str, ...] = ()

@@ -31,8 +31,10 @@ def standard_version(entity: Entity) -> str:
 
 
 def is_type_only(entity: Entity) -> bool:
-    if isinstance(entity, Module) or entity.scope.owner or entity.served:
+    if isinstance(entity, Module) or entity.served:
         return False
+    if entity.scope.owner:
+        return entity.statement.kind == "def" and entity.scope.condition_of(entity).is_type_only
     module, statement = entity.module, entity.statement
     if "type_check_only" in entity.decorator_names:
         return True

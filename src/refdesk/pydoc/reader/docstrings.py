@@ -12,6 +12,8 @@ from refdesk.pydoc.reader.scopes import END, Definition, Entity, Module, remembe
 from refdesk.pydoc.reader.written_docs import annotated_doc, written_doc
 
 _MAX_DOC_CHARS = 200_000
+# What their classes say of themselves tells nothing about a subclass.
+_LANGUAGE_MODULES = ("builtins", "abc", "enum", "typing", "typing_extensions")
 _PLAIN_DECORATORS = ("overload", "property", "staticmethod", "classmethod", "abstractmethod")
 
 
@@ -47,6 +49,18 @@ def extended(entity: Entity, doc: str) -> str:
             if text := annotated_doc(function, parameter.full_annotation):
                 parts.append(f"`{parameter.name}`: {text}")
     return "\n\n".join(filter(None, parts))
+
+
+def from_ancestor(entity: Entity) -> str:
+    """For a class with no docstring, how that of its nearest documented ancestor begins."""
+    target = entity.resolver.target(entity)
+    if not (isinstance(target, Definition) and target.statement.kind == "class"):
+        return ""
+    for ancestor in ancestry.lineage(target)[1:]:
+        if ancestor.module.name not in _LANGUAGE_MODULES and (doc := doc_of(ancestor)):
+            opening = doc.partition("\n\n")[0]
+            return f"It has no docstring. That of its base {ancestor.name} begins:\n\n{opening}"
+    return ""
 
 
 def _candidates(entity: Entity) -> Iterator[str]:

@@ -106,9 +106,9 @@ def is_open(module: Module) -> bool:
     location, file = module.location, module.file
     if file.outline.is_damaged or (location.is_compiled and not file.is_stub):
         return True
-    if "__getattr__" in module.scope.names or (
-        not file.is_stub and _MAKES_NAMES.search(file.source)
-    ):
+    if "__getattr__" in module.scope.names or lazy.is_remade(module):
+        return True
+    if not file.is_stub and _MAKES_NAMES.search(file.source):
         return True
     if module.twin and not location.is_standard and "__getattr__" in module.twin.scope.names:
         return True

@@ -13,6 +13,7 @@ from refdesk.pydoc.reader.outline import Statement
 from refdesk.pydoc.reader.scopes import Definition, Module, Scope, remembered
 
 _DOTTED = re.compile(r"\.*[\w.]*(:\w+)?")
+_REMAKES = re.compile(r"\(?[\w.]*(?i:module|pkg)\w*\((?:\s|#.*\n)*+__name__,\s*(?:\w+=)?\{")
 _MAX_NOTICE_CHARS = 600
 
 
@@ -36,6 +37,11 @@ def served(module: Module, name: str) -> Definition | None:
 def served_names(module: Module, known: Set[str]) -> set[str]:
     """The public names that it serves, besides those that are known already."""
     return {name for name in mentioned(module) - known if name[0] != "_" and served(module, name)}
+
+
+def is_remade(module: Module) -> bool:
+    """Whether a function builds the module anew from a table, with whatever else it likes."""
+    return bool(_remakers(module))
 
 
 def loads_stub(module: Module) -> bool:
@@ -144,7 +150,12 @@ def _installers(module: Module) -> list[Definition]:
     scope = module.scope
     replacements = (each for each in scope.changes.get("sys", ()) if "[__name__]" in each.name)
     every = (*scope.names.get("__getattr__", ()), *replacements)
-    return [each for each in every if each.statement.kind == "assign"]
+    return [each for each in every if each.statement.kind == "assign"] + _remakers(module)
+
+
+@remembered([])
+def _remakers(module: Module) -> list[Definition]:
+    return [each for each in module.scope.definitions if _REMAKES.match(each.statement.value)]
 
 
 def _rows(module: Module, table: Any) -> Iterator[tuple[str, list[str]]]:

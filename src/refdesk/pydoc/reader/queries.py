@@ -41,6 +41,7 @@ def look_up(resolver: Resolver, dotted: str, with_source: bool, with_members: bo
     if rest or with_members:
         missing |= gaps.of_members(target)
     members: list[api.Symbol] = []
+    own_class = None
     if isinstance(target, Module):
         symbol, is_open = None, exports.is_open(target)
         for own_name, entity in _offered(target) if with_members else ():
@@ -58,6 +59,8 @@ def look_up(resolver: Resolver, dotted: str, with_source: bool, with_members: bo
         members=tuple(members),
         rest=".".join(rest),
         is_open=is_open,
+        is_remade=isinstance(target, Module) and lazy.is_remade(target),
+        is_partial=bool(own_class and ancestry.is_partial(own_class)),
         notice=_notice(target, rest[0]) if rest else "",
         missing=tuple(sorted(missing)),
     )

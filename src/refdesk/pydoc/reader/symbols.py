@@ -41,6 +41,8 @@ def describe(entity: Entity, name: str, owner: Definition | None, detail: Detail
         doc = docstrings.extended(entity, doc)[: None if detail == "full" else _BRIEF_DOC_CHARS]
     else:
         doc = ""
+    if detail == "full":
+        doc = doc or docstrings.from_ancestor(entity)
     if detail == "summary":
         fields = fields | {"definition": "", "parameters": ()}
     return api.Symbol(name=name, doc=doc, origin=origin, **fields)

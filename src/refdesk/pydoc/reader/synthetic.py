@@ -71,16 +71,23 @@ def global_names(module: Module) -> dict[str, Definition]:
     """What `globals()[name] = value` binds."""
     scope = module.scope
     statements: list[Statement] = []
-    for word in ("globals", "locals", "vars", "setattr"):
+    aliases = [each.name for each in scope.definitions if _is_namespace(each.statement)]
+    for word in ("globals", "locals", "vars", "setattr", *aliases):
         for change in scope.changes.get(word, ()):
             is_call = change.statement.kind == "call"
             match parse(change.statement.value if is_call else change.name):
-                case ast.Subscript(space, name) if _NAMESPACE.fullmatch(ast.unparse(space)):
+                case ast.Subscript(space, name) if word in aliases or _NAMESPACE.fullmatch(
+                    ast.unparse(space)
+                ):
                     statements += _named_by(change, name, change.statement.value)
                 case ast.Call(ast.Name("setattr"), [space, name, value]):
                     if "sys.modules[__name__]" in ast.unparse(space):
                         statements += _named_by(change, name, ast.unparse(value))
     return {each.name: Definition(scope, each.name, each) for each in statements}
+
+
+def _is_namespace(statement: Statement) -> bool:
+    return statement.kind == "assign" and bool(_NAMESPACE.fullmatch(statement.value))
 
 
 def _named_by(change: Definition, name_node: ast.expr, value: str) -> Iterator[Statement]:

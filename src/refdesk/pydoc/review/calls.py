@@ -13,6 +13,7 @@ from refdesk.pydoc.reader.expressions import one_line
 from refdesk.pydoc.review.checker import Diagnostic
 from refdesk.pydoc.review.claims import Fault, Inquiry
 from refdesk.pydoc.review.definitions import Definition, quotes
+from refdesk.pydoc.review.keywords import documents, keywords_of
 from refdesk.pydoc.review.syntax import child, decorators_of, enclosing, field, last_name, text_of
 
 CALL_RULES = (
@@ -29,6 +30,7 @@ _PLAIN_DECORATOR = re.compile(
 )
 _RENAMING_DECORATOR = re.compile(r"(?i)@[\w.]*(?:deprecat|renam|alias|compat|legacy|kwarg|param)")
 _DECORATED = "a decorator may change what it takes"
+_PASSED_ON = "it passes its arguments on to another function"
 _STRICT_STUB = "the library's stub may be too strict"
 _MAX_PARAMETERS_NAMED = 12
 _MAX_HEADING_CHARS = 300
@@ -48,10 +50,14 @@ class CallChecks:
         rest = [label for label in labels if label.startswith("**")]
         # This is how ty writes what is left of a `**kwargs: Unpack[Options]`.
         is_closed = all(label.endswith(": object") for label in rest)
-        if not is_reported and (name in names or not labels or not is_closed):
+        if not is_reported and (name in names or not labels):
             return
         functions = await self._called(call)
-        if functions and not functions[-1].is_stub and name in _parameter_names(functions[-1]):
+        if not (is_reported or is_closed):
+            await self._hidden_keyword(call, keyword, functions)
+            return
+        is_union = len(_owners(functions)) > 1
+        if any(name in each.keywords for each in functions if is_union or not each.is_stub):
             return
         doubt = await self._doubt(call, functions, name)
         if doubt == _DECORATED and not labels:
@@ -59,8 +65,39 @@ class CallChecks:
         is_unpacked = any("Unpack[" in field(each.node, "parameters") for each in functions)
         if rest and not (is_reported or is_unpacked):
             return
-        if functions and _takes_any(functions[-1]):
+        if functions and functions[-1].takes_any:
             doubt = doubt or "its `**` parameter may take more than it declares"
+        self._claim_keyword(call, keyword, names, functions, doubt)
+
+    async def _hidden_keyword(
+        self, call: Node, keyword: Node, functions: Sequence[Definition]
+    ) -> None:
+        """One that ty lets pass, since a decorator or a `**kwargs` hides what is taken."""
+        if not functions or len(_owners(functions)) > 1 or not functions[-1].module:
+            return
+        inquiry = self._inquiry
+        receiver = last_name(child(child(call, "function"), "object"))
+        is_method = receiver and not functions[0].is_class and _owners(functions) != {None}
+        types = await inquiry.checker.types(inquiry.file.locate(receiver)) if receiver else []
+        if is_method and len(types) == 1:
+            lineage = await inquiry.definitions.lineage(types[0])
+        else:
+            lineage = await inquiry.definitions.lineage_around(functions)
+        taken = await keywords_of(inquiry, functions[-1], lineage)
+        is_documented = documents(text_of(functions[0].node), text_of(keyword))
+        if taken and not (taken.may_take(text_of(keyword)) or is_documented):
+            doubt = _PASSED_ON if taken.is_passed_on else _DECORATED
+            self._claim_keyword(call, keyword, list(dict.fromkeys(taken.names)), functions, doubt)
+
+    def _claim_keyword(
+        self,
+        call: Node,
+        keyword: Node,
+        names: Sequence[str],
+        functions: Sequence[Definition],
+        doubt: str,
+    ) -> None:
+        name = text_of(keyword)
         real = [each for each in names if each.isidentifier() and each not in ("self", "cls")]
         offers = alike(name, real) or nearest(name, real, 3, _LEAST_LIKENESS)
         fault = Fault(
@@ -72,8 +109,11 @@ class CallChecks:
         )
         self._claim(call, keyword, fault, functions, doubt)
 
-    async def wrong_count(self, call: Node, diagnostic: Diagnostic) -> None:
+    async def wrong_count(self, call: Node, diagnostic: Diagnostic, complaints: int) -> None:
+        """`complaints` is how many ty has about the call: one for each class that refuses it."""
         functions = await self._called(call)
+        if complaints < len(_owners(functions)):
+            return
         fault = Fault(diagnostic.rule, diagnostic.message)
         # ty names no function if it has made one up from a class's fields.
         if functions and functions[0].is_class and not diagnostic.related:
@@ -84,8 +124,8 @@ class CallChecks:
         is_by_stub = any(each.path.suffix == ".pyi" for each in diagnostic.related)
         if is_by_stub and not functions[-1].is_stub:
             doubt = doubt or _STRICT_STUB
-        elif _takes_any(functions[-1]) and _room(functions[-1]) == math.inf:
-            doubt = doubt or "it passes its arguments on to another function"
+        elif functions[-1].takes_any and _room(functions[-1]) == math.inf:
+            doubt = doubt or _PASSED_ON
         if diagnostic.rule == "no-matching-overload":
             # Any other mismatch is one of types, which may run well enough.
             arguments = child(call, "arguments").named_children
@@ -114,22 +154,14 @@ class CallChecks:
         self._inquiry.claim(call, "TypeError", replace(fault, module=module, doubt=doubt), at)
 
     async def _called(self, call: Node) -> list[Definition]:
-        """The function with its overloads, or the class and then its constructor."""
-        inquiry = self._inquiry
-        name = last_name(child(call, "function"))
-        places = await inquiry.checker.definitions(inquiry.file.locate(name)) if name else []
-        found = [each for place in places if (each := await inquiry.definitions.at(place))]
-        if len(found) != 1 or not found[0].is_class:
-            return [each for each in found if (each.module, each.name) != ("builtins", "__init__")]
-        for owner in await inquiry.definitions.lineage(places[0]):
-            # A `__new__` may hand the arguments to another class.
-            if constructor := owner.method("__new__") or owner.method("__init__"):
-                return [found[0], replace(owner, node=constructor)]
-        return found
+        name, inquiry = last_name(child(call, "function")), self._inquiry
+        return await inquiry.definitions.called(inquiry.file.locate(name)) if name else []
 
     async def _doubt(self, call: Node, functions: Sequence[Definition], keyword: str) -> str:
         if not functions:
             return "the value that is called may not be what its type says"
+        if len(_owners(functions)) > 1:
+            return "the value may be of any of several classes"
         first, last = functions[0], functions[-1]
         if first.is_class and len(functions) == 1 and field(first.node, "superclasses"):
             return "the class's constructor is made as the code runs"
@@ -170,16 +202,11 @@ def _callee(call: Node) -> str:
     return written if re.fullmatch(r"[\w.]{1,80}", written) else text_of(last_name(function))
 
 
-def _parameter_names(function: Definition) -> list[str]:
-    """Those that can be given as keywords."""
-    parameters = function.node.child_by_field_name("parameters")
-    written = list(map(text_of, parameters.named_children)) if parameters else []
-    start = written.index("/") if "/" in written else 0
-    return [re.split(r"\W", each)[0] for each in written[start:]]
-
-
-def _takes_any(function: Definition) -> bool:
-    return "**" in field(function.node, "parameters")
+def _owners(functions: Sequence[Definition]) -> set[Node | None]:
+    """The classes whose methods they are, which are several if the object may be of several."""
+    if classes := {each.node for each in functions if each.is_class}:
+        return {*classes}
+    return {enclosing(each.node, "class_definition") for each in functions}
 
 
 def _room(function: Definition) -> float:

@@ -34,6 +34,8 @@ class Fault:
     is_faint: bool = False
     # Set when the library declares all its names to type checkers, even those made as it runs.
     is_declared: bool = False
+    # Set when ty finds it missing from a module that is written to be checked.
+    is_typed: bool = False
     # Set when a module's `__getattr__` may serve it, though no release after some one defines it.
     is_mentioned: bool = False
     is_warning: bool = False

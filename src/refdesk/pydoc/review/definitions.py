@@ -6,7 +6,7 @@ import sysconfig
 import threading
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -34,6 +34,7 @@ _PARSED_SOURCE_BYTES = Limit(4_000_000, seconds=300)
 _MAX_ANCESTORS = 60
 _MAX_MENTIONS = 200
 _SCOPES = ("function_definition", "class_definition")
+_ALIAS = re.compile(r"\w+ = (?:\w+\.)*(\w+)\s*", re.ASCII)
 _MEMBER = re.compile(r"^[ \t]*+(?:(?:async )?def (\w+)|self\.(\w+)(?= *[:=]))", re.MULTILINE)
 
 
@@ -78,6 +79,22 @@ class Definition:
     @property
     def is_stub(self) -> bool:
         return self.file.path.suffix == ".pyi"
+
+    @property
+    def location(self) -> Location:
+        return self.file.locate(child(self.node, "name"))
+
+    @property
+    def keywords(self) -> list[str]:
+        """The names of a function's parameters that can be given as keywords."""
+        parameters = self.node.child_by_field_name("parameters")
+        written = list(map(text_of, parameters.named_children)) if parameters else []
+        start = written.index("/") if "/" in written else 0
+        return [name for each in written[start:] if (name := re.split(r"\W", each)[0])]
+
+    @property
+    def takes_any(self) -> bool:
+        return "**" in field(self.node, "parameters")
 
     @cached_property
     def members(self) -> set[str]:
@@ -156,6 +173,32 @@ class Definitions:
         if node is None or node.type == "block":
             return None
         return Definition(file, node, self.module_of(name.path))
+
+    async def called(self, name: Location) -> list[Definition]:
+        """The function with its overloads, or the class and then its constructor."""
+        places = await self._checker.definitions(name)
+        if len(places) == 1 and (aliased := await self._aliased(places[0])):
+            places = await self._checker.definitions(aliased)
+        found = [each for place in places if (each := await self.at(place))]
+        if len(found) != 1 or not found[0].is_class:
+            return [each for each in found if (each.module, each.name) != ("builtins", "__init__")]
+        for owner in await self.lineage(places[0]):
+            # A `__new__` may hand the arguments to another class.
+            if constructor := owner.method("__new__") or owner.method("__init__"):
+                return [found[0], replace(owner, node=constructor)]
+        return found
+
+    async def _aliased(self, name: Location) -> Location | None:
+        """The name on the right, if a library's module has `Int = Integer` here."""
+        file = await self.read(name.path)
+        line = file.lines[name.row] if name.row < len(file.lines) else ""
+        alias = _ALIAS.fullmatch(line) if self.module_of(name.path) else None
+        return alias and Location(name.path, name.row, alias.start(1))
+
+    async def lineage_around(self, called: Sequence[Definition]) -> list[Definition]:
+        """That of the class that is called, or of the one whose method is."""
+        owner = enclosing(called[0].node, "class_definition")
+        return await self.lineage(replace(called[0], node=owner).location) if owner else []
 
     async def lineage(self, class_name: Location) -> list[Definition]:
         """A class and its ancestors, nearest first, without `object`."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,7 @@ from refdesk.pydoc.review.deprecations import note_if_suspected
 from refdesk.pydoc.review.members import MemberChecks
 from refdesk.pydoc.review.modules import ModuleChecks, is_private
 from refdesk.pydoc.review.naming import name_values
+from refdesk.pydoc.review.results import Results
 from refdesk.pydoc.review.syntax import (
     Location,
     ParsedFile,
@@ -64,12 +66,18 @@ class FileCheck:
         nodes = [file.at(each.start, each.end) for each in diagnostics]
         reported = dict(zip(nodes, diagnostics, strict=True))
         self._deprecated = {node for node, each in reported.items() if each.rule == "deprecated"}
-        undefined = []
+        undefined, calls = [], defaultdict(list)
         for node, diagnostic in zip(nodes, diagnostics, strict=True):
             if diagnostic.rule == "unresolved-reference":
                 undefined.append(node)
+            elif diagnostic.rule in CALL_RULES and diagnostic.rule != "unknown-argument":
+                if call := _call_of(node, is_argument=diagnostic.rule not in CALL_RULES[:2]):
+                    calls[call].append(diagnostic)
             else:
                 await self._follow_up(node, diagnostic)
+        for call, complaints in calls.items():
+            for diagnostic in complaints:
+                await self._calls.wrong_count(call, diagnostic, len(complaints))
         self._undefined(undefined)
         await self._keywords(reported)
         await self._imported_names(reported)
@@ -105,9 +113,6 @@ class FileCheck:
         elif rule == "import-not-found":
             if module := re.search(r"`(.+)`", diagnostic.message):
                 await self._modules.unresolved(node, module[1])
-        elif rule in CALL_RULES and rule != "unknown-argument":
-            if call := _call_of(node, is_argument=rule not in CALL_RULES[:2]):
-                await self._calls.wrong_count(call, diagnostic)
         elif _ABOUT_ANNOTATION in diagnostic.message:
             return
         elif rule in ("deprecated", "unused-coroutine", "pydantic-discarded-extra-argument"):
@@ -183,6 +188,12 @@ class FileCheck:
             for node in missing
             if node in reported and await self._members.is_exact(child(node, "object"))
         }
+        results = Results(self._inquiry)
+        inferred = {
+            node: await results.classes_of(file, child(node, "object"))
+            for node in missing
+            if child(node, "attribute") not in refused
+        }
         named, receivers = name_values(self._shown, [child(node, "object") for node in missing])
         if named.text != self._shown.text:
             self._checker.show(named)
@@ -195,6 +206,8 @@ class FileCheck:
                 await self._modules.missing_member(node, name, module[1], path, is_reported)
             elif is_reported or not any("ty_extensions" in each.path.parts for each in types):
                 await self._members.missing(node, types, is_reported, node in exact)
+            elif inferred[node]:
+                await self._members.missing(node, inferred[node], is_inferred=True)
 
     def _is_checked(self, name: str) -> bool:
         return not is_private(name) and name not in self._assigned

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from refdesk.apis.suggestions import alike, misspelt
 from refdesk.pydoc.review.claims import Fault, Inquiry
 from refdesk.pydoc.review.definitions import Definition, binds, quotes
+from refdesk.pydoc.review.keywords import documents
 from refdesk.pydoc.review.syntax import (
     Location,
     child,
@@ -33,6 +34,7 @@ _PLAIN_DECORATOR = re.compile(
     r"@(?:\w+\.)*(?:dataclass|define|frozen|final|total_ordering|set_module|disjoint_base|unique)\b"
 )
 _ABSTRACT = re.compile(r"^(?:Base[A-Z]|Abstract|\w*Base |AST )|[(, .](?:ABC|ABCMeta|Protocol)[,)]")
+_ABOUT_FORMER_NAMES = re.compile(r"(?i)removed|deprecat|renamed")
 _SUBCLASS = "the value may be of a subclass"
 _SELF = ("self", "cls", "super()")
 _MAX_STEPS = 3
@@ -67,9 +69,14 @@ class MemberChecks:
         return False
 
     async def missing(
-        self, node: Node, types: Sequence[Location], is_reported: bool, is_exact: bool
+        self,
+        node: Node,
+        types: Sequence[Location],
+        is_reported: bool = False,
+        is_exact: bool = False,
+        is_inferred: bool = False,
     ) -> None:
-        """`types` are the classes that the value before the dot may have."""
+        """`types` are the classes that the value before the dot may have, by ty unless inferred."""
         definitions = self._inquiry.definitions
         if field(node, "object") in _SELF and (owner := enclosing(node, "class_definition")):
             types = [self._inquiry.file.locate(child(owner, "name"))]
@@ -96,7 +103,8 @@ class MemberChecks:
         )
         is_slip = len(name) > 4 and bool(misspelt(name, public, most_edits=1))
         judged: Fault | None
-        if is_reported:
+        is_hooked = any(each.method("__getattr__") for each in classes)
+        if is_reported or (is_inferred and not is_hooked and (is_slip or is_called(node))):
             judged = await self._reported(fault, node, classes, is_exact, is_slip)
         else:
             judged = self._hidden(fault, node, classes, is_slip)
@@ -114,9 +122,12 @@ class MemberChecks:
             return replace(fault, doubt="only the library's stub may lack it", is_faint=True)
         has_metaclass = any(_METACLASS.search(field(each.node, "superclasses")) for each in classes)
         is_dynamic = any(_is_dynamic(each) for each in classes)
-        if has_metaclass and not is_called(node) and any(quotes(each, name) for each in sources):
-            return replace(fault, dotted="", is_faint=True)
         is_own = not classes[0].module
+        may_be_made = has_metaclass and (is_own or not definitions.is_typed(fault.module))
+        if may_be_made and not is_called(node) and any(quotes(each, name) for each in sources):
+            return replace(fault, dotted="", is_faint=True)
+        if any(documents(text_of(each.node), name) for each in classes[:1] if is_dynamic):
+            return replace(fault, doubt="the class's docstring lists it", is_faint=True)
         if has_metaclass and is_own and not definitions.is_typed(fault.module):
             doubt = "the class's metaclass may add it"
             return replace(fault, doubt=doubt, is_faint=not is_slip)
@@ -140,8 +151,14 @@ class MemberChecks:
         """A `__getattr__` that only looks up data, such as a column, provides no method."""
         hooks = (each.method("__getattr__") for each in classes)
         hook = next(filter(None, hooks), None)
-        if hook is None or not fault.module or not _looks_up_data(hook):
+        if hook is None or not fault.module:
             return None
+        if not _looks_up_data(hook):
+            if not _ABOUT_FORMER_NAMES.search(text_of(hook)):
+                return None
+            is_named = any(quotes(each.file.text, fault.name) for each in classes)
+            doubt = "the class's `__getattr__` may provide it"
+            return replace(fault, doubt=doubt, is_faint=is_named and not is_called(node))
         if is_called(node):
             return replace(fault, doubt="its `__getattr__` looks the name up in the object's data")
         if fault.name in self._inquiry.file.given_names:

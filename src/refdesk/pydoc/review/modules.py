@@ -81,6 +81,7 @@ class ModuleChecks:
             return
         declared, source = await definitions.read(path), await definitions.source_of(path)
         is_own = not definitions.module_of(path)
+        is_typed = is_reported and definitions.is_typed(module)
         fault = Fault(
             "missing-module-member" if is_import else "missing-attribute",
             f"Module `{module}` has no member `{name}`",
@@ -88,7 +89,8 @@ class ModuleChecks:
             offers=alike(name, set(_TOP_LEVEL_NAME.findall(declared.text)) - {name}),
             module="" if is_own else module,
             dotted="" if is_own else dotted,
-            is_declared=is_reported and path.suffix == ".pyi" and definitions.is_typed(module),
+            is_declared=is_typed and path.suffix == ".pyi",
+            is_typed=is_typed,
         )
         if not is_reported or "__getattr__" in source.text:
             is_named = quotes(source.text, name) or binds(source, name)

@@ -80,11 +80,8 @@ class ParsedFile:
     def nodes(self) -> dict[str, list[Node]]:
         """By their type, in the order of the text."""
         by_type = defaultdict(list)
-        pending = [self.root]
-        while pending:
-            node = pending.pop()
+        for node in descendants(self.root):
             by_type[node.type].append(node)
-            pending += reversed(node.named_children)
         return by_type
 
     @cached_property
@@ -146,6 +143,14 @@ def ancestors(node: Node) -> Iterator[Node]:
         if not (parent := node.parent):
             return
         yield (node := parent)
+
+
+def descendants(node: Node) -> Iterator[Node]:
+    """The node and all below it, in the order of the text."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(node.named_children)
 
 
 def enclosing(node: Node, *types: str) -> Node | None:

@@ -102,8 +102,7 @@ class Verdicts:
         if found and found.symbol and is_standard and not found.symbol.is_public:
             found = found.model_copy(update={"rest": fault.name})
         if found and not found.rest:
-            symbol = found.symbol
-            return _deprecation(claim.place, symbol) if symbol and symbol.deprecated else None
+            return self._judge_present(claim, found.symbol) if found.symbol else None
         if fault.dotted and not ((found and found.module) or fault.rule == "import-not-found"):
             fault = replace(
                 fault, doubt=fault.doubt or "the library could not be read to confirm it"
@@ -123,6 +122,19 @@ class Verdicts:
         advice = (absence.history, said, did_you_mean(offers), fault.advice)
         comment = fault.comment + self._release(fault)
         return TY.judged(claim.place, fault.rule, comment, " ".join(filter(None, advice)), doubt)
+
+    def _judge_present(self, claim: Claim, symbol: Symbol) -> Finding | None:
+        """A name that ty does not see, and that the library's reader does."""
+        fault = claim.fault
+        if symbol.deprecated:
+            return _deprecation(claim.place, symbol)
+        # A library may leave an object in a removed name's place, which fails when it is used.
+        binding = (symbol.definition or symbol.signature).partition("\n")[0]
+        is_hidden = fault.is_typed and not (symbol.is_public or fault.is_faint)
+        if not (is_hidden and binding.startswith(f"{symbol.name} = ")):
+            return None
+        doubt = f"the library hides it from type checkers, but binds `{binding}`"
+        return TY.judged(claim.place, fault.rule, fault.comment + self._release(fault), "", doubt)
 
     def _release(self, fault: Fault) -> str:
         if provider := self._environment.provider(fault.module):
