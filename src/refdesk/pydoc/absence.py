@@ -36,6 +36,8 @@ class Absence:
     candidates: list[str]
     # Sentences, or empty if no release that was read has the name.
     history: str = ""
+    # Set when the history is of the name itself, and not only of its declaration.
+    is_sure: bool = False
     was_removed: bool = False
     # Set when other releases are still being read, so that a later call may say more.
     is_unfinished: bool = False
@@ -93,12 +95,14 @@ class Absences:
         ranked = [
             *advised,
             *(f"{owner}.{each}" for each in close),
+            *await _in_submodules(library, found, name),
             *(f"{module}.{name}" for module in modules if len(modules) <= _MAX_NAMESAKES),
             *(f"{owner}.{each}" for each in further),
         ]
         return Absence(
             [each for each in dict.fromkeys(ranked) if each != f"{owner}.{name}"][:MAX_CANDIDATES],
             _history(ending, found, farewell) if ending else "",
+            is_sure=bool(ending and ending.is_certain(found)),
             was_removed=not may_be_served(found)
             and bool(found.notice or (ending and not ending.is_added and ending.is_certain(found))),
             is_unfinished=pending,
@@ -142,6 +146,15 @@ async def _siblings(library: Library, found: Lookup) -> list[str]:
     return sorted(names)
 
 
+async def _in_submodules(library: Library, found: Lookup, name: str) -> list[str]:
+    """collections.abc.Mapping for collections.Mapping, before any other module that offers it."""
+    entries = await library.entries(found.module) if found.module and not found.symbol else []
+    if len(entries) > _MAX_NAMESAKES:
+        return []
+    paths = [f"{entry.path}.{name}" for entry in entries]
+    return [path for path in paths if (each := await library.probe(path)).symbol and not each.rest]
+
+
 def _close(name: str, siblings: list[str]) -> list[str]:
     plain = name.replace("_", "").lower()
     same = [each for each in siblings if each.replace("_", "").lower() == plain]
@@ -154,9 +167,11 @@ async def _advised(library: Library, owner: str, farewell: str) -> list[str]:
     for name in _ADVISED.findall(farewell)[:2] if owner else ():
         # The first part may be the package, or an alias for it.
         rest = name.partition(".")[2]
-        for dotted in (f"{owner}.{name}", f"{top}.{name}", f"{top}.{rest}"):
+        for dotted in (name * bool(rest), f"{owner}.{name}", f"{top}.{name}", f"{top}.{rest}"):
             is_doubled = dotted.startswith(f"{top}.{top}.") and rest
-            if not (dotted.endswith(".") or is_doubled or (await library.probe(dotted)).rest):
+            if dotted and not (
+                dotted.endswith(".") or is_doubled or (await library.probe(dotted)).rest
+            ):
                 return [dotted]
     return []
 
@@ -164,9 +179,7 @@ async def _advised(library: Library, owner: str, farewell: str) -> list[str]:
 def _history(fate: Fate, found: Lookup, farewell: str) -> str:
     if not fate.is_certain(found) and not found.notice:
         when = f"from {fate.version}" if fate.is_added else f"up to {fate.version_before}"
-        if found.is_remade:
-            return f"{fate.library} declares it {when}. Other releases may make it as they load."
-        return f"{fate.library} declares it {when}. Its compiled code may have it all along."
+        return f"{fate.library} declares it {when}. Other releases may have it undeclared."
     if fate.is_added:
         return f"It was added in {fate.library} {fate.version}."
     if may_be_served(found):

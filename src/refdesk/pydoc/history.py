@@ -29,11 +29,17 @@ class Fate:
     last_word: Lookup
 
     def is_certain(self, lacking: Lookup) -> bool:
-        """A stub may gain or lose a name that its compiled code has all along."""
+        """A declaration may come or go while the name is there all along, made some other way."""
         symbols = [each for each in (self.last_word.symbol, lacking.symbol) if each]
-        is_announced = any(each.deprecated for each in symbols)
-        is_shown = not (lacking.is_remade or any(each.is_stub_only for each in symbols))
-        return is_announced or is_shown
+        if self.is_added:
+            is_announced = bool(self.last_word.symbol and self.last_word.symbol.added)
+        else:
+            is_announced = any(each.deprecated for each in symbols)
+        is_hidden = lacking.is_open if self.is_added else lacking.is_opaque
+        is_shown = not (is_hidden or any(each.is_stub_only for each in symbols))
+        # Nothing can be said of the members of what could not be read.
+        is_unread = lacking.is_opaque and bool(lacking.symbol and lacking.symbol.kind != "type")
+        return (is_announced or is_shown) and not is_unread
 
 
 async def standard_fate(library: Library, dotted: str) -> Fate | None:

@@ -41,6 +41,22 @@ async def test_installed_goes_before_locked_before_required(index, open_packages
     assert (await packages.project()).python_version == "3.13"
 
 
+async def test_included_requirements_count_and_an_extras_pin_does_not(open_packages, tmp_path):
+    files = {
+        "requirements.txt": "-r deps/base.txt\n-r ../outside.txt\n",
+        "deps/base.txt": "kettle==1.0\n-c pins.in\n-r ../requirements.txt\n",
+        "deps/pins.in": "cup==3.0\n",
+        "pyproject.toml": (
+            '[project]\nname = "tea"\ndependencies = ["pot>=2"]\n'
+            '[project.optional-dependencies]\noldest = ["pot==2.0"]\n'
+        ),
+    }
+    write_files(tmp_path, {"outside.txt": "spoon==1.0"})
+    project = await open_packages(write_files(tmp_path / "tea", files)).project()
+    assert specifiers(project) == {"kettle": "==1.0", "cup": "==3.0", "pot": ">=2"}
+    assert project.notes == ("../outside.txt is not at hand, so other versions may be used.",)
+
+
 async def test_a_project_is_read_again_only_when_it_changes(open_packages, tmp_path, monkeypatch):
     monkeypatch.setattr("refdesk.pydoc.packages.projects._SETTLING_SECONDS", 0)
     files = {"requirements.txt": "kettle==1.0".encode("utf-16"), "tea/__init__.py": ""}

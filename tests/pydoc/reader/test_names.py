@@ -248,4 +248,42 @@ async def test_a_module_that_is_built_anew_from_a_table_has_its_names_and_maybe_
     )
     assert (await site.symbol("pot.Lid")).home == "pot.parts.Lid"
     absent = await site.look_up("pot.spout")
-    assert absent.rest and absent.is_open and absent.is_remade
+    assert absent.rest and absent.is_open and absent.is_opaque
+
+
+async def test_names_that_a_helper_serves_or_an_empty_all_hides_are_found(site):
+    site.write(
+        {
+            "pot/__init__.py": """
+            from .tricks import lazy_import
+            lazy_import(globals(), aliases={"Lid": ".parts"}, deprecated={"Cap": ".parts"})
+        """,
+            "pot/chains.py": """
+            from .tricks import make_importer
+            _homes = {"Lid": "pot.parts"}
+            importer = make_importer(lookup=_homes)
+            def __getattr__(name):
+                return importer(name)
+        """,
+            "pot/tricks.py": "",
+            "pot/parts.py": "class Lid: ...\nclass Cap: ...",
+            "pot/fast.py": "__all__ = []",
+            "pot/fast.pyi": "__all__: list[str] = []\ndef boil() -> None: ...",
+        }
+    )
+    assert not (await site.symbol("pot.Lid")).deprecated
+    assert (await site.symbol("pot.Cap")).deprecated
+    assert (await site.symbol("pot.chains.Lid")).home == "pot.parts.Lid"
+    assert await site.names("pot.fast") == {"boil"}
+
+
+async def test_an_object_whose_class_only_a_stub_has_offers_its_real_members(site):
+    site.write(
+        {
+            "bell/__init__.py": "from ._bell import Bell as _B\n__all__ = ['bell']\nbell = _B()",
+            "bell/__init__.pyi": "class Ringer:\n    def ring(self) -> None: ...\nbell: Ringer",
+            "bell/_bell.py": "class Bell:\n    def ring(self):\n        'Sounds.'",
+        }
+    )
+    assert (await site.module("bell")).by_name["bell.ring"].summary == "Sounds."
+    assert (await site.symbol("bell.Ringer")).is_type_only

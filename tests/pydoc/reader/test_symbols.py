@@ -292,4 +292,4 @@ async def test_a_class_says_what_is_unsure_about_its_members_and_borrows_no_docs
     members = {each.own_name: each.is_type_only for each in pot.members}
     assert (members["fill"], members["keys"], members["maybe"]) == (False, False, True)
     assert pot.symbol.doc == "It has no docstring. That of its base Vessel begins:\n\nHolds tea."
-    assert not pot.is_partial and (await site.look_up("pot.Urn")).is_partial
+    assert not pot.is_opaque and (await site.look_up("pot.Urn")).is_opaque

@@ -59,6 +59,7 @@ def client(name: Literal["s3"]) -> S3Client: ...
 def client(name: str) -> Any: ...
 """
 _UNTYPED = '''
+from typing import NoReturn
 from teapot.wrapping import checked
 
 @checked
@@ -100,6 +101,12 @@ class Tin:
 
 class Jar:
     def open(self, slowly=False): ...
+
+class Drawer:
+    def __getattr__(self, name) -> "Drawer":
+        return Drawer()
+    def __call__(self, *given) -> NoReturn:
+        raise TypeError
 
 def shelf() -> Tin | Jar: ...
 '''
@@ -152,6 +159,8 @@ def publish(index):
         "urn/py.typed": "",
     }
     index.publish("urn", "1.0", urn)
+    index.publish("dial", "1.0", {"dial.py": "HOT = 1\ndef turn(): ...\n"})
+    index.publish("dial", "2.0", {"dial.py": "globals().update(table())\ndef turn(): ...\n"})
     index.publish("saucer", "1.0", {"saucer.py": "def spin(): ...\n"})
     index.publish("utils", "1.0", {"utils.py": ""})
     index.publish_source("loose", "1.0", {"loose/__init__.py": "def leaf(): ...\n"})

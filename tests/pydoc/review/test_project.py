@@ -90,3 +90,17 @@ async def test_a_path_must_name_python_inside_the_project(client):
     outside = await fail(client, "code_review", path="../secret.py")
     assert "must be inside the project" in outside["message"]
     assert (await fail(client, "code_review", path="shop/absent.py"))["code"] == "not_found"
+
+
+async def test_a_project_within_the_reviewed_one_is_named_and_gets_no_error(index, tmp_path):
+    files = {
+        "requirements.txt": "teapot==2.0",
+        "new.py": "import teapot\nteapot.simmer()\n",
+        "old/requirements.txt": "teapot==1.0",
+        "old/main.py": "import teapot\nteapot.simmer()\n",
+    }
+    async with open_gateway(project_dir=write_files(tmp_path, files)) as client:
+        result = await succeed(client, "code_review", path=".")
+    severities = {each["file"]: each["severity"] for each in result["findings"]}
+    assert severities == {"new.py": "error", "old/main.py": "warning"}
+    assert "old names versions of its own" in warnings(result)

@@ -120,6 +120,48 @@ urn.Samovar.boil()  #: warning missing-attribute
     assert set(found(refused_by_all)) == {(2, "warning", "too-many-positional-arguments")}
 
 
+async def test_code_that_cannot_run_as_it_stands_is_checked_or_named(client):
+    code = """\
+import os, sys
+from teapot import shop
+def store():
+    shop.Drawer().insert(1)  #: warning missing-attribute
+    os.first()  #: error missing-attribute
+TOKEN = ""
+if sys.version_info >= (3, 13):
+    print(1)
+    print(2)
+if not TOKEN:
+    sys.exit("Fill in TOKEN.")
+os.second()  #: warning missing-attribute
+"""
+    result = await review(client, code, python_version="3.12")
+    assert found(result) == expected(code)
+    assert "cannot run on Python 3.12 or with the declared types: main.py:8-9." in warnings(result)
+    silenced = await review(client, "# type: ignore\nimport os\nos.third()\n")
+    assert not found(silenced) and "No names were checked in main.py" in warnings(silenced)
+
+
+async def test_what_other_code_or_another_python_may_provide_is_no_error(client):
+    code = """\
+import dial, teapot
+dial.turn(), dial.HOT
+teapot.Pot().plugged_in  #: warning missing-attribute
+class Base:
+    def __init__(self):
+        self.cups = {}
+    def last(self):
+        return self.cups.popitem(last=True)  #: warning unknown-argument
+from collections import Mapping  #: warning missing-module-member
+"""
+    result = await review(client, code, python_version="3.8")
+    assert found(result) == expected(code)
+    assert "dial.HOT" in warnings(result)
+    assert "Python 3.8 may differ" in about(result, "Mapping`")
+    assert "subclass" in about(result, "popitem")
+    assert "Did you mean collections.abc.Mapping" in about(result, "Mapping`")
+
+
 async def test_boto3s_clients_are_checked_against_their_stubs(client):
     code = "import boto3\nboto3.client('s3').put_tea()\nboto3.client('sqs').put_tea()\n"
     result = await review(client, code)

@@ -48,6 +48,8 @@ class Differences:
         only = self._only
         found = [*_compare(old, new), *_standard_deprecations(old, new, self._pythons)]
         found = [each for each in found if not only or only in _names(each[1])]
+        # A module's stub may pass on a name later than Python did.
+        found = [each for each in found if not self._is_older(*each)]
         for kind, symbol, detail in sorted(found, key=lambda each: bool(each[1].origin)):
             key = (kind, symbol.home or f"{new.path}.{symbol.name}", detail)
             if kind == "deprecated" and symbol.own_name in symbol.deprecated:
@@ -57,6 +59,10 @@ class Differences:
             is_near = first.path.partition(".")[0] == new.path.partition(".")[0]
             if is_near and symbol.name not in (first.symbol.name, *first.others):
                 first.others.append(symbol.name)
+
+    def _is_older(self, kind: Kind, symbol: Symbol, detail: str) -> bool:
+        is_dated = bool(self._pythons and symbol.added) and kind == "added" and not detail
+        return is_dated and symbol.added not in self._pythons
 
 
 def record(changes: PackageChanges, difference: Difference) -> None:
@@ -138,4 +144,4 @@ def _stands_alone(symbol: Symbol, other: Module, own: Module) -> bool:
     # The members of a class that came or went go without saying, as do those of a built-in base.
     owners = other.by_name.get(symbol.owner), own.by_name.get(symbol.owner)
     is_built_in = bool(symbol.origin) and symbol.home.startswith("builtins.")
-    return all(owner and owner.kind == "type" for owner in owners) and not is_built_in
+    return all(owner and owner.kind in ("type", "var") for owner in owners) and not is_built_in

@@ -95,8 +95,10 @@ _SOURCE_NEEDS = "'source' needs a 'symbol_name', and no 'query' or 'since'."
 
 async def _symbol(place: Place, found: Lookup, symbol: Symbol, wants_source: bool) -> Doc:
     place = place.noting(*status_notes(place.path, symbol), unread_note(found.missing))
-    if found.is_partial and not found.missing:
+    if found.is_opaque and not found.missing:
         place = place.noting("Members may be missing, as a base class could not be worked out.")
+    if symbol.signature == symbol.own_name and not symbol.doc:
+        place = place.noting("It is made as the package runs, and its source does not show how.")
     if wants_source and not symbol.source:
         place = place.noting("No Python source of this name is at hand.")
     return Doc(

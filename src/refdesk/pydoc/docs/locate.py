@@ -20,7 +20,7 @@ from refdesk.pydoc.scope import is_within
 
 STANDARD = "std"
 _STANDARD_SPELLINGS = (STANDARD, "stdlib", "python")
-_PYTHON_VERSION = re.compile(r"|latest|(?:c?python|py|cp)\d.*|3\.\d.*")
+_PYTHON_VERSION = re.compile(r"|latest|(?:c?python|py|cp)\d.*|3\.\d.*|2\.7")
 # Strangers have published distributions under some of these names.
 _CUSTOMARY_ALIASES = {
     "np": "numpy",

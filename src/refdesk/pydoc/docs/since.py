@@ -10,6 +10,7 @@ from textwrap import shorten
 from packaging.version import InvalidVersion, Version
 
 from refdesk.apis.docs.changes import Change, Kind, PackageChanges, report
+from refdesk.apis.review.findings import some
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.pydoc.absence import may_be_served
 from refdesk.pydoc.docs.changes import MARKS, STUB_ONLY, Difference, Differences, record
@@ -25,6 +26,10 @@ from refdesk.pydoc.reader.api import Lookup, Module, ModuleEntry
 from refdesk.pydoc.scope import by_depth
 
 _QUOTED_CHARS = 250
+_BY_STUBS = (
+    "This compares the stubs of each version's newest patch release. They may lack a deprecation, "
+    "or drop a deprecated name that still exists."
+)
 
 
 async def earlier_place(packages: Packages, place: Place, since: str) -> Place:
@@ -60,6 +65,7 @@ async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found:
     inner = old.inner & new.inner
     kept = sorted(in_both - inner, key=by_depth)
     differences, missing = Differences(only, _pythons_after(earlier, place)), set[str]()
+    undeclared: set[str] = set()
     uses = Mentions(earlier.distribution.readme if earlier.distribution else "")
     batches = with_members(earlier, kept), with_members(place, kept)
     while True:
@@ -70,6 +76,9 @@ async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found:
         were = {module.path: module for module in before.modules}
         for module in after.modules:
             was = were.get(module.path) or Module(path=module.path, name=module.name)
+            if not was.symbols and was.is_open and module.symbols:
+                undeclared.add(module.path)
+                continue
             await asyncio.to_thread(differences.add, was, module)
             await asyncio.to_thread(uses.add(was).add, module)
 
@@ -91,12 +100,20 @@ async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found:
     place = place.noting(
         left_out(TOO_MUCH, unread),
         left_out("as the workings of modules above them", inner),
+        _undeclared_note(earlier, undeclared),
         unread_note(tuple(missing)),
+        "" if place.distribution else _BY_STUBS,
         *(f"A line marked {mark} {meaning}." for mark, meaning in MARKS.items() if mark in lines),
         *earlier.notes,
     )
     title = f"Changes in {place.path or STANDARD} after {earlier.version}"
-    return place.page(title, *report([*ranked, *came], "module"))
+    is_unknown = undeclared and not (lines or gone or came)
+    return place.page(title, *([] if is_unknown else report([*ranked, *came], "module")))
+
+
+def _undeclared_note(earlier: Place, paths: set[str]) -> str:
+    names = some(sorted(paths, key=by_depth), 8)
+    return f"Not compared, as {earlier.version} has no source or stub of it: {names}." * bool(paths)
 
 
 def _pythons_after(earlier: Place, place: Place) -> Sequence[str]:
@@ -139,6 +156,8 @@ async def _checked(place: Place, removal: Difference, new: Survey) -> Difference
     now = await place.library.probe(f"{removal.path}.{symbol.name}")
     if not now.rest or now.missing:
         return None
+    if now.is_opaque and not (now.notice or symbol.deprecated):
+        return removal._replace(detail="no longer declared, though it may be made at run time")
     homes = new.homes.get(symbol.name, []) if symbol.kind in ("func", "type") else []
     if now.notice:
         kind: Kind = "deprecated" if may_be_served(now) else "removed"

@@ -1,6 +1,7 @@
 """Collects what a project's lock files, requirements files and build settings ask for."""
 
 import json
+import posixpath
 import re
 import tomllib
 from collections.abc import Callable, Mapping
@@ -21,6 +22,7 @@ from refdesk.pydoc.programs import parse_python_version
 LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipfile.lock")
 REQUIREMENTS_FILES = ("requirements*.txt", "*-requirements.txt", "requirements/*.txt")
 ARCHIVE_SUFFIXES = (".whl", ".zip", ".tar.gz", ".tar.bz2", ".tgz")
+_INCLUDE = re.compile(r"(?:-[rc]|--requirement|--constraint)[ =]*([^\s:]+)")
 # The keys by which the tools say that something does not come from an index.
 _PATH_KEYS = ("path", "editable", "directory", "virtual")
 _ELSEWHERE_KEYS = frozenset({*_PATH_KEYS, "archive", "file", "git", "url", "vcs", "workspace"})
@@ -80,8 +82,14 @@ def read_declarations(files: Mapping[str, str], python_version: str = "") -> Dec
     found.python_version = found.python_version or oldest_python(found.build.requires_python)
     for name in LOCK_FILES:
         read(name, _read_pipfile_lock if name == "Pipfile.lock" else _read_lock)
-    for name in sorted(filter(is_requirements_file, files), key=lambda name: (len(name), name)):
+    listed = sorted(filter(is_requirements_file, files), key=lambda name: (len(name), name))
+    for name in listed:
         read(name, _read_requirements)
+        for included in included_files(name, files.get(name, "")):
+            if included not in files:
+                found.note(f"{included} is not at hand, so other versions may be used.")
+            elif included not in listed:
+                listed.append(included)
     for name in READERS:
         read(name, _read_dependencies)
     read("pyproject.toml", _read_tools)
@@ -92,6 +100,13 @@ def read_declarations(files: Mapping[str, str], python_version: str = "") -> Dec
 
 def is_requirements_file(path: str) -> bool:
     return any(fnmatch(path.lower(), pattern) for pattern in REQUIREMENTS_FILES)
+
+
+def included_files(name: str, text: str) -> list[str]:
+    """The paths in the project of what a requirements file takes in with `-r` or `-c`."""
+    targets = (_INCLUDE.fullmatch(line) for line in requirement_lines(text))
+    folder = posixpath.dirname(name)
+    return [posixpath.normpath(posixpath.join(folder, each[1])) for each in targets if each]
 
 
 def requirement_lines(text: str) -> list[str]:
@@ -160,8 +175,16 @@ def _read_requirements(found: Declarations, name: str, text: str) -> None:
 
 
 def _read_dependencies(found: Declarations, name: str, text: str) -> None:
-    lines = (re.sub(r"(?: ;| and) extra == '[^']*'$", "", x) for x in READERS[name](text).requires)
-    _read_requirements(found, name, "\n".join(lines))
+    for line in READERS[name](text).requires:
+        plain = re.sub(r"(?: ;| and) extra == '[^']*'$", "", line)
+        requirement = requirement_from(plain)
+        is_optional = plain != line and requirement and not requirement.url
+        first = requirement and found.requirements.get(canonicalize_name(requirement.name))
+        # An extra may pin the oldest versions, for tests, and nothing says that it is in use.
+        if is_optional and requirement and first:
+            first.extras |= requirement.extras
+        else:
+            _read_requirements(found, name, plain)
 
 
 def _read_tools(found: Declarations, name: str, _: str) -> None:

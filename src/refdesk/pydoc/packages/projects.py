@@ -22,6 +22,7 @@ from refdesk.pydoc.packages.declarations import (
     LOCK_FILES,
     REQUIREMENTS_FILES,
     Declarations,
+    included_files,
     read_declarations,
 )
 from refdesk.pydoc.packages.import_names import known_providers
@@ -42,6 +43,7 @@ _SHARED_FILES = (*LOCK_FILES, ".python-version", "uv.toml")
 # An installer makes a folder first and fills it afterwards, which the folder above does not show.
 _SETTLING_SECONDS = 2
 _MOST_FOLDERS = 200
+_MOST_FILES = 200
 
 
 class _Watch:
@@ -183,14 +185,18 @@ def _read_files(roots: list[Path], watch: _Watch, notes: list[str]) -> dict[str,
     paths |= {name: roots[-1] / name for name in _SHARED_FILES if not paths[name].exists()}
     for pattern in (*READERS, *REQUIREMENTS_FILES):
         paths |= {path.relative_to(roots[0]).as_posix(): path for path in roots[0].glob(pattern)}
-    files = {}
-    for name, path in paths.items():
-        if path.exists():
+    files: dict[str, str] = {}
+    pending = list(paths.items())
+    for name, path in pending:
+        if name not in files and len(files) < _MOST_FILES and path.is_file():
             watch.add(path, path.parent)
             try:
                 files[name] = read_text(path)
             except OSError as error:
                 notes.append(f"{name} could not be read: {error.strerror or error}.")
+            for included in included_files(name, files.get(name, "")):
+                if (roots[0] / included).resolve().is_relative_to(roots[-1]):
+                    pending.append((included, roots[0] / included))
     return files
 
 

@@ -159,6 +159,9 @@ async def _among_requirements(
 
 def _unknown(dotted: str, project: Project) -> RefdeskError:
     top = dotted.partition(".")[0]
+    if former := known_providers(dotted):
+        message = f"{top} is known to come with {former[0]}, but no release at hand has it."
+        return not_found(message, [], f"Name a version that does, as in {top}@VERSION.")
     near = misspelt(top, _known_names(project), most_edits=1 + (len(top) > 6))
     return not_found(
         f"No distribution on the package index is named {dotted} or is known to provide it.",

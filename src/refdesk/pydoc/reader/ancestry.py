@@ -109,6 +109,9 @@ def metaclass(owner: Definition) -> Definition | None:
     for each in lineage(owner):
         if node := keyword(header(each), "metaclass"):
             return named_class(each.scope, node, each.statement.start)
+        for call in filter(None, map(parse_call, each.statement.decorators)):
+            if last_name(call) == "add_metaclass" and call.args:
+                return named_class(each.scope, call.args[0], each.statement.start)
     return None
 
 

@@ -93,10 +93,8 @@ class Lookup(BaseModel, frozen=True):
     rest: str = ""
     # Set when `rest` may exist all the same: `__getattr__`, compiled code, an unknown type.
     is_open: bool = False
-    # Set when the module is built anew as it loads, so that even a name that left it may be there.
-    is_remade: bool = False
-    # Set when a class has an ancestor whose members are unknown.
-    is_partial: bool = False
+    # Set when code that cannot be followed makes names, so that even one that left may be there.
+    is_opaque: bool = False
     # What a `__getattr__` says about the first part of `rest`, such as what replaced it.
     notice: str = ""
     missing: tuple[str, ...] = ()

@@ -1,6 +1,5 @@
 """On which platforms, since which version of Python and for whom a name exists."""
 
-import re
 from dataclasses import replace
 
 from refdesk.pydoc.reader import ancestry, classes, exports, typeshed
@@ -44,9 +43,9 @@ def is_type_only(entity: Entity) -> bool:
     if is_submodule or entity.name in exports.declared(actual).names:
         return False
     if actual is not module:
-        is_shape = statement.kind == "class" and re.search("Protocol|TypedDict", statement.value)
         is_alias = statement.kind == "assign" and statement.value not in ("", "...")
-        is_absent = (is_shape or is_alias) and not actual.resolver.attribute(actual, entity.name)
+        is_type = statement.kind == "class" or is_alias
+        is_absent = is_type and not actual.resolver.attribute(actual, entity.name)
     else:
         is_absent = entity.scope.condition_of(entity).is_type_only
     return bool(is_absent) and not exports.is_open(actual)

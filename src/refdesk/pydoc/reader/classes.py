@@ -132,8 +132,20 @@ def _twins(owner: Definition) -> Iterator[Definition]:
     for each in lineage(owner):
         is_wanted = each.module.twin and (each is owner or not each.module.location.is_standard)
         twin = owner.resolver.target(owner.resolver.twin(each)) if is_wanted else None
+        twin = twin or (_behind_instance(each) if is_wanted else None)
         if isinstance(twin, Definition) and twin.statement.kind == "class":
             yield twin
+
+
+def _behind_instance(owner: Definition) -> Definition | None:
+    """A stub may declare a class only to describe a variable, whose source has the real one."""
+    resolver = owner.resolver
+    for variable in owner.scope.definitions:
+        if variable.statement.kind == "assign" and variable.statement.annotation == owner.name:
+            actual = resolver.target(resolver.twin(variable))
+            if isinstance(actual, Definition):
+                return actual.resolver.class_of(actual)
+    return None
 
 
 @remembered({})

@@ -112,6 +112,9 @@ def _facts(minor: int, platform: str, is_typing: bool) -> dict[str, Any]:
         "platform.system()": "Windows" if platform == "win32" else platform.title(),
         "__name__": "an imported module",
         **dict.fromkeys(("TYPE_CHECKING", "MYPY"), is_typing),
+        "WINDOWS": platform == "win32",
+        "LINUX": platform == "linux",
+        "MACOS": platform == "darwin",
         "PY2": False,
         "PY3": True,
     }

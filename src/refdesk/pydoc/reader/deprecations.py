@@ -14,6 +14,7 @@ from refdesk.pydoc.reader.scopes import Definition, Entity, Module, Scope
 _MAX_CHARS = 500
 # Other decorators with such a word deprecate a way to call a function, or handle deprecations.
 _DEPRECATES = re.compile(r"deprecat(ed?|ion)(_?\d+|\w*(func|function|method|class))?$", re.I)
+_MAKES_OLD_ALIAS = re.compile(r"deprecated_?(function_?|method_?)?alias$", re.I)
 _ONLY_HANDLES = re.compile(r"ignore|suppress|silence|filter|non_?dep|param|arg", re.I)
 _ABOUT_THE_WHOLE = re.compile(
     r"$|(this|the) (function|method|class|module|property|attribute)\b"
@@ -47,8 +48,12 @@ def _in_code(entity: Entity) -> Iterator[str]:
         return
     if entity.served:
         yield lazy.notice(entity.module, entity.name)
+        yield UNEXPLAINED * lazy.is_former(entity.module, entity.name)
     if entity.is_import:
         return
+    call = parse_call(entity.statement.value) if entity.statement.kind == "assign" else None
+    if call and _MAKES_OLD_ALIAS.search(last_name(call)):
+        yield _message(list(map(Evaluator.at(entity).text, arguments(call))))
     for each in (entity, entity.resolver.target(entity.resolver.twin(entity))):
         if isinstance(each, Definition):
             yield _by_decorator(each)

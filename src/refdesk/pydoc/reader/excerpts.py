@@ -27,7 +27,9 @@ def excerpt(entity: Entity, owner: Definition | None) -> Excerpt | None:
             and not each.is_import
             and not each.module.file.is_translated
         ):
-            return _quoted(_implementation(each))
+            code = _implementation(each)
+            # One of a stub's overloads would pass for the whole.
+            return None if "overload" in code.decorator_names else _quoted(code)
     return None
 
 

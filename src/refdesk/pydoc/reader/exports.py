@@ -84,7 +84,8 @@ def public_names(module: Module) -> frozenset[str]:
     actual = twin or module
     # A stub knows more than an `__all__` that the module adds to as it loads.
     for each in (actual, module):
-        if declared(each).is_complete:
+        # An empty one beside a stub is only filled as the module loads.
+        if declared(each).is_complete and (declared(each).names or not module.file.is_stub):
             listed = declared(each).names | declared(actual).names
             return listed | lazy.served_names(actual, listed)
     scope = module.scope
@@ -103,17 +104,24 @@ def public_names(module: Module) -> frozenset[str]:
 @remembered(False)
 def is_open(module: Module) -> bool:
     """Whether it can have names that its files do not show."""
-    location, file = module.location, module.file
-    if file.outline.is_damaged or (location.is_compiled and not file.is_stub):
-        return True
-    if "__getattr__" in module.scope.names or lazy.is_remade(module):
-        return True
-    if not file.is_stub and _MAKES_NAMES.search(file.source):
+    location = module.location
+    if is_opaque(module) or "__getattr__" in module.scope.names:
         return True
     if module.twin and not location.is_standard and "__getattr__" in module.twin.scope.names:
         return True
     sources = map(source_of, module.scope.stars)
     return any(not each or (not declared(each).is_complete and is_open(each)) for each in sources)
+
+
+@remembered(False)
+def is_opaque(module: Module) -> bool:
+    """Whether code of its own, other than a `__getattr__`, makes names that cannot be known."""
+    file = module.file
+    if file.outline.is_damaged or lazy.is_remade(module):
+        return True
+    return not file.is_stub and (
+        module.location.is_compiled or bool(_MAKES_NAMES.search(file.source))
+    )
 
 
 @remembered(False)

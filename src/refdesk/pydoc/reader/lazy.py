@@ -8,12 +8,15 @@ from typing import Any
 
 from refdesk.pydoc.reader.constants import Evaluator
 from refdesk.pydoc.reader.expressions import arguments, last_name, parse, parse_call
-from refdesk.pydoc.reader.operations import UNKNOWN_TEXT
+from refdesk.pydoc.reader.operations import UNKNOWN_TEXT, items_of
 from refdesk.pydoc.reader.outline import Statement
 from refdesk.pydoc.reader.scopes import Definition, Module, Scope, remembered
 
 _DOTTED = re.compile(r"\.*[\w.]*(:\w+)?")
-_REMAKES = re.compile(r"\(?[\w.]*(?i:module|pkg)\w*\((?:\s|#.*\n)*+__name__,\s*(?:\w+=)?\{")
+# A call that is given the module, by its name or its variables, and a table.
+_REMAKES = re.compile(
+    r"\(?[\w.]*(?i:module|pkg|lazy)\w*\((?:\s|#.*\n)*+(?:__name__|globals\(\)),(?:\s|#.*\n)*+(?:\w+=)?\{"
+)
 _MAX_NOTICE_CHARS = 600
 
 
@@ -42,6 +45,15 @@ def served_names(module: Module, known: Set[str]) -> set[str]:
 def is_remade(module: Module) -> bool:
     """Whether a function builds the module anew from a table, with whatever else it likes."""
     return bool(_remakers(module))
+
+
+def is_former(module: Module, name: str) -> bool:
+    """Whether the call that remakes the module is given the name in a table of deprecated ones."""
+    calls = filter(None, (parse_call(each.statement.value) for each in _remakers(module)))
+    tables = (
+        each.value for call in calls for each in call.keywords if "deprec" in (each.arg or "")
+    )
+    return any(name in items_of(Evaluator(module.scope).value(each)) for each in tables)
 
 
 def loads_stub(module: Module) -> bool:
@@ -130,6 +142,12 @@ def _tables(module: Module) -> dict[str, list[list[str]]]:
         for each in body.definitions:
             texts = (each.statement.value, *(test for test, _ in each.statement.context.guards))
             nodes += [(body, parse(text)) for text in texts]
+    # It may hand the name to a function that a call made from a table.
+    for scope, whole in list(nodes):
+        called = whole.func if isinstance(whole, ast.Call) else None
+        maker = module.resolver.evaluate(scope, called) if isinstance(called, ast.Name) else None
+        if isinstance(maker, Definition) and maker.statement.kind == "assign":
+            nodes.append((maker.scope, parse(maker.statement.value)))
     used = {
         (scope, ast.unparse(node)): node
         for scope, whole in nodes

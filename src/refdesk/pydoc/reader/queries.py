@@ -41,9 +41,9 @@ def look_up(resolver: Resolver, dotted: str, with_source: bool, with_members: bo
     if rest or with_members:
         missing |= gaps.of_members(target)
     members: list[api.Symbol] = []
-    own_class = None
     if isinstance(target, Module):
-        symbol, is_open = None, exports.is_open(target)
+        symbol, own_class = None, None
+        is_open, is_opaque = exports.is_open(target), exports.is_opaque(target)
         for own_name, entity in _offered(target) if with_members else ():
             members.append(symbols.describe(entity, own_name, None, "summary"))
             missing |= gaps.of_name(entity)
@@ -53,14 +53,14 @@ def look_up(resolver: Resolver, dotted: str, with_source: bool, with_members: bo
         members += _members(own_class, name, "summary") if own_class and with_members else ()
         # Nothing is known about the attributes of a function, or of a value of an unknown type.
         is_open = classes.is_open(own_class) if own_class else bool(rest)
+        is_opaque = ancestry.is_partial(own_class) if own_class else is_open
     return api.Lookup(
         module=".".join(parts[:count]),
         symbol=symbol,
         members=tuple(members),
         rest=".".join(rest),
         is_open=is_open,
-        is_remade=isinstance(target, Module) and lazy.is_remade(target),
-        is_partial=bool(own_class and ancestry.is_partial(own_class)),
+        is_opaque=is_opaque,
         notice=_notice(target, rest[0]) if rest else "",
         missing=tuple(sorted(missing)),
     )
@@ -123,7 +123,9 @@ def _read_module(module: Module, path: str, with_members: bool, missing: set[str
         if target.is_import:
             source = exports.source_of(target)
             is_partial = is_partial or not source or exports.is_partial(source)
-        elif with_members and (owner := instances.as_class(target)):
+        elif with_members and (
+            owner := instances.as_class(target) or _unoffered_class(module, target)
+        ):
             found += _members(owner, name, "brief")
             lacking |= gaps.of_members(owner)
             is_partial = is_partial or ancestry.is_partial(owner)
@@ -140,6 +142,16 @@ def _read_module(module: Module, path: str, with_members: bool, missing: set[str
         is_open=exports.is_open(module),
         mentioned=tuple(sorted(mentioned)),
     )
+
+
+def _unoffered_class(module: Module, variable: Definition) -> Definition | None:
+    """The class of an object, such as a logger, through which alone its members are offered."""
+    is_object = variable.statement.kind == "assign" and variable.name.islower()
+    found = instances.class_of(variable) if is_object else None
+    if not found or found.module.top != module.top or module.location.is_standard:
+        return None
+    is_offered = found.name in exports.public_names(module) | exports.public_names(found.module)
+    return None if is_offered or instances.call_method(variable) else found
 
 
 def _offered(module: Module) -> Iterator[tuple[str, Entity]]:

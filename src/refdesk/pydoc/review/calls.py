@@ -29,6 +29,7 @@ _PLAIN_DECORATOR = re.compile(
     r"|deprecated|contextmanager|asynccontextmanager|dataclass|doc|Appender|Substitution)\b"
 )
 _RENAMING_DECORATOR = re.compile(r"(?i)@[\w.]*(?:deprecat|renam|alias|compat|legacy|kwarg|param)")
+_OWN_FIELD = re.compile(r"self\.\w+")
 _DECORATED = "a decorator may change what it takes"
 _PASSED_ON = "it passes its arguments on to another function"
 _STRICT_STUB = "the library's stub may be too strict"
@@ -50,7 +51,7 @@ class CallChecks:
         rest = [label for label in labels if label.startswith("**")]
         # This is how ty writes what is left of a `**kwargs: Unpack[Options]`.
         is_closed = all(label.endswith(": object") for label in rest)
-        if not is_reported and (name in names or not labels):
+        if name in names or not (is_reported or labels):
             return
         functions = await self._called(call)
         if not (is_reported or is_closed):
@@ -118,6 +119,9 @@ class CallChecks:
         # ty names no function if it has made one up from a class's fields.
         if functions and functions[0].is_class and not diagnostic.related:
             functions = functions[:1]
+        elif diagnostic.message.startswith("Too many positional arguments:"):
+            # It was judged by the type of a variable, and not by a function.
+            return
         doubt = await self._doubt(call, functions, "")
         if not functions or (doubt == _DECORATED and not functions[0].module):
             return
@@ -190,10 +194,16 @@ class CallChecks:
         if text_of(receiver) in ("self", "cls", "super()"):
             is_alias = text_of(last_name(called)) != function.name
             return is_alias or not function.module
+        # A subclass may put an object of another class in one of its fields.
+        is_homely = function.module in ("", "builtins", "typing")
         if receiver.type != "identifier":
-            return False
-        origins = await self._inquiry.checker.definitions(file.locate(receiver))
-        return any(enclosing(file.at(at), "parameters") for at in origins if at.path == file.path)
+            return is_homely and bool(_OWN_FIELD.fullmatch(text_of(receiver)))
+        places = await self._inquiry.checker.definitions(file.locate(receiver))
+        origins = [file.at(at) for at in places if at.path == file.path]
+        values = (field(each.parent, "right") for each in origins if each.parent and is_homely)
+        return any(enclosing(each, "parameters") for each in origins) or any(
+            map(_OWN_FIELD.fullmatch, values)
+        )
 
 
 def _callee(call: Node) -> str:

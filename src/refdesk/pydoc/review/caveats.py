@@ -9,6 +9,7 @@ from refdesk.apis.review.findings import some
 from refdesk.pydoc.packages.model import Environment
 from refdesk.pydoc.review.claims import Evidence
 from refdesk.pydoc.review.files import ReviewedFile
+from refdesk.pydoc.review.guards import is_silenced
 from refdesk.pydoc.review.imports import Imports
 from refdesk.pydoc.review.submission import Submission
 from refdesk.pydoc.review.verdicts import Verdicts
@@ -29,7 +30,10 @@ def caveats(
         shown = [code.show(name) or "the code" for name in names]
         yield f"ty did not finish checking {some(shown, 5)}: {reason}."
     yield from code.unread_warnings()
+    yield from _passed_over(submission, files, evidence)
     yield from (*submission.project.notes, *environment.notes)
+    for folder in submission.inner_projects[:_MAX_REASONS]:
+        yield f"{folder} names versions of its own, which were not used. Review it by itself."
     yield from _guesses(submission, imports, environment)
     if any(each.fault.rule == "invalid-syntax" for each in evidence.claims):
         yield "A file with a syntax error may be checked only in part. Fix it and review again."
@@ -51,6 +55,23 @@ def caveats(
         yield (
             "Other versions of the libraries are still being read. Call again to learn when a "
             "missing name came or went."
+        )
+
+
+def _passed_over(
+    submission: Submission, files: Sequence[ReviewedFile], evidence: Evidence
+) -> Iterator[str]:
+    code = submission.code
+    if silenced := [code.show(file.name) or "the code" for file in files if is_silenced(file)]:
+        yield f"No names were checked in {some(silenced, 5)}: a comment at the top turns that off."
+    stretches = [
+        f"{code.show(first.file) or 'the code'}:{first.line}" + f"-{last}" * (last > first.line)
+        for first, last in evidence.unreached
+    ]
+    if stretches:
+        yield (
+            f"Not checked, as ty finds that it cannot run on Python {submission.python_version} "
+            f"or with the declared types: {some(stretches, 20)}."
         )
 
 

@@ -7,8 +7,9 @@ from tree_sitter import Node
 
 from refdesk.pydoc.review.checker import Checker
 from refdesk.pydoc.review.definitions import Definitions
-from refdesk.pydoc.review.files import Place, ReviewedFile
+from refdesk.pydoc.review.files import Place
 from refdesk.pydoc.review.guards import Guards
+from refdesk.pydoc.review.reachability import Reach
 from refdesk.pydoc.review.stubs import SERVICE_STUBS
 
 
@@ -61,6 +62,8 @@ class Evidence:
     suspected: dict[str, list[Place]] = field(default_factory=dict)
     # Set when a fragment awaits, returns or yields outside any function.
     is_function_body: bool = False
+    # The first line and the last of each stretch that ty passed over, since it cannot run.
+    unreached: list[tuple[Place, int]] = field(default_factory=list)
     # Why ty could not check each file that it did not.
     unchecked: dict[str, str] = field(default_factory=dict)
 
@@ -69,19 +72,22 @@ class Inquiry:
     """The check of one file."""
 
     def __init__(
-        self, file: ReviewedFile, checker: Checker, definitions: Definitions, evidence: Evidence
+        self, reach: Reach, checker: Checker, definitions: Definitions, evidence: Evidence
     ) -> None:
-        self.file = file
+        self.file = reach.file
+        self._dormant = reach.dormant
         self.checker = checker
         self.definitions = definitions
         self.evidence = evidence
-        self._guards = Guards(file)
+        self._guards = Guards(self.file)
 
     def claim(self, node: Node, exception: str, fault: Fault, at: Node | None = None) -> None:
         """Records that `node` would raise `exception`, unless its author plainly knows."""
         guard = self._guards.around(node, fault.name, exception)
         if not guard.is_deliberate:
             doubt = fault.lasting_doubt or guard.doubt or self._doubt_of_assumption(fault.module)
+            if node.start_point[0] in self._dormant:
+                doubt = doubt or "with the values that the code now has, this line does not run"
             if fault.module.startswith(SERVICE_STUBS):
                 fault, doubt = replace(fault, dotted=""), doubt or "only boto3's stubs say so"
             fault = replace(fault, lasting_doubt=doubt)

@@ -135,6 +135,10 @@ class Definitions:
         self._lineages: dict[Location, list[Definition]] = {}
         self._modules: dict[Path, str] = {}
 
+    def use(self, file: ParsedFile) -> None:
+        """From now on, this is the text of the file at its path."""
+        self._read[file.path] = file
+
     def module_of(self, path: Path) -> str:
         """The dotted name of a library's file, and empty for one of the code's own."""
         if path not in self._modules:

@@ -44,6 +44,13 @@ class ReviewedFile(ParsedFile):
         imports = "; ".join(f"import {module} as {alias}" for alias, module in self.assumed.items())
         super().__init__(path, f"{imports}\n{text}" if imports else text)
 
+    def rewritten(self, text: str) -> "ReviewedFile":
+        """`text` has the same lines as this one's, that of the assumed imports among them."""
+        own_text = text.partition("\n")[2] if self.assumed else text
+        other = ReviewedFile(self.name, self.path, own_text, self.assumed)
+        other.is_fragment = self.is_fragment
+        return other
+
     def place(self, row: int) -> Place:
         """The line of the caller's text, for a row of the text that is checked."""
         return Place(self.name, min(max(1, row + 1 - bool(self.assumed)), self.last_line))

@@ -39,7 +39,7 @@ class Guards:
     def __init__(self, file: ParsedFile) -> None:
         self._file = file
         self._tested_names = set(_TESTED_NAME.findall(file.text))
-        self._is_silenced = bool(_FILE_SILENCED.search(file.text[:2000]))
+        self._is_silenced = is_silenced(file)
         # For each block, where its first `if` ends that tests a version or a feature and leaves.
         self._early_exits = {
             statement.parent: statement.end_byte
@@ -63,6 +63,15 @@ class Guards:
                 guard = Guard(_CONDITIONAL)
             doubt, inner = doubt or guard.doubt, outer
         return Guard(doubt)
+
+
+def is_about_environment(test: Node) -> bool:
+    return bool(_CONDITION.search(text_of(test)))
+
+
+def is_silenced(file: ParsedFile) -> bool:
+    """Whether a comment at its top tells type checkers to pass over all of it."""
+    return bool(_FILE_SILENCED.search(file.text[:2000]))
 
 
 def _guard_by(outer: Node, inner: Node, caught: re.Pattern[str]) -> Guard:

@@ -143,7 +143,12 @@ class MemberChecks:
             return replace(fault, doubt=_SUBCLASS, is_faint=True)
         if has_metaclass or is_dynamic:
             return replace(fault, doubt="it may be added as the code runs")
-        return fault if is_exact else replace(fault, doubt=_SUBCLASS)
+        if not is_exact:
+            return replace(fault, doubt=_SUBCLASS)
+        # Any code can give an object a field, as a plugin does, or a class a method by its name.
+        is_likely_given = not is_called(node) or name in self._inquiry.file.given_names
+        is_sure = is_slip or classes[0].module == "builtins" or not is_likely_given
+        return fault if is_sure else replace(fault, doubt="other code may give it to the object")
 
     def _hidden(
         self, fault: Fault, node: Node, classes: list[Definition], is_slip: bool
@@ -153,7 +158,7 @@ class MemberChecks:
         hook = next(filter(None, hooks), None)
         if hook is None or not fault.module:
             return None
-        if not _looks_up_data(hook):
+        if not (_looks_up_data(hook) or _refuses_calls(classes)):
             if not _ABOUT_FORMER_NAMES.search(text_of(hook)):
                 return None
             is_named = any(quotes(each.file.text, fault.name) for each in classes)
@@ -176,6 +181,12 @@ def _is_dynamic(definition: Definition) -> bool:
         return False
     is_decorated = not all(map(_PLAIN_DECORATOR.match, decorators_of(definition.node)))
     return is_decorated or bool(_SETS_BY_NAME.search(text_of(definition.node)))
+
+
+def _refuses_calls(classes: Sequence[Definition]) -> bool:
+    """Such a `__call__` is there to explain that what `__getattr__` gave is no method."""
+    calls = filter(None, (each.method("__call__") for each in classes))
+    return any(field(each, "return_type").endswith(("NoReturn", "Never")) for each in calls)
 
 
 def _looks_up_data(hook: Node) -> bool:

@@ -22,7 +22,7 @@ _MAKES_NAMES = re.compile(
     r"(?:globals|locals|vars)\(\)(?:\[|\.update|\.setdefault|\n)|sys\.modules\[__name__\]"
     r"|[(,] ?globals\(\)[,)]|\bexec\(|__dict__\.update|\bglobal_enum\b|\n@[\w.]*export"
 )
-_STAR_IMPORT = re.compile(r"^[ \t]*+from \S+ import \*", re.MULTILINE)
+_STAR_IMPORT = re.compile(r"^[ \t]*+from (\S+) import \*", re.MULTILINE)
 _GENERATED = re.compile(r"_pb2(_grpc)?$|^version$")
 _TOP_LEVEL_NAME = re.compile(r"^(?:(?:async )?def |class |(?=\w+ *[:=]))([^\W_]\w*)", re.MULTILINE)
 # They are part of Python, and have no stubs.
@@ -106,6 +106,10 @@ class ModuleChecks:
         elif path.suffix == ".py" and _MAKES_NAMES.search(source.text):
             is_faint = is_own or not definitions.is_typed(module)
             fault = replace(fault, doubt="the module makes names as it runs", is_faint=is_faint)
+        elif path.suffix == ".py" and _takes_compiled_names(path, source.text):
+            fault = replace(fault, doubt="it may come from compiled code", is_faint=True)
+        elif module.startswith("distutils") and not source.text:
+            fault = replace(fault, doubt="its stubs are incomplete")
         elif is_own:
             fault = replace(fault, doubt=self._doubt_of_own(path, source.text, name))
         exception = "ImportError" if is_import else "AttributeError"
@@ -150,6 +154,13 @@ class ModuleChecks:
                 if _MAKES_MODULES.search((await self._inquiry.definitions.read(path)).text):
                     return f"{provider.name} makes modules as it runs"
         return ""
+
+
+def _takes_compiled_names(path: Path, source: str) -> bool:
+    """Whether it has an `import *` from a compiled module beside it that has no stub."""
+    lenders = (each.rpartition(".")[2] for each in _STAR_IMPORT.findall(source))
+    kinds = ({each.suffix for each in _files_of(path.parent, name)} for name in lenders)
+    return any(each and each <= {*_COMPILED} for each in kinds)
 
 
 def _files_of(folder: Path, name: str) -> Iterator[Path]:

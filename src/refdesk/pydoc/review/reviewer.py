@@ -68,7 +68,7 @@ class Reviewer:
             environment = await with_stubs(self._packages, environment, files)
             evidence = await self._checker.check(code, files, imports, environment, deadline)
             library = Library(self._packages, self._reader, environment)
-            verdicts = Verdicts(library, self._absences, evidence)
+            verdicts = Verdicts(submission, library, self._absences, evidence)
             findings = await verdicts.findings()
             linted, not_linted = await linting
         finally:

@@ -32,6 +32,7 @@ from refdesk.pydoc.packages.store import Packages
 from refdesk.pydoc.programs import LATEST_PYTHON, PYTHON_VERSIONS, parse_python_version
 
 _SUFFIXES = (".py", ".pyi")
+_MAX_INNER_PROJECTS = 30
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Submission:
     project: Project
     # What the caller or the project asks for, or empty.
     asked_python: str
+    # The folders among the reviewed ones that hold a project of their own.
+    inner_projects: tuple[str, ...] = ()
 
     @property
     def python_version(self) -> str:
@@ -50,6 +53,14 @@ class Submission:
             return self.asked_python or LATEST_PYTHON
         is_older = minor_of(self.asked_python) < minor_of(PYTHON_VERSIONS[0])
         return PYTHON_VERSIONS[0] if is_older else LATEST_PYTHON
+
+    def doubt_of_version(self, file: str, is_standard: bool) -> str:
+        """Why a library that lacks a name may not be the version that a file runs with."""
+        if not is_standard:
+            is_inner = any(file.startswith(f"{each}/") for each in self.inner_projects)
+            return "its folder names versions of its own" if is_inner else ""
+        is_other = self.asked_python not in ("", self.python_version)
+        return f"Python {self.asked_python} may differ" if is_other else ""
 
 
 def minor_of(version: str) -> int:
@@ -80,7 +91,30 @@ async def read_submission(
         }
         requirements = {**project.requirements, **required}
         project = replace(project, installed=installed, requirements=requirements)
-    return Submission(code, request.hint, request.model_name, project, asked_python)
+    inner = await _inner_projects(packages, code, project) if request.path else ()
+    return Submission(code, request.hint, request.model_name, project, asked_python, inner)
+
+
+async def _inner_projects(packages: Packages, code: CodeFiles, outer: Project) -> tuple[str, ...]:
+    """Those that ask for other versions than the project around them."""
+    assert code.root
+    root = code.root
+    folders = sorted({each for name in code.reviewed for each in (root / name).parents})
+    below = [each for each in folders if (outer.root or root) in each.parents]
+    described = await asyncio.to_thread(lambda: list(filter(_has_project_file, below)))
+    inner = []
+    for folder in described[:_MAX_INNER_PROJECTS]:
+        project = await packages.project(folder)
+        is_apart = project.installed != outer.installed or not outer.installed
+        if is_apart and any(
+            outer.requirements.get(name) != each for name, each in project.requirements.items()
+        ):
+            inner.append(folder.relative_to(root).as_posix())
+    return tuple(inner)
+
+
+def _has_project_file(folder: Path) -> bool:
+    return any(is_project_file(each.name) for each in folder.iterdir())
 
 
 def _common_folder(root: Path, code: CodeFiles) -> Path:
@@ -105,7 +139,8 @@ def _with_sent(local: Project, sent: Project) -> Project:
 def _sent_files(files: tuple[SourceFile, ...]) -> tuple[CodeFiles, dict[str, str]]:
     code, manifests = CodeFiles({}, is_whole=True), {}
     for name, file in named_files(files, "project", *_SUFFIXES):
-        if is_project_file(name):
+        # A requirements file may take in one of any name.
+        if is_project_file(name) or name.endswith((".txt", ".in")):
             manifests[name] = file.content
         if not is_python_file(name):
             continue

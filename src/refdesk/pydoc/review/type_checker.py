@@ -16,6 +16,7 @@ from refdesk.pydoc.review.files import ReviewedFile
 from refdesk.pydoc.review.imports import Imports
 from refdesk.pydoc.review.members import MemberChecks
 from refdesk.pydoc.review.modules import ModuleChecks
+from refdesk.pydoc.review.reachability import reach_into
 from refdesk.pydoc.review.syntax import ParsedFile, TooComplex
 from refdesk.pydoc.review.ty_server import TyFailure
 from refdesk.pydoc.review.workspaces import Setup, Workspace, Workspaces
@@ -79,10 +80,15 @@ class TypeChecker:
         assigned = frozenset().union(*(file.assigned_attributes for file in files))
         defined = frozenset().union(*(file.defined_names for file in files))
         for file in files:
-            inquiry = Inquiry(file, workspace.checker, definitions, evidence)
-            modules = ModuleChecks(inquiry, environment, imports, workspace.setup)
-            members = MemberChecks(inquiry, defined)
             try:
+                reach = await reach_into(file, workspace.checker)
+                definitions.use(reach.file)
+                evidence.unreached += [
+                    (file.place(first), file.place(last).line) for first, last in reach.unchecked
+                ]
+                inquiry = Inquiry(reach, workspace.checker, definitions, evidence)
+                modules = ModuleChecks(inquiry, environment, imports, workspace.setup)
+                members = MemberChecks(inquiry, defined)
                 await FileCheck(inquiry, modules, members, assigned, code.is_whole).run()
             except TyFailure as failure:
                 evidence.unchecked[file.name] = str(failure)

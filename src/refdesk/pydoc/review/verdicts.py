@@ -17,6 +17,7 @@ from refdesk.pydoc.packages.import_names import KNOWN_NAMES
 from refdesk.pydoc.reader.api import Lookup, Symbol
 from refdesk.pydoc.review.claims import Claim, Evidence, Fault
 from refdesk.pydoc.review.files import Place
+from refdesk.pydoc.review.submission import Submission
 
 TY = FindingMaker("ty")
 _MAX_SEARCHES = 12
@@ -29,7 +30,10 @@ _LOOKUP_SECONDS = 10.0
 
 
 class Verdicts:
-    def __init__(self, library: Library, absences: Absences, evidence: Evidence) -> None:
+    def __init__(
+        self, submission: Submission, library: Library, absences: Absences, evidence: Evidence
+    ) -> None:
+        self._submission = submission
         self._library = library
         self._environment = library.environment
         self._absences = absences
@@ -110,11 +114,13 @@ class Verdicts:
         elif found and found.is_open and not fault.is_declared and fault.rule != "import-not-found":
             fault = replace(fault, doubt=fault.doubt or "the library may make it as it runs")
         notice = found.notice if found else ""
-        if fault.is_faint and not (absence.history or notice):
+        if fault.is_faint and not (absence.is_sure or notice):
             self.unverified[fault.comment.split("`")[1] + "." + fault.name] = None
             return None
         is_gone = absence.was_removed and bool(notice or not fault.is_mentioned)
         doubt = fault.lasting_doubt or ("" if is_gone else fault.doubt)
+        if fault.module:
+            doubt = doubt or self._submission.doubt_of_version(claim.place.file, is_standard)
         if not doubt and not absence.history:
             doubt = self._doubt_of_namesake(fault)
         offers = absence.candidates or fault.offers
