@@ -24,6 +24,7 @@ from refdesk.pydoc.review.syntax import (
     child,
     enclosing,
     field,
+    is_called,
     text_of,
 )
 
@@ -220,13 +221,20 @@ class FileCheck:
             asked = (self._checker.definitions(self._file.locate(name)) for name in batch)
             for name, found in zip(batch, await asyncio.gather(*asked), strict=True):
                 # ty also leads to a definition that is there only for another version of Python.
-                if found and name not in refused:
+                if found and name not in refused and not await self._is_only_call(name, found):
                     inquiry.evidence.confirmed.add(inquiry.definitions.module_of(found[0].path))
                     if name not in self._deprecated:
                         await note_if_suspected(inquiry, name, found[-1])
                 else:
                     missing.append(name)
         return missing
+
+    async def _is_only_call(self, name: Node, found: Sequence[Location]) -> bool:
+        """For what a `__getattr__` gives and the code calls, ty leads to that one's `__call__`."""
+        if not (len(found) == 1 and name.parent and is_called(name.parent)):
+            return False
+        lines = (await self._inquiry.definitions.read(found[0].path)).lines
+        return "def __call__(" in "".join(lines[found[0].row : found[0].row + 1])
 
 
 def _names_with(nodes: dict[Node, Node], reported: dict[Node, Diagnostic], rule: str) -> set[Node]:

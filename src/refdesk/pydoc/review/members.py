@@ -158,7 +158,7 @@ class MemberChecks:
         hook = next(filter(None, hooks), None)
         if hook is None or not fault.module:
             return None
-        if not (_looks_up_data(hook) or _refuses_calls(classes)):
+        if not (_looks_up_data(hook) or (is_called(node) and _refuses_calls(classes))):
             if not _ABOUT_FORMER_NAMES.search(text_of(hook)):
                 return None
             is_named = any(quotes(each.file.text, fault.name) for each in classes)

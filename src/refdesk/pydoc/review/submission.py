@@ -105,9 +105,9 @@ async def _inner_projects(packages: Packages, code: CodeFiles, outer: Project) -
     inner = []
     for folder in described[:_MAX_INNER_PROJECTS]:
         project = await packages.project(folder)
-        is_apart = project.installed != outer.installed or not outer.installed
-        if is_apart and any(
-            outer.requirements.get(name) != each for name, each in project.requirements.items()
+        if project.installed != outer.installed or any(
+            name not in outer.installed and outer.requirements.get(name) != each
+            for name, each in project.requirements.items()
         ):
             inner.append(folder.relative_to(root).as_posix())
     return tuple(inner)
