@@ -94,3 +94,5 @@ async def measure(client, material, details):
     ):
         objected = sum(bool(found & set(rules)) for found in peer_rules)
         print(f"Plain ty, files with an error on {title}: {share(objected, len(samples))}")
+    unfinished = sum(peers.UNFINISHED in found for found in peer_rules)
+    print(f"Plain ty, files that it did not finish: {share(unfinished, len(samples))}")

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
@@ -19,18 +20,32 @@ API_RULES = (
     "too-many-positional-arguments",
     "unknown-argument",
 )
+UNFINISHED = "unfinished"
+# As long as a review gives it.
+_TY_SECONDS = 45
 
 
 def run_ty(material, folder):
-    """Each finding's path, line and rule."""
+    """Each finding's path, line and rule. ty never finishes some files, so each has a limit."""
     command = [find_program("ty"), "check", "--exit-zero", "--output-format", "gitlab"]
     command += ["--python", material.python.parents[1], "--python-version", material.python_version]
-    output = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
-    return [
-        (place["path"], place["positions"]["begin"]["line"], finding["check_name"])
-        for finding in json.loads(output)
-        for place in [finding["location"]]
-    ]
+
+    def check(name):
+        try:
+            done = subprocess.run(
+                [*command, name], cwd=folder, capture_output=True, check=True, timeout=_TY_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            return [(name, 0, UNFINISHED)]
+        return [
+            (place["path"], place["positions"]["begin"]["line"], finding["check_name"])
+            for finding in json.loads(done.stdout)
+            for place in [finding["location"]]
+        ]
+
+    with ThreadPoolExecutor(2) as pool:
+        names = (each.name for each in Path(folder).iterdir())
+        return [finding for found in pool.map(check, names) for finding in found]
 
 
 def run_mypy(material, folder):

@@ -30,7 +30,7 @@ from refdesk.pydoc.review.workspaces import Workspace
 
 _MAX_READ_BYTES = 5_000_000
 # A tree takes about ten times the size of its source.
-_PARSED_SOURCE_BYTES = Limit(4_000_000, seconds=300)
+_PARSED_SOURCE_BYTES = Limit(8_000_000, seconds=300)
 _MAX_ANCESTORS = 60
 _MAX_MENTIONS = 200
 _SCOPES = ("function_definition", "class_definition")
