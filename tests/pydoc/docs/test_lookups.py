@@ -131,6 +131,16 @@ async def test_since_puts_what_breaks_first_and_says_each_thing_once(client):
     assert "later than" in (await miss(client, "tea-kettle@1.0", since="2.0"))["message"]
 
 
+async def test_a_cython_module_is_unpacked_with_its_parts(client, index):
+    files = {"urns/__init__.py": "", "urns/lib.pyx": 'include "urn.pxi"', "urns/lib.so": ""}
+    parts = {
+        "urns/urn.pxi": "cdef class Urn:\n  pass",
+        "urns/lib.pxd": "cdef class Urn:\n  cdef public int cups",
+    }
+    index.publish("urns", "1.0", files | parts)
+    assert "cups" in (await ask(client, "urns.lib", "Urn"))["text"]
+
+
 async def test_a_name_that_only_a_stub_lost_is_not_called_removed(client, index):
     stub = "class Dial:\n    def turn(self, by: int): ...\n"
     for version, text in (("1.0", f"{stub}    def tap(self): ...\n"), ("2.0", stub)):

@@ -189,6 +189,8 @@ async def test_compiled_modules_are_open_and_cython_source_is_read(site):
             include "more.pxi"
         """,
             "more.pxi": "def stir(Pot pot not None): pass",
+            "fast.pxd": "cdef class Pot:\n  cdef readonly:\n    str name\n  cdef:\n    int hidden",
+            "torn.pyx": 'include "lost.pxi"',
         }
     )
     assert (await site.look_up("bare.anything")).is_open
@@ -196,10 +198,12 @@ async def test_compiled_modules_are_open_and_cython_source_is_read(site):
     assert {name: each.signature for name, each in found.items()} == {
         "Pot": "class Pot",
         "Pot.cups": "cups: object",
+        "Pot.name": "name = ...",
         "Pot.heat": "def heat(self, degrees=90)",
         "stir": "def stir(pot)",
     }
     assert found["Pot.heat"].doc == "Heats it."
+    assert (await site.module("torn")).is_partial and not (await site.module("fast")).is_partial
 
 
 async def test_entries_are_the_public_modules(site):

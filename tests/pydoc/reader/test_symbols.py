@@ -213,6 +213,9 @@ async def test_only_what_is_deprecated_as_a_whole_is_marked(site):
 
                 .. deprecated:: 2.1
                    Returning a tuple is deprecated.
+
+                .. deprecated:: 2.2
+                   It is deprecated to call `sometimes` when the pot is cold.
                 """
                 if old:
                     warnings.warn("Omit old.", DeprecationWarning)

@@ -110,6 +110,12 @@ shop.Parcel().seal().post()  #: warning missing-attribute
 parcel.send(), shop.Parcel().seal().send(), shop.keep().anything()
 shop.Tin().shake()  #: warning missing-attribute
 shop.shelf().open(True), shop.shelf().open(slowly=True)
+def post(parcel, anything):
+    anything.post()
+    parcel.post()  #: warning missing-attribute
+def wrap():
+    return shop.Parcel()
+post(wrap(), shop.keep())
 urn.Samovar.boil()  #: warning missing-attribute
 """
     result = await review(client, code)

@@ -13,7 +13,9 @@ from packaging.utils import canonicalize_name
 from refdesk.pydoc.packages.import_names import known_providers
 from refdesk.pydoc.packages.model import Distribution
 
-SOURCE_SUFFIXES = (".py", ".pyi", ".pyx")
+_MODULE_SUFFIXES = (".py", ".pyi", ".pyx")
+# A Cython module has parts of itself in the other two.
+SOURCE_SUFFIXES = (*_MODULE_SUFFIXES, ".pxi", ".pxd")
 # What lies beside a distribution's modules in its source, and at times in its wheel.
 ACCESSORIES = frozenset(
     {"bench", "benchmarks", "build", "ci", "conftest", "demo", "demos", "doc", "docs", "example"}
@@ -39,7 +41,7 @@ def modules_of(name: str, root: Path, paths: Iterable[str]) -> tuple[str, ...]:
     files = [
         path.split("/")
         for path in paths
-        if path.endswith(SOURCE_SUFFIXES) or is_compiled_module(path.rpartition("/")[2])
+        if path.endswith(_MODULE_SUFFIXES) or is_compiled_module(path.rpartition("/")[2])
     ]
     name = canonicalize_name(name)
     sizes: Counter[str] = Counter()

@@ -8,15 +8,15 @@ _MAX_INCLUDES = 100
 _TOKEN = re.compile(
     r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*|\\\n|[()\[\]{}\n]"""
 )
-_CLASS = re.compile(r"(?:cdef\s+(?:\w+\s+)*)?class\s+(\w+)\s*(\([^)]*\))?")
+_CLASS = re.compile(r"(?:cdef\s+(?:\w+\s+)*)?class\s+(\w+)\s*(\((?:[^()]|\([^()]*\))*+\))?")
 _FUNCTION = re.compile(r"(async\s+)?(?:def|cpdef)\s[^(]*?(\w+)\s*\((.*)\)[^()]*:", re.DOTALL)
 _ATTRIBUTE = re.compile(r"cdef\s+(?:public|readonly)\s.*?(\w+(?:\s*,\s*\w+)*)\s*$")
-_PARAMETER = re.compile(r"(?:^|(?<=,))\s*(?:[\w.]+(?:\[[^\]]*\])?\*?\s+)+(?=\w+\s*(?:[,=]|$))")
+_PARAMETER = re.compile(r"(?:^|(?<=,))\s*(?:[\w.]+(?:\[[^\]]*\])?\*?\s+)+\*?(?=\w+\s*(?:[,=]|$))")
 _PLAIN = re.compile(r"(import|from\s+\S+\s+import)\s|\w+\s*=(?!=)")
 _DOCSTRING = re.compile(r"""[uUrR]?["']""")
 
 
-def translate(source: str, read_include: Callable[[str], str]) -> str:
+def translate(source: str, module: str, read_beside: Callable[[str], str]) -> str:
     parts = [source]
     included: set[str] = set()
     lines: list[str] = []
@@ -25,9 +25,29 @@ def translate(source: str, read_include: Callable[[str], str]) -> str:
         for name in re.findall(r"""^include\s+["']([\w.-]+)["']""", part, re.MULTILINE):
             if name not in included and len(included) < _MAX_INCLUDES:
                 included.add(name)
-                with suppress(OSError):
-                    parts.append(read_include(name))
-    return "\n".join(lines) + "\n"
+                try:
+                    parts.append(read_beside(name))
+                except OSError:
+                    lines.append("from ._absent_include import *  # It is read only in part.")
+    with suppress(OSError):
+        parts.append(read_beside(f"{module}.pxd"))
+    return "\n".join([*lines, *(line for part in parts for line in _fields(part))]) + "\n"
+
+
+def _fields(source: str) -> Iterator[str]:
+    """Those in a .pxd file, or in a block under `cdef readonly:`, as assignments to their class."""
+    owner, block_indent = "", None
+    for indent, line in _logical_lines(source):
+        if block_indent is not None and indent <= block_indent:
+            block_indent = None
+        if not indent:
+            owner = found[1] if (found := _CLASS.match(line)) else ""
+        elif re.fullmatch(r"cdef\s+(?:public|readonly)\s*:", line):
+            block_indent = indent
+        elif owner:
+            attribute = _ATTRIBUTE.match(line if block_indent is None else f"cdef public {line}")
+            names = attribute[1].split(",") if attribute else []
+            yield from (f"{owner}.{name.strip()} = ..." for name in names)
 
 
 def _declarations(source: str) -> Iterator[str]:

@@ -26,6 +26,7 @@ _ABOUT_A_PART = re.compile(
     r"|support|calling|using|setting|specifying|when|if)\b",
     re.IGNORECASE,
 )
+_ABOUT_A_USE = re.compile(r"^[A-Z][a-z]+ing\s|\bdeprecated to\b|\bcurrently\b")
 _WARNING = re.compile(r"Deprecat|FutureWarning|RemovedIn|Pandas\dWarning|warn_deprecated")
 
 
@@ -119,7 +120,7 @@ def _in_doc(target: Entity, doc: str) -> str:
         # What follows "use" names the replacement, which may well be a parameter.
         subject = re.split(r"(?i)(please )?\buse\b|\.\s|\bin favou?r\b", text)[0].strip()
         names_it = re.search(own_name, subject) and not _ABOUT_A_PART.search(subject)
-        if names_it or _ABOUT_THE_WHOLE.match(subject):
+        if (names_it or _ABOUT_THE_WHOLE.match(subject)) and not _ABOUT_A_USE.search(subject):
             opening = f"Since {version}." if version[:1].isdigit() else version
             return f"{opening} {text}".strip() or UNEXPLAINED
     return ""

@@ -15,7 +15,7 @@ from refdesk.pydoc.reader.outline import Outline, outline
 # Parsing takes up to a hundred times a file's size in memory.
 MAX_FILE_BYTES = 5_000_000
 _MAX_CACHED_SOURCE_BYTES = 24_000_000
-_SUFFIXES = (".py", ".pyi", ".pyx", ".pxi")
+_SUFFIXES = (".py", ".pyi", ".pyx", ".pxi", ".pxd")
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,9 @@ def read_bytes(path: str) -> bytes:
 def _source(path: str) -> bytes:
     text, folder = decode_source(read_bytes(path)), Path(path).parent
     if path.endswith(".pyx"):
-        text = cython.translate(text, lambda name: decode_source(read_bytes(str(folder / name))))
+        text = cython.translate(
+            text, Path(path).stem, lambda name: decode_source(read_bytes(str(folder / name)))
+        )
     return text.encode()
 
 

@@ -14,10 +14,10 @@ from refdesk.pydoc.review.calls import CALL_RULES, CallChecks
 from refdesk.pydoc.review.checker import Diagnostic
 from refdesk.pydoc.review.claims import Claim, Fault, Inquiry
 from refdesk.pydoc.review.deprecations import note_if_suspected
+from refdesk.pydoc.review.inference import Inference
 from refdesk.pydoc.review.members import MemberChecks
 from refdesk.pydoc.review.modules import ModuleChecks, is_private
 from refdesk.pydoc.review.naming import name_values
-from refdesk.pydoc.review.results import Results
 from refdesk.pydoc.review.syntax import (
     Location,
     ParsedFile,
@@ -189,9 +189,9 @@ class FileCheck:
             for node in missing
             if node in reported and await self._members.is_exact(child(node, "object"))
         }
-        results = Results(self._inquiry)
+        inference = Inference(self._inquiry)
         inferred = {
-            node: await results.classes_of(file, child(node, "object"))
+            node: await inference.classes_of(file, child(node, "object"))
             for node in missing
             if child(node, "attribute") not in refused
         }

@@ -5,10 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from tree_sitter import Node
-
 from refdesk.apis.review.request import CodeFiles, line_count
-from refdesk.pydoc.review.syntax import ParsedFile, TooComplex, child, enclosing, text_of
+from refdesk.pydoc.review.syntax import ParsedFile, TooComplex, child, enclosing, is_label, text_of
 
 # Under its own name, a lone file could hide a module that it imports.
 _LONE_NAME = "reviewed_code"
@@ -113,13 +111,6 @@ def _assumed_imports(file: ParsedFile) -> dict[str, str]:
     usual -= {
         text_of(node)
         for node in file.nodes["identifier"]
-        if text_of(node) in usual and node not in receivers and not _is_label(node)
+        if text_of(node) in usual and node not in receivers and not is_label(node)
     }
     return {name: _USUAL_IMPORTS[name] for name in sorted(usual)}
-
-
-def _is_label(name: Node) -> bool:
-    """Whether it is an attribute's or a keyword's name, which is no variable."""
-    parent = name.parent or name
-    is_keyword = parent.type == "keyword_argument" and child(parent, "name") == name
-    return is_keyword or parent.type == "attribute"

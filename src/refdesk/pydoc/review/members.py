@@ -25,7 +25,9 @@ from refdesk.pydoc.review.syntax import (
 _VAGUE = (
     *("builtins.object", "builtins.type", "builtins.function", "builtins.property"),
     *("builtins.super", "types.FunctionType", "types.MethodType", "types.ModuleType"),
-    "types.NoneType",
+    *("types.NoneType", "typing.Any"),
+    # The stubs say so of every comparison, also of arrays.
+    "builtins.bool",
 )
 _LITERALS = ("string", "concatenated_string", "integer", "float", "list", "dictionary", "set")
 _SETS_BY_NAME = re.compile(r"setattr\(|__setattr__\(|__dict__|vars\(self|def __getattr")
@@ -104,7 +106,8 @@ class MemberChecks:
         is_slip = len(name) > 4 and bool(misspelt(name, public, most_edits=1))
         judged: Fault | None
         is_hooked = any(each.method("__getattr__") for each in classes)
-        if is_reported or (is_inferred and not is_hooked and (is_slip or is_called(node))):
+        is_telling = is_slip or is_called(node) or not any(map(_is_dynamic, classes))
+        if is_reported or (is_inferred and not is_hooked and is_telling):
             judged = await self._reported(fault, node, classes, is_exact, is_slip)
         else:
             judged = self._hidden(fault, node, classes, is_slip)
@@ -156,8 +159,12 @@ class MemberChecks:
         """A `__getattr__` that only looks up data, such as a column, provides no method."""
         hooks = (each.method("__getattr__") for each in classes)
         hook = next(filter(None, hooks), None)
-        if hook is None or not fault.module:
+        if not fault.module:
             return None
+        if hook is None:
+            # ty lets any name pass if a base is compiled.
+            doubt = "a base class that cannot be read may have it"
+            return replace(fault, doubt=doubt, is_faint=not is_slip) if classes[0].module else None
         if not (_looks_up_data(hook) or (is_called(node) and _refuses_calls(classes))):
             if not _ABOUT_FORMER_NAMES.search(text_of(hook)):
                 return None

@@ -85,6 +85,13 @@ class ParsedFile:
         return by_type
 
     @cached_property
+    def identifiers(self) -> dict[str, list[Node]]:
+        by_text = defaultdict(list)
+        for node in self.nodes["identifier"]:
+            by_text[text_of(node)].append(node)
+        return by_text
+
+    @cached_property
     def imports(self) -> list[Import]:
         found = []
         for statement in self.nodes["import_statement"] + self.nodes["import_from_statement"]:
@@ -167,6 +174,13 @@ def last_name(node: Node) -> Node | None:
 
 def is_called(node: Node) -> bool:
     return bool(node.parent and node.parent.child_by_field_name("function") == node)
+
+
+def is_label(name: Node) -> bool:
+    """Whether it is an attribute's or a keyword's name, which is no variable."""
+    parent = name.parent or name
+    is_keyword = parent.type == "keyword_argument" and child(parent, "name") == name
+    return is_keyword or parent.type == "attribute"
 
 
 def is_stored(node: Node) -> bool:

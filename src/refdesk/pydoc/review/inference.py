@@ -1,9 +1,10 @@
-"""Infers the class of what a library's function returns, which ty takes only from annotations."""
+"""Infers the classes of results and parameters, which ty takes only from annotations."""
 
 from tree_sitter import Node
 
 from refdesk.pydoc.review.claims import Inquiry
 from refdesk.pydoc.review.definitions import Definition
+from refdesk.pydoc.review.files import ReviewedFile
 from refdesk.pydoc.review.syntax import (
     Location,
     ParsedFile,
@@ -12,16 +13,20 @@ from refdesk.pydoc.review.syntax import (
     descendants,
     enclosing,
     field,
+    is_called,
+    is_label,
     last_name,
     text_of,
 )
 
 _MAX_STEPS = 6
+_MAX_CALLS = 10
+_NOT_POSITIONAL = ("keyword_argument", "list_splat", "dictionary_splat", "comment", "for_in_clause")
 _SCOPES = ("function_definition", "class_definition", "lambda")
 _HARMLESS_DECORATORS = ("@staticmethod", "@classmethod")
 
 
-class Results:
+class Inference:
     def __init__(self, inquiry: Inquiry) -> None:
         self._checker = inquiry.checker
         self._definitions = inquiry.definitions
@@ -39,15 +44,15 @@ class Results:
             return await self._result_of(file, child(value, "function"), steps)
         if value.type != "identifier":
             return []
+        types = await self._checker.types(file.locate(value))
+        if types and not any("ty_extensions" in each.path.parts for each in types):
+            return types
         places = await self._checker.definitions(file.locate(value))
-        names = [file.at(each) for each in places if each.path == file.path]
-        bindings = [each.parent for each in names if each.parent]
-        if len(names) != len(places) or any(
-            each.type != "assignment" or field(each, "type") for each in bindings
-        ):
+        if any(each.path != file.path for each in places):
             return []
-        values = [child(each, "right") for each in bindings]
-        return _union([await self.classes_of(file, each, steps) for each in values])
+        values = [_values_bound_to(file, file.at(each)) for each in places]
+        classes = [await self.classes_of(file, each, steps) for group in values for each in group]
+        return _union(classes) if all(values) else []
 
     async def _result_of(self, file: ParsedFile, called: Node, steps: int) -> list[Location]:
         name = last_name(called)
@@ -55,7 +60,7 @@ class Results:
         if found and found[0].is_class:
             is_plain = not any(each.name == "__new__" for each in found)
             return [found[0].location] if is_plain else []
-        if len(found) != 1 or not found[0].module or found[0].is_stub:
+        if len(found) != 1 or found[0].is_stub:
             return []
         function = found[0]
         returned = _returned_by(function)
@@ -67,6 +72,37 @@ class Results:
         if field(function.node, "return_type") or set(decorators) - set(_HARMLESS_DECORATORS):
             return []
         return _union([await self.classes_of(function.file, each, steps) for each in returned])
+
+
+def _values_bound_to(file: ParsedFile, name: Node) -> list[Node]:
+    """What an assignment gives a name, or what each call in the file gives a parameter."""
+    binding = name.parent
+    if binding and binding.type == "assignment":
+        return [] if field(binding, "type") else [child(binding, "right")]
+    function = binding.parent if binding and binding.type == "parameters" else None
+    # Any other function may well be called from elsewhere.
+    if not (
+        binding and function and function.parent == file.root and isinstance(file, ReviewedFile)
+    ):
+        return []
+    own_name, position = child(function, "name"), binding.named_children.index(name)
+    namesakes = file.identifiers[text_of(own_name)]
+    uses = [each for each in namesakes if each != own_name and not is_label(each)]
+    given = [_argument(each, position, text_of(name)) for each in uses[:_MAX_CALLS]]
+    is_known = all(given) and len(uses) <= _MAX_CALLS and "*" not in text_of(binding)
+    return list(filter(None, given)) if is_known else []
+
+
+def _argument(called: Node, position: int, keyword: str) -> Node | None:
+    if not (called.parent and is_called(called)):
+        return None
+    arguments = child(called.parent, "arguments").named_children
+    named = [each for each in arguments if field(each, "name") == keyword]
+    if named:
+        return child(named[0], "value")
+    leading = arguments[: position + 1]
+    is_plain = all(each.type not in _NOT_POSITIONAL for each in leading)
+    return leading[position] if is_plain and position < len(leading) else None
 
 
 def _returned_by(function: Definition) -> list[Node]:
