@@ -198,7 +198,7 @@ async def test_compiled_modules_are_open_and_cython_source_is_read(site):
     assert {name: each.signature for name, each in found.items()} == {
         "Pot": "class Pot",
         "Pot.cups": "cups: object",
-        "Pot.name": "name = ...",
+        "Pot.name": "name: object",
         "Pot.heat": "def heat(self, degrees=90)",
         "stir": "def stir(pot)",
     }

@@ -97,7 +97,6 @@ _PROVIDERS = {
     "psycopg2": "psycopg2-binary",
     "pylab": "matplotlib",
     "pythoncom": "pywin32",
-    "pywintypes": "pywin32",
     "pythonjsonlogger": "python-json-logger",
     "pywt": "pywavelets",
     "readability": "readability-lxml",

@@ -47,7 +47,7 @@ def _fields(source: str) -> Iterator[str]:
         elif owner:
             attribute = _ATTRIBUTE.match(line if block_indent is None else f"cdef public {line}")
             names = attribute[1].split(",") if attribute else []
-            yield from (f"{owner}.{name.strip()} = ..." for name in names)
+            yield from (f"{owner}.{name.strip()}: object = ..." for name in names)
 
 
 def _declarations(source: str) -> Iterator[str]:

@@ -168,9 +168,8 @@ class MemberChecks:
         if not (_looks_up_data(hook) or (is_called(node) and _refuses_calls(classes))):
             if not _ABOUT_FORMER_NAMES.search(text_of(hook)):
                 return None
-            is_named = any(quotes(each.file.text, fault.name) for each in classes)
             doubt = "the class's `__getattr__` may provide it"
-            return replace(fault, doubt=doubt, is_faint=is_named and not is_called(node))
+            return replace(fault, doubt=doubt, is_faint=not is_called(node))
         if is_called(node):
             return replace(fault, doubt="its `__getattr__` looks the name up in the object's data")
         if fault.name in self._inquiry.file.given_names:

@@ -106,7 +106,7 @@ class ModuleChecks:
         elif path.suffix == ".py" and _MAKES_NAMES.search(source.text):
             is_faint = is_own or not definitions.is_typed(module)
             fault = replace(fault, doubt="the module makes names as it runs", is_faint=is_faint)
-        elif path.suffix == ".py" and _takes_compiled_names(path, source.text):
+        elif not is_typed and _takes_compiled_names(path, source.text):
             fault = replace(fault, doubt="it may come from compiled code", is_faint=True)
         elif module.startswith("distutils") and not source.text:
             fault = replace(fault, doubt="its stubs are incomplete")
@@ -157,10 +157,10 @@ class ModuleChecks:
 
 
 def _takes_compiled_names(path: Path, source: str) -> bool:
-    """Whether it has an `import *` from a compiled module beside it that has no stub."""
+    """Whether it has an `import *` from a compiled module beside it."""
     lenders = (each.rpartition(".")[2] for each in _STAR_IMPORT.findall(source))
     kinds = ({each.suffix for each in _files_of(path.parent, name)} for name in lenders)
-    return any(each and each <= {*_COMPILED} for each in kinds)
+    return any(not each.isdisjoint(_COMPILED) for each in kinds)
 
 
 def _files_of(folder: Path, name: str) -> Iterator[Path]:
