@@ -91,6 +91,11 @@ class Parcel(Box):
     def seal(self):
         return self
     def send(self): ...
+    def __enter__(self):
+        return self
+    @property
+    def inner(self):
+        return Box()
 
 Packet = Parcel
 

@@ -87,7 +87,7 @@ async def test_what_may_be_right_is_no_error_and_is_named_if_unverified(client, 
     assert found(result) == expected(RIGHT)
     for unverified in ("nowhere", "utils", "teapot.fast (compiled", "loose.built", "Table.weight"):
         assert unverified in warnings(result)
-    assert "Table.price" not in warnings(result)
+    assert "Proxy.anything" in warnings(result) and "Table.price" not in warnings(result)
     inside = await review(client, "from pantry import jars\n", "src/pantry/shelf.py")
     assert "pantry (taken for your own" in warnings(inside)
     assert not {"utils", "sibling", "sys", "pantry"} & set(index.names_asked)
@@ -116,6 +116,8 @@ def post(parcel, anything):
 def wrap():
     return shop.Parcel()
 post(wrap(), shop.keep())
+with shop.Parcel() as opened:
+    opened.inner.shake()  #: warning missing-attribute
 urn.Samovar.boil()  #: warning missing-attribute
 """
     result = await review(client, code)
@@ -166,6 +168,18 @@ from collections import Mapping  #: warning missing-module-member
     assert "Python 3.8 may differ" in about(result, "Mapping`")
     assert "subclass" in about(result, "popitem")
     assert "Did you mean collections.abc.Mapping" in about(result, "Mapping`")
+
+
+async def test_a_submodule_that_only_its_package_imports_is_checked(client, index):
+    lazily = "def __getattr__(name): return __import__(f'tray.{name}', fromlist=[name])"
+    index.publish("tray", "1.0", {"tray/__init__.py": lazily, "tray/cups/__init__.py": "ONE = 1"})
+    code = """\
+import logging, tray as t
+logging.handlers.QueueHandler, t.cups.ONE
+logging.handlers.TeaHandler  #: error missing-attribute
+t.cups.TWO  #: error missing-attribute
+"""
+    assert found(await review(client, code)) == expected(code)
 
 
 async def test_boto3s_clients_are_checked_against_their_stubs(client):

@@ -185,6 +185,16 @@ class CallChecks:
             return "its name is given another value after its definition"
         if last.is_stub:
             source = (await self._inquiry.definitions.source_of(last.file.path)).text
+            is_compiled = (
+                f"def {last.name}(" not in source
+                and not self._inquiry.definitions.is_standard(last.file.path)
+            )
+            if (
+                keyword
+                and is_compiled
+                and any("/" in field(f.node, "parameters") for f in functions)
+            ):
+                return "compiled code may also take its positional parameters by name"
             return _doubt_of_stub(source, first, keyword)
         return ""
 

@@ -145,7 +145,7 @@ class Definitions:
             parts: Sequence[str] = ()
             if path.is_relative_to(self._site):
                 parts = path.relative_to(self._site).with_suffix("").parts
-            elif self._is_standard(path):
+            elif self.is_standard(path):
                 parts = path.with_suffix("").parts
                 parts = parts[parts.index("stdlib", len(self._workspace.home.parts)) + 1 :]
             dotted = ".".join(part.removesuffix("-stubs") for part in parts)
@@ -163,7 +163,7 @@ class Definitions:
 
     async def source_of(self, path: Path) -> ParsedFile:
         """The code that a stub describes, which is empty if it is compiled."""
-        if not self._is_standard(path):
+        if not self.is_standard(path):
             return await self.read(path.with_suffix(".py"))
         base = self._standard_source.joinpath(*self.module_of(path).split("."))
         return await self.read(base / "__init__.py" if base.is_dir() else base.with_suffix(".py"))
@@ -219,7 +219,7 @@ class Definitions:
             ]
         return self._lineages[class_name]
 
-    def _is_standard(self, path: Path) -> bool:
+    def is_standard(self, path: Path) -> bool:
         """ty writes the standard library's stubs into its home."""
         home = self._workspace.home
         is_in_home = path.is_relative_to(home) and not path.is_relative_to(home / "code")

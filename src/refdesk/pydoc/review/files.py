@@ -44,8 +44,8 @@ class ReviewedFile(ParsedFile):
 
     def rewritten(self, text: str) -> "ReviewedFile":
         """`text` has the same lines as this one's, that of the assumed imports among them."""
-        own_text = text.partition("\n")[2] if self.assumed else text
-        other = ReviewedFile(self.name, self.path, own_text, self.assumed)
+        other = ReviewedFile(self.name, self.path, text)
+        other.last_line, other.assumed = self.last_line, self.assumed
         other.is_fragment = self.is_fragment
         return other
 

@@ -1,5 +1,7 @@
 """Infers the classes of results and parameters, which ty takes only from annotations."""
 
+from dataclasses import replace
+
 from tree_sitter import Node
 
 from refdesk.pydoc.review.claims import Inquiry
@@ -19,11 +21,11 @@ from refdesk.pydoc.review.syntax import (
     text_of,
 )
 
-_MAX_STEPS = 6
+_MAX_STEPS = 8
 _MAX_CALLS = 10
 _NOT_POSITIONAL = ("keyword_argument", "list_splat", "dictionary_splat", "comment", "for_in_clause")
 _SCOPES = ("function_definition", "class_definition", "lambda")
-_HARMLESS_DECORATORS = ("@staticmethod", "@classmethod")
+_HARMLESS_DECORATORS = ("@staticmethod", "@classmethod", "@property")
 
 
 class Inference:
@@ -42,35 +44,59 @@ class Inference:
     async def _classes_of(self, file: ParsedFile, value: Node, steps: int) -> list[Location]:
         if value.type == "call":
             return await self._result_of(file, child(value, "function"), steps)
-        if value.type != "identifier":
+        if not (name := last_name(value)):
             return []
-        types = await self._checker.types(file.locate(value))
+        types = await self._checker.types(file.locate(name))
         if types and not any("ty_extensions" in each.path.parts for each in types):
             return types
+        if value.type == "attribute":
+            return await self._result_of(file, value, steps, is_property=True)
         places = await self._checker.definitions(file.locate(value))
         if any(each.path != file.path for each in places):
             return []
-        values = [_values_bound_to(file, file.at(each)) for each in places]
+        values = [await self._values_of(file, file.at(each), steps) for each in places]
         classes = [await self.classes_of(file, each, steps) for group in values for each in group]
         return _union(classes) if all(values) else []
 
-    async def _result_of(self, file: ParsedFile, called: Node, steps: int) -> list[Location]:
+    async def _values_of(self, file: ParsedFile, name: Node, steps: int) -> list[Node]:
+        item = enclosing(name, "with_item", "block")
+        if not (item and item.type == "with_item"):
+            return _values_bound_to(file, name)
+        manager = child(item, "value").named_children[0]
+        enter = await self._method(file, manager, "__enter__", steps)
+        is_whole = name.parent and name.parent.type == "as_pattern_target"
+        return [manager] if is_whole and enter and _returns_self(enter[0]) else []
+
+    async def _method(
+        self, file: ParsedFile, value: Node, name: str, steps: int
+    ) -> list[Definition]:
+        classes = await self.classes_of(file, value, steps)
+        lineage = await self._definitions.lineage(classes[0]) if len(classes) == 1 else []
+        return [replace(each, node=node) for each in lineage if (node := each.method(name))][:1]
+
+    async def _result_of(
+        self, file: ParsedFile, called: Node, steps: int, is_property: bool = False
+    ) -> list[Location]:
         name = last_name(called)
         found = await self._definitions.called(file.locate(name)) if name else []
+        if not found and called.type == "attribute":
+            found = await self._method(file, child(called, "object"), text_of(name), steps)
+        if found and is_property != ("@property" in decorators_of(found[0].node)):
+            return []
         if found and found[0].is_class:
             is_plain = not any(each.name == "__new__" for each in found)
             return [found[0].location] if is_plain else []
         if len(found) != 1 or found[0].is_stub:
             return []
         function = found[0]
-        returned = _returned_by(function)
         # A decorator may wrap any other result, but it keeps methods fit for chaining.
-        if returned and all(text_of(each) == "self" for each in returned):
+        if _returns_self(function):
             receiver = child(called, "object")
             return await self.classes_of(file, receiver, steps) if receiver != called else []
         decorators = decorators_of(function.node)
         if field(function.node, "return_type") or set(decorators) - set(_HARMLESS_DECORATORS):
             return []
+        returned = _returned_by(function)
         return _union([await self.classes_of(function.file, each, steps) for each in returned])
 
 
@@ -103,6 +129,10 @@ def _argument(called: Node, position: int, keyword: str) -> Node | None:
     leading = arguments[: position + 1]
     is_plain = all(each.type not in _NOT_POSITIONAL for each in leading)
     return leading[position] if is_plain and position < len(leading) else None
+
+
+def _returns_self(method: Definition) -> bool:
+    return set(map(text_of, _returned_by(method))) == {"self"}
 
 
 def _returned_by(function: Definition) -> list[Node]:

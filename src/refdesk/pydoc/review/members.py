@@ -166,10 +166,15 @@ class MemberChecks:
             doubt = "a base class that cannot be read may have it"
             return replace(fault, doubt=doubt, is_faint=not is_slip) if classes[0].module else None
         if not (_looks_up_data(hook) or (is_called(node) and _refuses_calls(classes))):
-            if not _ABOUT_FORMER_NAMES.search(text_of(hook)):
-                return None
             doubt = "the class's `__getattr__` may provide it"
-            return replace(fault, doubt=doubt, is_faint=not is_called(node))
+            if _ABOUT_FORMER_NAMES.search(text_of(hook)):
+                return replace(fault, doubt=doubt, is_faint=not is_called(node))
+            if not is_called(node) or fault.module.startswith("unittest"):
+                return None
+            # A proxy or a builder has any method, but seldom one that is so like one of its own.
+            if fault.offers and "AttributeError" in text_of(hook):
+                return replace(fault, doubt=doubt)
+            return replace(fault, dotted="", doubt=doubt, is_faint=True)
         if is_called(node):
             return replace(fault, doubt="its `__getattr__` looks the name up in the object's data")
         if fault.name in self._inquiry.file.given_names:

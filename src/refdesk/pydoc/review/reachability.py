@@ -1,11 +1,14 @@
-"""Makes ty check the code that it finds unreachable, which it would pass over in silence.
+"""Rewrites a file so that ty checks what it would otherwise pass over in silence.
 
-A placeholder such as `TOKEN = ""` before `if not TOKEN: sys.exit()` can hide a whole script.
+That is code which it finds unreachable, as all after `TOKEN = ""` and `if not TOKEN: sys.exit()`,
+and whatever is taken from a sub-module that only its package imports.
 """
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from tree_sitter import Node
 
@@ -13,6 +16,7 @@ from refdesk.pydoc.review.checker import Checker
 from refdesk.pydoc.review.files import ReviewedFile
 from refdesk.pydoc.review.guards import is_about_environment
 from refdesk.pydoc.review.syntax import ancestors, child, text_of
+from refdesk.pydoc.review.uses import DOTTED, bound_names, expand
 
 # Code that is "always unreachable", as after a `return`, is left alone.
 _UNREACHABLE = "Code is unreachable"
@@ -32,12 +36,14 @@ class Reach:
     unchecked: list[tuple[int, int]] = field(default_factory=list)
 
 
-async def reach_into(file: ReviewedFile, checker: Checker) -> Reach:
+async def reach_into(file: ReviewedFile, checker: Checker, site_packages: Path) -> Reach:
     reach = Reach(file)
+    insertions = await _lazy_imports(file, checker, site_packages)
     for is_last in [False] * _MAX_ROUNDS + [True]:
         file, reach.unchecked = reach.file, []
-        insertions: set[tuple[int, bytes]] = set()
         for region in await checker.diagnostics(file):
+            if region.rule == "possibly-missing-submodule" and not is_last:
+                insertions.update(_import_of(file, file.at(region.start, region.end)))
             if not region.message.startswith(_UNREACHABLE):
                 continue
             first = _statement_at(file.at(region.start))
@@ -58,7 +64,36 @@ async def reach_into(file: ReviewedFile, checker: Checker) -> Reach:
             source[offset:offset] = text
         reach.file = file.rewritten(source.decode())
         checker.show(reach.file)
+        insertions = set()
     return reach
+
+
+async def _lazy_imports(file: ReviewedFile, checker: Checker, site: Path) -> set[tuple[int, bytes]]:
+    """Those of the sub-modules that a package's `__getattr__` imports, as SciPy's does."""
+    names, insertions = bound_names([file]), set[tuple[int, bytes]]()
+    receivers = (child(each, "object") for each in file.nodes["attribute"])
+    simple = (each for each in receivers if child(each, "object").type == "identifier")
+    for written, node in {text_of(each): each for each in simple if each.child_count}.items():
+        dotted = expand(written, names) if DOTTED.fullmatch(written) else ""
+        is_package = dotted and _is_package(site.joinpath(*dotted.split(".")))
+        if is_package and not await checker.definitions(file.locate(child(node, "attribute"))):
+            insertions.update(_import_of(file, node))
+    return insertions
+
+
+def _is_package(folder: Path) -> bool:
+    return os.path.isfile(folder / "__init__.py")  # noqa: PTH113 (no error for a long name)
+
+
+def _import_of(file: ReviewedFile, submodule: Node) -> Iterator[tuple[int, bytes]]:
+    """An import of `urllib.request`, to follow that of `urllib` on its line."""
+    written = text_of(submodule)
+    dotted = expand(written, bound_names([file])) if DOTTED.fullmatch(written) else ""
+    addition = f"; import {dotted} as __submodule"
+    if dotted[:1].isalpha() and addition not in file.text:
+        for each in file.imports:
+            if each.bound_name == written.partition(".")[0]:
+                yield each.statement.end_byte, addition.encode()
 
 
 def _statement_at(start: Node) -> Node | None:

@@ -81,7 +81,7 @@ class TypeChecker:
         defined = frozenset().union(*(file.defined_names for file in files))
         for file in files:
             try:
-                reach = await reach_into(file, workspace.checker)
+                reach = await reach_into(file, workspace.checker, workspace.setup.site_packages)
                 definitions.use(reach.file)
                 evidence.unreached += [
                     (file.place(first), file.place(last).line) for first, last in reach.unchecked

@@ -27,6 +27,7 @@ _RULES = (
     "no-matching-overload",
     "parameter-already-assigned",
     "positional-only-parameter-as-kwarg",
+    "possibly-missing-submodule",
     "pydantic-discarded-extra-argument",
     "too-many-positional-arguments",
     "unknown-argument",
