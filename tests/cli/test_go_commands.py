@@ -67,13 +67,14 @@ def test_json_is_a_line_for_each_file_and_a_refused_file_stops_no_other(refdesk,
     ("name", "complaint"),
     [
         ("gone.go", "gone.go: No such file"),
-        ("..", "has no Go files"),
+        ("empty", "has no Go files"),
         ("-", "stdin is empty"),
         ("wide.go", "wide.go:1: not UTF-8"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_named(refdesk, tmp_path, name, complaint):
     (tmp_path / "wide.go").write_text(INVENTED_API, encoding="utf-16")
+    (tmp_path / "empty").mkdir()
     done = refdesk("review", name)
     assert done.returncode == 2
     assert complaint in done.stderr

@@ -77,8 +77,9 @@ async def test_a_clean_review_says_so_with_the_checks_that_did_not_run(page):
 async def test_documentation_is_laid_out(page):
     assert "```" not in await readable(page, "godoc", package_path="strings", symbol_name="Cut")
     assert "func Cut(s, sep string)" in await page.inner_text("#result pre")
-    assert "```" not in await readable(page, "pydoc", package_path="json", symbol_name="loads")
+    await run_tool(page, "pydoc", package_path="json", symbol_name="loads")
     assert "Documentation of json" in await outcome(page)
+    assert "use a custom JSONDecoder subclass" in await page.inner_text("#result")
 
 
 async def test_a_page_is_laid_out(page, origin):

@@ -6,7 +6,7 @@ import { element, link } from "./dom.js";
 const LINK = /!?\[(?<label>(?:[^[\]\n]|\[[^[\]\n]{0,80}\]){1,300})\]\((?<target>https?:\/\/[^\s()]{1,2000})\)/;
 const ADDRESS = /(?<url>https?:\/\/[^\s<>()"'`]{0,2000}[\w/=])/;
 const ESCAPE = /\\(?<escaped>[-\\`*_<>&~#+.=|()[\]])/;
-const CODE = /`` (?<codeWithTicks>.{1,1000}?) ``|`(?<code>[^`\n]{1,1000})`/;
+const CODE = /`` ?(?<codeWithTicks>.{1,1000}?) ?``|`(?<code>[^`\n]{1,1000})`/;
 const CODE_AS_WRITTEN = /(?<code>`[^`\n]{1,1000}`)/;
 const STRONG = /(?<![\w)])\*\*(?<strong>[^\s*].{0,500}?)(?<![\s\\])\*\*(?!\w)/;
 const EMPHASIS = /(?<![\w*])\*(?<emphasis>[^\s*][^*\n]{0,300})(?<![\s\\])\*(?![\w*])/;
