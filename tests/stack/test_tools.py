@@ -32,11 +32,11 @@ async def test_a_python_package_is_read_from_the_index_and_code_checked_against_
         assert name in answer["text"]
     code = {"filename": "a.py", "file_content": "import burrow\n\nburrow.fill()\n"}
     for version, lines in (("1.0", []), ("2.0", [3])):
-        requirements = f"{PYTHON_PACKAGE}=={version}"
-        review = await succeed(client, "code_review", **code, requirements=requirements)
+        versions = {"requirements": f"{PYTHON_PACKAGE}=={version}", "python_version": "3.12"}
+        review = await succeed(client, "code_review", **code, **versions)
         errors = [each for each in review["findings"] if each["severity"] == "error"]
         assert [each["line_number"] for each in errors] == lines
-        assert review["model"] and "warnings" not in review
+        assert review["model"] and review.get("warnings") is None
     assert "'files'" in (await fail(client, "code_review", path="/app/..."))["message"]
 
 
