@@ -36,7 +36,7 @@ async def test_a_python_package_is_read_from_the_index_and_code_checked_against_
         review = await succeed(client, "code_review", **code, **versions)
         errors = [each for each in review["findings"] if each["severity"] == "error"]
         assert [each["line_number"] for each in errors] == lines
-        assert review["model"] and review.get("warnings") is None
+        assert review["model"] and "warnings" not in review
     assert "'files'" in (await fail(client, "code_review", path="/app/..."))["message"]
 
 

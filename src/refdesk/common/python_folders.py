@@ -6,6 +6,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+MODULE_SUFFIXES = (".py", ".pyi", ".pyx")
+# All that is kept of a package and may be read. A Cython module has parts in the other two.
+SOURCE_SUFFIXES = (*MODULE_SUFFIXES, ".pxi", ".pxd")
 _PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile")
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 _NOT_SOURCE = ("__pycache__", "__pypackages__", "dist-packages", "node_modules", "site-packages")

@@ -92,6 +92,7 @@ class Absences:
         further = alike(name, siblings) + nearest(name, siblings, 2, 60)
         if not (ending or advised):
             further += same_family(name, siblings)
+        is_sure = bool(ending and ending.is_certain(found))
         ranked = [
             *advised,
             *(f"{owner}.{each}" for each in close),
@@ -102,9 +103,9 @@ class Absences:
         return Absence(
             [each for each in dict.fromkeys(ranked) if each != f"{owner}.{name}"][:MAX_CANDIDATES],
             _history(ending, found, farewell) if ending else "",
-            is_sure=bool(ending and ending.is_certain(found)),
+            is_sure=is_sure,
             was_removed=not may_be_served(found)
-            and bool(found.notice or (ending and not ending.is_added and ending.is_certain(found))),
+            and bool(found.notice or (ending and not ending.is_added and is_sure)),
             is_unfinished=pending,
         )
 
@@ -167,11 +168,10 @@ async def _advised(library: Library, owner: str, farewell: str) -> list[str]:
     for name in _ADVISED.findall(farewell)[:2] if owner else ():
         # The first part may be the package, or an alias for it.
         rest = name.partition(".")[2]
-        for dotted in (name * bool(rest), f"{owner}.{name}", f"{top}.{name}", f"{top}.{rest}"):
+        as_written = [name] if rest else []
+        for dotted in (*as_written, f"{owner}.{name}", f"{top}.{name}", f"{top}.{rest}"):
             is_doubled = dotted.startswith(f"{top}.{top}.") and rest
-            if dotted and not (
-                dotted.endswith(".") or is_doubled or (await library.probe(dotted)).rest
-            ):
+            if not (dotted.endswith(".") or is_doubled or (await library.probe(dotted)).rest):
                 return [dotted]
     return []
 

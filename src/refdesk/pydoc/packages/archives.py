@@ -16,8 +16,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.python_folders import SOURCE_SUFFIXES
 from refdesk.common.threads import checkpoint
-from refdesk.pydoc.packages.modules import SOURCE_SUFFIXES, is_compiled_module
+from refdesk.pydoc.packages.modules import is_compiled_module
 
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_MEMBERS = 100_000

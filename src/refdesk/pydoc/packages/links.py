@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from refdesk.common.python_folders import SOURCE_SUFFIXES
 from refdesk.pydoc.packages import cache
 from refdesk.pydoc.packages.model import Distribution
-from refdesk.pydoc.packages.modules import SOURCE_SUFFIXES, is_compiled_module
+from refdesk.pydoc.packages.modules import is_compiled_module
 
 # The number changes with what an entry holds.
 _KIND = "links-1"

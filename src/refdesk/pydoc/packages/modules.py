@@ -10,12 +10,10 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
+from refdesk.common.python_folders import MODULE_SUFFIXES
 from refdesk.pydoc.packages.import_names import known_providers
 from refdesk.pydoc.packages.model import Distribution
 
-_MODULE_SUFFIXES = (".py", ".pyi", ".pyx")
-# A Cython module has parts of itself in the other two.
-SOURCE_SUFFIXES = (*_MODULE_SUFFIXES, ".pxi", ".pxd")
 # What lies beside a distribution's modules in its source, and at times in its wheel.
 ACCESSORIES = frozenset(
     {"bench", "benchmarks", "build", "ci", "conftest", "demo", "demos", "doc", "docs", "example"}
@@ -41,7 +39,7 @@ def modules_of(name: str, root: Path, paths: Iterable[str]) -> tuple[str, ...]:
     files = [
         path.split("/")
         for path in paths
-        if path.endswith(_MODULE_SUFFIXES) or is_compiled_module(path.rpartition("/")[2])
+        if path.endswith(MODULE_SUFFIXES) or is_compiled_module(path.rpartition("/")[2])
     ]
     name = canonicalize_name(name)
     sizes: Counter[str] = Counter()

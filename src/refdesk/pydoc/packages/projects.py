@@ -194,7 +194,9 @@ def _read_files(roots: list[Path], watch: _Watch, notes: list[str]) -> dict[str,
                 files[name] = read_text(path)
             except OSError as error:
                 notes.append(f"{name} could not be read: {error.strerror or error}.")
-            for included in included_files(name, files.get(name, "")):
+            # A lock file can be megabytes long, and includes nothing.
+            text = "" if name in LOCK_FILES else files.get(name, "")
+            for included in included_files(name, text):
                 if (roots[0] / included).resolve().is_relative_to(roots[-1]):
                     pending.append((included, roots[0] / included))
     return files

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
+from refdesk.common.python_folders import SOURCE_SUFFIXES
 from refdesk.pydoc.reader import cython, typeshed
 from refdesk.pydoc.reader.outline import Outline, outline
 
 # Parsing takes up to a hundred times a file's size in memory.
 MAX_FILE_BYTES = 5_000_000
 _MAX_CACHED_SOURCE_BYTES = 24_000_000
-_SUFFIXES = (".py", ".pyi", ".pyx", ".pxi", ".pxd")
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def read_bytes(path: str) -> bytes:
     # A link in a project could lead to a file of secrets, or to a pipe that never ends.
     real = Path(os.path.realpath(path))
     status = real.stat()
-    if real.suffix not in _SUFFIXES or not stat.S_ISREG(status.st_mode):
+    if real.suffix not in SOURCE_SUFFIXES or not stat.S_ISREG(status.st_mode):
         raise OSError(f"{path} is not a Python file")
     if status.st_size > MAX_FILE_BYTES:
         raise OSError(f"{path} is too large")

@@ -42,7 +42,7 @@ def look_up(resolver: Resolver, dotted: str, with_source: bool, with_members: bo
         missing |= gaps.of_members(target)
     members: list[api.Symbol] = []
     if isinstance(target, Module):
-        symbol, own_class = None, None
+        symbol = None
         is_open, is_opaque = exports.is_open(target), exports.is_opaque(target)
         for own_name, entity in _offered(target) if with_members else ():
             members.append(symbols.describe(entity, own_name, None, "summary"))

@@ -78,16 +78,17 @@ class CallChecks:
             return
         inquiry = self._inquiry
         receiver = last_name(child(child(call, "function"), "object"))
-        is_method = receiver and not functions[0].is_class and _owners(functions) != {None}
-        types = await inquiry.checker.types(inquiry.file.locate(receiver)) if receiver else []
-        if is_method and len(types) == 1:
+        types = []
+        if receiver and not functions[0].is_class and _owners(functions) != {None}:
+            types = await inquiry.checker.types(inquiry.file.locate(receiver))
+        if len(types) == 1:
             lineage = await inquiry.definitions.lineage(types[0])
         else:
             lineage = await inquiry.definitions.lineage_around(functions)
         taken = await keywords_of(inquiry, functions[-1], lineage)
         is_documented = documents(text_of(functions[0].node), text_of(keyword))
         if taken and not (taken.may_take(text_of(keyword)) or is_documented):
-            doubt = _PASSED_ON if taken.is_passed_on else _DECORATED
+            doubt = _PASSED_ON if len(taken.functions) > 1 else _DECORATED
             self._claim_keyword(call, keyword, list(dict.fromkeys(taken.names)), functions, doubt)
 
     def _claim_keyword(

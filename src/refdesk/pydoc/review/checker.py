@@ -3,6 +3,7 @@
 import functools
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -105,6 +106,11 @@ class Checker:
         position = {"line": at.row, "character": at.column}
         parameters = {**_document(at.path), "position": position}
         return await self._server.request(f"textDocument/{what}", parameters)
+
+
+def is_unknown(types: Iterable[Location]) -> bool:
+    """Whether ty gave, among a value's types, the one that stands for any."""
+    return any("ty_extensions" in each.path.parts for each in types)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -226,6 +226,11 @@ class Definitions:
         return is_in_home and "stdlib" in path.parts[len(home.parts) :]
 
 
+def methods(classes: Iterable[Definition], name: str) -> list[Definition]:
+    """Each class's own method of that name, in their order."""
+    return [replace(each, node=node) for each in classes if (node := each.method(name))]
+
+
 def binds(file: ParsedFile, name: str, classes: Collection[str] = ()) -> bool:
     """Whether a module defines, assigns or imports a name, or else one of these classes in it."""
     for found in islice(re.finditer(rb"\b%s\b" % name.encode(), file.source), _MAX_MENTIONS):

@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from refdesk.apis.suggestions import misspelt
 from refdesk.pydoc.review.calls import CALL_RULES, CallChecks
-from refdesk.pydoc.review.checker import Diagnostic
+from refdesk.pydoc.review.checker import Diagnostic, is_unknown
 from refdesk.pydoc.review.claims import Claim, Fault, Inquiry
 from refdesk.pydoc.review.deprecations import note_if_suspected
 from refdesk.pydoc.review.inference import Inference
@@ -61,9 +61,9 @@ class FileCheck:
         self._is_whole = is_whole
         self._deprecated: set[Node] = set()
 
-    async def run(self) -> None:
+    async def run(self, diagnostics: list[Diagnostic]) -> None:
         file = self._file
-        diagnostics = await self._diagnostics()
+        diagnostics = await self._past_failed_imports(diagnostics)
         nodes = [file.at(each.start, each.end) for each in diagnostics]
         reported = dict(zip(nodes, diagnostics, strict=True))
         self._deprecated = {node for node, each in reported.items() if each.rule == "deprecated"}
@@ -84,10 +84,9 @@ class FileCheck:
         await self._imported_names(reported)
         await self._attributes(reported)
 
-    async def _diagnostics(self) -> list[Diagnostic]:
+    async def _past_failed_imports(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
         """After an `import a.b` that fails, ty knows nothing of `a`, so it is shown `import a`."""
         file, checker = self._file, self._checker
-        diagnostics = await checker.diagnostics(file)
         failed = [each for each in diagnostics if each.rule == "import-not-found"]
         source = bytearray(file.source)
         for each in failed:
@@ -134,7 +133,7 @@ class FileCheck:
             evidence.undefined |= dict.fromkeys(map(text_of, nodes))
             return
         first = {text_of(node): node for node in reversed(nodes)}
-        known = set(map(text_of, file.nodes["identifier"])) - first.keys()
+        known = file.identifiers.keys() - first.keys()
         for name, node in list(first.items())[-_MAX_UNDEFINED:]:
             doubt = "" if self._is_whole else "the text may be part of a larger file"
             if name in _LENT_NAMES:
@@ -205,7 +204,7 @@ class FileCheck:
             if path and (module := _MODULE.fullmatch(await self._checker.describe(receiver))):
                 name = child(node, "attribute")
                 await self._modules.missing_member(node, name, module[1], path, is_reported)
-            elif is_reported or not any("ty_extensions" in each.path.parts for each in types):
+            elif is_reported or not is_unknown(types):
                 await self._members.missing(node, types, is_reported, node in exact)
             elif inferred[node]:
                 await self._members.missing(node, inferred[node], is_inferred=True)

@@ -1,11 +1,10 @@
 """Infers the classes of results and parameters, which ty takes only from annotations."""
 
-from dataclasses import replace
-
 from tree_sitter import Node
 
+from refdesk.pydoc.review.checker import is_unknown
 from refdesk.pydoc.review.claims import Inquiry
-from refdesk.pydoc.review.definitions import Definition
+from refdesk.pydoc.review.definitions import Definition, methods
 from refdesk.pydoc.review.files import ReviewedFile
 from refdesk.pydoc.review.syntax import (
     Location,
@@ -47,7 +46,7 @@ class Inference:
         if not (name := last_name(value)):
             return []
         types = await self._checker.types(file.locate(name))
-        if types and not any("ty_extensions" in each.path.parts for each in types):
+        if types and not is_unknown(types):
             return types
         if value.type == "attribute":
             return await self._result_of(file, value, steps, is_property=True)
@@ -72,7 +71,7 @@ class Inference:
     ) -> list[Definition]:
         classes = await self.classes_of(file, value, steps)
         lineage = await self._definitions.lineage(classes[0]) if len(classes) == 1 else []
-        return [replace(each, node=node) for each in lineage if (node := each.method(name))][:1]
+        return methods(lineage, name)[:1]
 
     async def _result_of(
         self, file: ParsedFile, called: Node, steps: int, is_property: bool = False

@@ -5,14 +5,14 @@ That is so behind a decorator without annotations, and where `**kwargs` is passe
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
 from refdesk.pydoc.review import syntax
 from refdesk.pydoc.review.claims import Inquiry
-from refdesk.pydoc.review.definitions import Definition, quotes
-from refdesk.pydoc.review.syntax import child, descendants, enclosing, last_name, text_of
+from refdesk.pydoc.review.definitions import Definition, methods, quotes
+from refdesk.pydoc.review.syntax import child, decorator_nodes, descendants, last_name, text_of
 
 _MAX_FUNCTIONS = 12
 _OWN_OBJECT = re.compile(r"self|cls|super\(.*\)")
@@ -28,7 +28,6 @@ class Keywords:
     functions: list[Definition] = field(default_factory=list)
     # Text in which a keyword would show if a decorator took it.
     decorators: list[str] = field(default_factory=list)
-    is_passed_on: bool = False
 
     def may_take(self, name: str) -> bool:
         texts = [text_of(each.node) for each in self.functions]
@@ -59,7 +58,6 @@ async def keywords_of(
         found.decorators += decorators
         found.names += [*each.keywords, *uses[0]]
         for call in uses[1]:
-            found.is_passed_on = True
             if not (callees := await _callees(inquiry, each, call, classes)):
                 return None
             pending += callees
@@ -101,8 +99,7 @@ async def _callees(
         return []
     if _OWN_OBJECT.fullmatch(syntax.field(called, "object")):
         # Which one runs depends on the object's class, so they all count.
-        methods = ((each, each.method(text_of(name))) for each in lineage)
-        return [(replace(owner, node=node), lineage) for owner, node in methods if node]
+        return [(each, lineage) for each in methods(lineage, text_of(name))]
     found = await inquiry.definitions.called(caller.file.locate(name))
     return [(found[-1], await inquiry.definitions.lineage_around(found))] if found else []
 
@@ -110,10 +107,7 @@ async def _callees(
 async def _decorator_texts(inquiry: Inquiry, function: Definition) -> list[str] | None:
     """Each decorator as it is written, and the file that defines it. None if one is unknown."""
     texts = []
-    decorated = enclosing(function.node, "decorated_definition")
-    for decorator in decorated.children if decorated and decorated == function.node.parent else ():
-        if decorator.type != "decorator":
-            continue
+    for decorator in decorator_nodes(function.node):
         name = last_name(child(decorator.named_children[0], "function"))
         places = await inquiry.checker.definitions(function.file.locate(name)) if name else []
         if not places:

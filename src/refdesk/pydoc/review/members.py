@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from refdesk.apis.suggestions import alike, misspelt
 from refdesk.pydoc.review.claims import Fault, Inquiry
-from refdesk.pydoc.review.definitions import Definition, binds, quotes
+from refdesk.pydoc.review.definitions import Definition, binds, methods, quotes
 from refdesk.pydoc.review.keywords import documents
 from refdesk.pydoc.review.syntax import (
     Location,
@@ -105,9 +105,7 @@ class MemberChecks:
         )
         is_slip = len(name) > 4 and bool(misspelt(name, public, most_edits=1))
         judged: Fault | None
-        is_hooked = any(each.method("__getattr__") for each in classes)
-        is_telling = is_slip or is_called(node) or not any(map(_is_dynamic, classes))
-        if is_reported or (is_inferred and not is_hooked and is_telling):
+        if is_reported or (is_inferred and _is_plainly_absent(node, classes, is_slip)):
             judged = await self._reported(fault, node, classes, is_exact, is_slip)
         else:
             judged = self._hidden(fault, node, classes, is_slip)
@@ -157,10 +155,9 @@ class MemberChecks:
         self, fault: Fault, node: Node, classes: list[Definition], is_slip: bool
     ) -> Fault | None:
         """A `__getattr__` that only looks up data, such as a column, provides no method."""
-        hooks = (each.method("__getattr__") for each in classes)
-        hook = next(filter(None, hooks), None)
         if not fault.module:
             return None
+        hook = next((each.node for each in methods(classes, "__getattr__")), None)
         if hook is None:
             # ty lets any name pass if a base is compiled.
             doubt = "a base class that cannot be read may have it"
@@ -194,10 +191,17 @@ def _is_dynamic(definition: Definition) -> bool:
     return is_decorated or bool(_SETS_BY_NAME.search(text_of(definition.node)))
 
 
+def _is_plainly_absent(node: Node, classes: Sequence[Definition], is_slip: bool) -> bool:
+    """Whether inferred classes that lack a name are as good as ty's report of that."""
+    if methods(classes, "__getattr__"):
+        return False
+    return is_slip or is_called(node) or not any(map(_is_dynamic, classes))
+
+
 def _refuses_calls(classes: Sequence[Definition]) -> bool:
     """Such a `__call__` is there to explain that what `__getattr__` gave is no method."""
-    calls = filter(None, (each.method("__call__") for each in classes))
-    return any(field(each, "return_type").endswith(("NoReturn", "Never")) for each in calls)
+    results = (field(each.node, "return_type") for each in methods(classes, "__call__"))
+    return any(each.endswith(("NoReturn", "Never")) for each in results)
 
 
 def _looks_up_data(hook: Node) -> bool:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from refdesk.pydoc.review.checker import Checker
+from refdesk.pydoc.review.checker import Checker, Diagnostic
 from refdesk.pydoc.review.files import ReviewedFile
 from refdesk.pydoc.review.guards import is_about_environment
 from refdesk.pydoc.review.syntax import ancestors, child, text_of
@@ -30,6 +30,7 @@ _PRECAUTIONS = ("raise_statement", "return_statement", "pass_statement", "assert
 class Reach:
     # What ty has been shown. Each of its lines is where it was.
     file: ReviewedFile
+    diagnostics: list[Diagnostic] = field(default_factory=list)
     # The rows that run only once a test turns out otherwise than it now must.
     dormant: set[int] = field(default_factory=set)
     # The first and last rows of what ty still passes over.
@@ -41,7 +42,8 @@ async def reach_into(file: ReviewedFile, checker: Checker, site_packages: Path) 
     insertions = await _lazy_imports(file, checker, site_packages)
     for is_last in [False] * _MAX_ROUNDS + [True]:
         file, reach.unchecked = reach.file, []
-        for region in await checker.diagnostics(file):
+        reach.diagnostics = await checker.diagnostics(file)
+        for region in reach.diagnostics:
             if region.rule == "possibly-missing-submodule" and not is_last:
                 insertions.update(_import_of(file, file.at(region.start, region.end)))
             if not region.message.startswith(_UNREACHABLE):

@@ -191,11 +191,15 @@ def is_stored(node: Node) -> bool:
     return bool(parent and parent.type in targets)
 
 
-def decorators_of(definition: Node) -> list[str]:
+def decorator_nodes(definition: Node) -> list[Node]:
     parent = definition.parent
     if not (parent and parent.type == "decorated_definition"):
         return []
-    return [text_of(each) for each in parent.children if each.type == "decorator"]
+    return [each for each in parent.children if each.type == "decorator"]
+
+
+def decorators_of(definition: Node) -> list[str]:
+    return list(map(text_of, decorator_nodes(definition)))
 
 
 def _dotted(node: Node | None) -> str:

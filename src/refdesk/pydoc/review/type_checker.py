@@ -89,7 +89,8 @@ class TypeChecker:
                 inquiry = Inquiry(reach, workspace.checker, definitions, evidence)
                 modules = ModuleChecks(inquiry, environment, imports, workspace.setup)
                 members = MemberChecks(inquiry, defined)
-                await FileCheck(inquiry, modules, members, assigned, code.is_whole).run()
+                check = FileCheck(inquiry, modules, members, assigned, code.is_whole)
+                await check.run(reach.diagnostics)
             except TyFailure as failure:
                 evidence.unchecked[file.name] = str(failure)
             except TooComplex:

@@ -79,7 +79,10 @@ async def test_documentation_is_laid_out(page):
     assert "func Cut(s, sep string)" in await page.inner_text("#result pre")
     await run_tool(page, "pydoc", package_path="json", symbol_name="loads")
     assert "Documentation of json" in await outcome(page)
-    assert "use a custom JSONDecoder subclass" in await page.inner_text("#result")
+    text = await page.inner_text("#result")
+    assert "```" not in text and "use a custom JSONDecoder subclass" in text
+    # Unlike that docstring, this one has no snake_case of its own to be taken for a field's name.
+    assert "```" not in await readable(page, "pydoc", package_path="math", symbol_name="sqrt")
 
 
 async def test_a_page_is_laid_out(page, origin):
