@@ -2,21 +2,22 @@
 
 import re
 from functools import lru_cache
+from typing import Final
 
 from turbohtml import Element, Node, Text
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+HEADINGS: Final = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 # The normalising steps leave their findings in the tree under these element and attribute names.
-ADMONITION = "admonition-box"
-NOTE = "foot-note"
-NOTE_REFERENCE = "note-reference"
-TEX = "tex-math"
-CODE_LANGUAGE = "data-code-language"
-NOTE_LABEL = "data-note-label"
+ADMONITION: Final = "admonition-box"
+NOTE: Final = "foot-note"
+NOTE_REFERENCE: Final = "note-reference"
+TEX: Final = "tex-math"
+CODE_LANGUAGE: Final = "data-code-language"
+NOTE_LABEL: Final = "data-note-label"
 
 # Elements that end the running line of text.
-BLOCKS = HEADINGS | {
+BLOCKS: Final = HEADINGS | {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),
     *("dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form"),
     *("header", "hgroup", "hr", "legend", "li", "main", "menu", "nav", "noscript", "ol", "p"),
@@ -24,9 +25,9 @@ BLOCKS = HEADINGS | {
     *("tr", "ul", ADMONITION, NOTE),
 }
 
-_BREAKS = ("br", "div", "p", "li")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_LONGEST_CLASS_CHARS = 500
+_BREAKS: Final = ("br", "div", "p", "li")
+_WORD: Final = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LONGEST_CLASS_CHARS: Final = 500
 
 
 def single_spaced(text: str) -> str:
@@ -37,7 +38,7 @@ def single_spaced(text: str) -> str:
 
 def plain_text(element: Element) -> str:
     """The text on one line, with a space for each line break."""
-    if next(element.iter_elements(_BREAKS), None) is None:
+    if element.select_one("br, div, p, li") is None:
         return single_spaced(element.text)
     pieces = [
         node.data if isinstance(node, Text) else " "

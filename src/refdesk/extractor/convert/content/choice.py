@@ -1,6 +1,7 @@
 """Which blocks to keep, given each one's probability of being content."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class Choice(PageFeatures):
 
     def within(self, *cues: str, share: float = _LARGEST_PART) -> Array:
         """The blocks inside a box that has one of `cues` and under `share` of the page's prose."""
-        inside: Array = np.minimum.reduce([self.columns[f"in_{cue}"] for cue in cues]) < share
+        inside: Array = reduce(np.minimum, [self.columns[f"in_{cue}"] for cue in cues]) < share
         return inside
 
     def headline(self) -> int:
@@ -30,8 +31,8 @@ class Choice(PageFeatures):
         return int(self.geometry.size[self.keep].sum())
 
     def between_kept(self, reach: int) -> Array:
-        window = self.geometry.window
-        return (window(self.keep, -reach, -1) > 0) & (window(self.keep, 1, reach) > 0)
+        before, after = self.geometry.around(self.keep, reach)
+        return (before > 0) & (after > 0)
 
     def is_directly_in(self, boxes: list[int]) -> Array:
         is_listed = np.zeros(len(self.layout.boxes), bool)

@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
+from typing import Final
 
 # The words of an element's tag, class, id, role and itemprop that give each cue. A final `*`
 # stands for any ending. Two neighbouring words are also tried as one: `side-bar` is `sidebar`.
-_WORDS_OF_CUE = {
+_WORDS_OF_CUE: Final = {
     "main": "main",
     "article": "article* story* blogpost",
     "body": "articlebody articlecontent articletext entrycontent entrybody postbody postcontent "
@@ -61,14 +62,16 @@ _WORDS_OF_CUE = {
     "noscript": "noscript",
     "section": "section",
 }
-NAME_CUES = tuple(_WORDS_OF_CUE)
-BIT = {cue: 1 << position for position, cue in enumerate(NAME_CUES)}
+NAME_CUES: Final = tuple(_WORDS_OF_CUE)
+BIT: Final = {cue: 1 << position for position, cue in enumerate(NAME_CUES)}
 
-_BIT_OF_WORD = {word: BIT[cue] for cue, words in _WORDS_OF_CUE.items() for word in words.split()}
-_STEM = re.compile("|".join(word[:-1] for word in _BIT_OF_WORD if word.endswith("*")))
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_LONGEST_NAMES_CHARS = 1000
-_LONGEST_NAME_CHARS = 80
+_BIT_OF_WORD: Final = {
+    word: BIT[cue] for cue, words in _WORDS_OF_CUE.items() for word in words.split()
+}
+_STEM: Final = re.compile("|".join(word[:-1] for word in _BIT_OF_WORD if word.endswith("*")))
+_WORD: Final = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LONGEST_NAMES_CHARS: Final = 1000
+_LONGEST_NAME_CHARS: Final = 80
 
 
 def cues_of(names: str) -> int:
@@ -78,20 +81,27 @@ def cues_of(names: str) -> int:
     return mask
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _cues_of_name(name: str) -> int:
     # Utility classes such as `md:[&_nav]:hidden` describe a style, not a purpose.
     if ":" in name or "[" in name:
         return 0
     mask = 0
     previous = ""
-    for word in map(str.lower, _WORD.findall(name, 0, _LONGEST_NAME_CHARS)):
+    for word in _words_in(name[:_LONGEST_NAME_CHARS]):
         mask |= _cues_of_word(word) | _BIT_OF_WORD.get(previous + word, 0)
         previous = word
     return mask
 
 
-@lru_cache(maxsize=4096)
+def _words_in(name: str) -> list[str]:
+    plain = name.replace("-", " ").replace("_", " ")
+    if plain.isascii() and plain.islower() and plain.replace(" ", "").isalpha():
+        return plain.split()
+    return " ".join(_WORD.findall(name)).lower().split()
+
+
+@lru_cache(maxsize=8192)
 def _cues_of_word(word: str) -> int:
     stem = _STEM.match(word)
     return _BIT_OF_WORD.get(word, 0) | (_BIT_OF_WORD[f"{stem[0]}*"] if stem else 0)

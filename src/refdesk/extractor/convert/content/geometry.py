@@ -1,8 +1,6 @@
 """A layout as arrays, with fast sums over boxes and neighbourhoods."""
 
-from collections.abc import Sequence
-from itertools import chain
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,27 +9,37 @@ from refdesk.extractor.convert.content.layout import Layout
 
 Array = NDArray[Any]
 
-ANCESTOR_LEVELS = 4
+ANCESTOR_LEVELS: Final = 4
 
 
-def _columns(rows: Sequence[tuple[int, ...]]) -> Array:
-    return np.fromiter(chain.from_iterable(rows), np.int64).reshape(len(rows), -1).T.copy()
+def column(values: list[int]) -> Array:
+    return np.fromiter(values, np.int64, len(values))
 
 
 class Geometry:
     """A box's blocks are consecutive, so any total over a box is a difference of running sums."""
 
     def __init__(self, layout: Layout) -> None:
-        boxes = [(b.parent, b.start, b.end, b.depth, b.path, b.cues) for b in layout.boxes]
-        self.parent, self.start, self.end, self.depth, self.path, self.cues = _columns(boxes)
-        blocks = [(b.box, b.size, b.chars, b.link_chars) for b in layout.blocks]
-        self.box, self.size, chars, link_chars = _columns(blocks)
+        boxes, blocks = layout.boxes, layout.blocks
+        self.parent = column([box.parent for box in boxes])
+        self.start = column([box.start for box in boxes])
+        self.end = column([box.end for box in boxes])
+        self.depth = column([box.depth for box in boxes])
+        self.path = column([box.path for box in boxes])
+        self.cues = column([box.cues for box in boxes])
+        self.box = column([block.box for block in blocks])
+        self.size = column([block.size for block in blocks])
+        self.chars = column([block.chars for block in blocks])
         self.count = len(blocks)
         self.index = np.arange(self.count)
-        self.link_density = link_chars / chars
+        self.link_density = column([block.link_chars for block in blocks]) / self.chars
         self.unlinked = self.size * (1 - self.link_density)
         # Text counts as prose to the degree that it is long and not a link.
-        self.prose = self.unlinked * np.clip((self.unlinked - 20) / 80, 0.02, 1) + 1e-3
+        self.prose = self.unlinked * ((self.unlinked - 20) / 80).clip(0.02, 1) + 1e-3
+        self.box_size = self.per_box(self.size)
+        self.box_unlinked = self.per_box(self.unlinked)
+        self.box_prose = self.per_box(self.prose)
+        self.total_prose = float(self.prose.sum())
         self._jumps = [self.parent]
         while self._jumps[-1].any():
             self._jumps.append(self._jumps[-1][self._jumps[-1]])
@@ -48,12 +56,11 @@ class Geometry:
         totals: Array = np.bincount(paths, values)[paths]
         return totals
 
-    def window(self, values: Array, first: int, last: int) -> Array:
-        """For each block, the total from `first` to `last` blocks away, inclusive."""
+    def around(self, values: Array, reach: int) -> tuple[Array, Array]:
+        """For each block, the totals of the `reach` blocks before it and of those after it."""
         running = self._running(values)
-        totals: Array = running.take(self.index + (last + 1), mode="clip")
-        totals -= running.take(self.index + first, mode="clip")
-        return totals
+        before = running[:-1] - running.take(self.index - reach, mode="clip")
+        return before, running.take(self.index + (reach + 1), mode="clip") - running[1:]
 
     def least_above(self, per_box: Array) -> Array:
         """For each box, the least value among itself and all its ancestors."""
@@ -64,12 +71,15 @@ class Geometry:
 
     def nearest_above(self, is_marked: Array) -> Array:
         """For each box, the nearest marked one among itself and its ancestors, or the root."""
-        return -self.least_above(np.where(is_marked, -np.arange(len(self.parent)), 0))
+        nearest = np.where(is_marked, np.arange(len(self.parent)), self.parent)
+        for _ in self._jumps:
+            nearest = nearest[nearest]
+        return nearest
 
     def _running(self, values: Array) -> Array:
         running = np.zeros(self.count + 1)
-        values.cumsum(out=running[1:])
-        return running
+        running[1:] = values
+        return np.add.accumulate(running, out=running)
 
     def _widening_ancestors(self) -> list[Array]:
         """Each block's ancestors, skipping wrappers that add no text."""

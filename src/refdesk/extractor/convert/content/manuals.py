@@ -57,7 +57,7 @@ def _known_body(choice: Choice, is_reference: bool) -> Array:
         bodies = set(boxes[0].element.select(f"{_MANUAL_BODIES}, {_REFERENCE_BODIES}"))
         return choice.blocks_of(np.array([box.element in bodies for box in boxes]))
     # The selector is slow, and a manual's body is never a small box.
-    is_body = page.per_box(page.prose) > 0.1 * page.prose[choice.keep].sum()
+    is_body = page.box_prose > 0.1 * page.prose[choice.keep].sum()
     is_body[is_body] = [boxes[n].element.matches(_MANUAL_BODIES) for n in np.flatnonzero(is_body)]
     return choice.blocks_of(is_body)
 
@@ -80,7 +80,7 @@ def _entries(choice: Choice) -> Array:
     layout, has_code = choice.layout, choice.columns["code"] > 0.5
     boxes = (layout.boxes[number] for number in layout.tagged(_TITLES))
     titles = [box.start for box in boxes if box.end > box.start]
-    starts = {n for n in titles if has_code[n] or _CALL.search(layout.blocks[n].text)}
+    starts = {n for n in titles if has_code[n] or _names_a_call(layout.blocks[n].text)}
     starts.update(
         following
         for filler, _, following in layout.fillers
@@ -88,6 +88,10 @@ def _entries(choice: Choice) -> Array:
     )
     is_reference = len(starts) >= _FEWEST_ENTRIES and not choice.genre.thread
     return np.array(sorted(starts) if is_reference else [], int).clip(max=len(has_code) - 1)
+
+
+def _names_a_call(title: str) -> bool:
+    return ("(" in title or "::" in title) and _CALL.search(title) is not None
 
 
 def _around(choice: Choice, entries: Array) -> Array:
@@ -133,9 +137,9 @@ def _is_furniture(choice: Choice) -> Array:
     """A name is not enough, since the entry for a method `next` or `subscribe` has that id."""
     page = choice.geometry
     is_named = page.cues & sum(BIT[cue] for cue in _FURNITURE_CUES) > 0
-    size = page.per_box(page.size)
-    is_small = page.per_box(page.prose) < 0.1 * page.prose.sum()
-    is_links = (page.per_box(page.unlinked) < 0.5 * size) & (size < 0.5 * size[0])
+    size = page.box_size
+    is_small = page.box_prose < 0.1 * page.total_prose
+    is_links = (page.box_unlinked < 0.5 * size) & (size < 0.5 * size[0])
     is_links &= page.per_box(_has_code(choice) & (page.link_density < 0.5)) == 0
     is_plain = page.per_box(_has_code(choice) | (choice.probability > 0.25)) == 0
     in_furniture = choice.blocks_of(is_named & (is_links | is_small & is_plain))

@@ -48,7 +48,7 @@ def keep_titled_article(choice: Choice) -> None:
     if not is_title or columns["copies"][headline] > 1:
         return
     is_pop_up = (page.cues & BIT["overlay"] > 0) & (page.start <= headline) & (headline < page.end)
-    is_pop_up &= page.per_box(page.prose) > _SHORTEST_ARTICLE_CHARS
+    is_pop_up &= page.box_prose > _SHORTEST_ARTICLE_CHARS
     is_pop_up &= page.per_box(page.size * choice.keep) < 0.5 * choice.kept_size()
     if is_pop_up.any():
         inside = choice.blocks_of(is_pop_up)
@@ -58,7 +58,7 @@ def keep_titled_article(choice: Choice) -> None:
 def drop_consent_notices(choice: Choice) -> None:
     """A page about cookies has such class names too, but around its title or after it."""
     page = choice.geometry
-    size = page.per_box(page.size)
+    size = page.box_size
     is_notice = (page.cues & BIT["consent"] > 0) & (size < _LONGEST_NOTICE_CHARS)
     is_notice &= (page.end <= choice.headline()) | (page.end == page.count) & (page.start > 0)
     for number in np.flatnonzero(is_notice & (page.per_box(choice.keep) > 0)):
@@ -70,9 +70,9 @@ def drop_consent_notices(choice: Choice) -> None:
 def drop_related_boxes(choice: Choice) -> None:
     """A box of links to other stories often stands in the middle of an article's text."""
     page = choice.geometry
-    size = page.per_box(page.size)
+    size = page.box_size
     is_box = (page.cues & BIT["related"] > 0) & (page.end - page.start > 1)
-    is_box &= (page.per_box(page.unlinked) < 0.4 * size) & (size < 0.15 * choice.kept_size())
+    is_box &= (page.box_unlinked < 0.4 * size) & (size < 0.15 * choice.kept_size())
     choice.keep[choice.blocks_of(is_box)] = False
 
 
@@ -81,16 +81,16 @@ def drop_credits(choice: Choice) -> None:
     is_caption = choice.within("caption") | choice.columns["inline_caption"]
     for index in np.flatnonzero(choice.keep & is_caption):
         block = choice.layout.blocks[index]
-        if block.size < _LONGEST_CREDIT_CHARS and (
-            "credit" in choice.layout.boxes[block.box].names.lower() or _CREDIT.search(block.text)
-        ):
+        box = choice.layout.boxes[block.box]
+        is_named = block.box and "credit" in f"{box.tag} {box.element.attr('class')}".lower()
+        if block.size < _LONGEST_CREDIT_CHARS and (is_named or _CREDIT.search(block.text)):
             choice.keep[index] = False
 
 
 def keep_structures_whole(choice: Choice) -> None:
     """A data table, list or admonition stays or goes as one."""
     page, keep = choice.geometry, choice.keep
-    kept_share = page.per_box(page.size * keep) / np.maximum(page.per_box(page.size), 1)
+    kept_share = page.per_box(page.size * keep) / np.maximum(page.box_size, 1)
     is_enclosed = choice.between_kept(2)
     for index in reversed(choice.layout.tagged(_STRUCTURES)):
         box, share = choice.layout.boxes[index], kept_share[index]
@@ -157,7 +157,7 @@ def keep_headings(choice: Choice) -> None:
     is_repeated = (choice.columns["since_first_copy"] > 0) & (choice.genre.thread > 0)
     may_lead = ~(choice.within("furniture", "comment") | is_repeated)
     # A heading's own class may only say how it scrolls, as `anchorWithStickyNavbar` does.
-    kept_share = page.per_box(page.size * keep) / np.maximum(page.per_box(page.size), 1)
+    kept_share = page.per_box(page.size * keep) / np.maximum(page.box_size, 1)
     is_misnamed = (page.cues[page.box] & BIT["nav"] > 0) & (page.index > headline)
     may_lead |= is_misnamed & (kept_share[page.ancestors[0]] > 0.5)
     keep[headline] |= choice.columns["title_share"][headline] > 0.9 and (

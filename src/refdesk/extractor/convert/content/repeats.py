@@ -22,7 +22,7 @@ def settle_repeats(choice: Choice) -> None:
     is_parallel = page.path[page.box] == page.path[page.box[first]]
     is_parallel &= page.path[page.box[subject]] == page.path[page.box[subject[first]]]
     is_said_again &= is_parallel
-    size = page.per_box(page.size)
+    size = page.box_size
     is_copy = page.per_box(page.size * (is_repeat & ~is_said_again)) == size
     is_copy &= (page.end - page.start > 2) & (size > _SHORTEST_REPEATED_LAYOUT_CHARS)
     choice.keep[choice.blocks_of(is_copy)] = False

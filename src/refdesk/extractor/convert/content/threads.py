@@ -34,7 +34,7 @@ def _is_thread(choice: Choice) -> bool:
     if genre.thread or genre.article or genre.product:
         return genre.thread >= max(genre.article, genre.product)
     in_posts = choice.within("message", "post", share=0.9)
-    if page.prose[in_posts].sum() < 0.5 * page.prose.sum():
+    if page.prose[in_posts].sum() < 0.5 * page.total_prose:
         return False
     return bool((in_posts & _is_byline(choice)).sum() > 1)
 

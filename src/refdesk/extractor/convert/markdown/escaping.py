@@ -1,25 +1,28 @@
 """Keep a page's text from being read as Markdown, with as few backslashes as will do."""
 
 import re
+from typing import Final
 
-_SPECIAL = re.compile(r"[\\`*_<&~\]]")
-_INLINE = re.compile(
+_SPECIAL: Final = re.compile(r"[\\`*_<&~\]]")
+_INLINE: Final = re.compile(
     r"""
+    (?= [\\$`*_<&~(] ) (?:
       (?P<tex> \\\( [^<`\]\n]{1,300}? \\\) | \$\$ [^<`\]$\n]{1,600} \$\$ )
     | (?P<harmless> (?<=[^\W_]) _+ (?=[^\W_]) | (?<=[ ]) \* (?=[ ]) )
     | [`*_] | \\ (?![\w ]) | \\ (?=_) | < (?=[A-Za-z/!?]|$) | & (?=\#?\w{1,32};)
     | ~ (?=~) | (?<=\]) \(
+    )
     """,
     re.VERBOSE,
 )
-_LINE_START = re.compile(
+_LINE_START: Final = re.compile(
     r"^(?:(?=\#{1,6}(?:\s|$)|>|[-+*](?:\s|$)|[-=|: ]*[-=][-=|: ]*$|\[[^\]]{1,200}\]:)"
     r"|\d{1,9}(?=[.)](?:\s|$)))"
 )
-_BACKTICKS = re.compile(r"`+")
-_UNSAFE_IN_URL = re.compile(r"[\s<>()\\`]")
+_BACKTICKS: Final = re.compile(r"`+")
+_UNSAFE_IN_URL: Final = re.compile(r"[\s<>()\\`]")
 # Hints for breaking lines, and tag characters outside a flag. Joiners and direction marks stay.
-_INVISIBLE = re.compile(
+_INVISIBLE: Final = re.compile(
     "(🏴[\U000e0061-\U000e007f]{1,7})|[\xad\u200b\u2060\ufeff\U000e0000-\U000e007f]"
 )
 
@@ -31,11 +34,19 @@ def visible(text: str) -> str:
 def escape_inline(text: str) -> str:
     if not _SPECIAL.search(text):
         return text
-    return _INLINE.sub(lambda found: found[0] if found.lastgroup else "\\" + found[0], text)
+    return _INLINE.sub(_escaped, text)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return found[0] if found.lastgroup else "\\" + found[0]
 
 
 def escape_line_start(line: str) -> str:
-    if line[:1].isalpha() or not (found := _LINE_START.match(line[:300])):
+    if (
+        line[:1].isalpha()
+        or line.startswith(("**", "`", "!["))
+        or not (found := _LINE_START.match(line[:300]))
+    ):
         return line
     return f"{found[0]}\\{line[found.end() :]}"
 
@@ -55,7 +66,11 @@ def escape_label(label: str) -> str:
 
 
 def escape_url(url: str) -> str:
-    return _UNSAFE_IN_URL.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), url)
+    return _UNSAFE_IN_URL.sub(_percent_encoded, url)
+
+
+def _percent_encoded(found: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in found[0].encode())
 
 
 def code_span(code: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import Final
 from urllib.parse import urljoin
 
 from turbohtml import Element, Node, Text
@@ -19,16 +20,24 @@ from refdesk.extractor.convert.markdown.outline import Outline
 from refdesk.extractor.convert.markdown.subscripts import with_script_sign
 from refdesk.extractor.convert.tags import BLOCKS, NOTE_REFERENCE, TEX, plain_text
 
-_EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "del": "~~", "s": "~~", "strike": "~~"}
-_LINK_SCHEMES = ("http://", "https://", "mailto:", "ftp://", "tel:")
-_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
-_ORIGIN = re.compile(r"https?://[^/?#]+")
-_NEEDS_RESOLVING = re.compile(r"^//|/\.|[\x00-\x1f]")
-_IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
-_SCRIPT_SIGNS = {"sup": "^", "sub": "_"}
-_SCRIPT = re.compile(r"(?!st$|nd$|rd$|th$|TM$)[-−+(]?\w[\w +*/−.,=()-]{0,40}")
+_EMPHASIS: Final = {
+    "b": "**",
+    "strong": "**",
+    "i": "*",
+    "em": "*",
+    "del": "~~",
+    "s": "~~",
+    "strike": "~~",
+}
+_LINK_SCHEMES: Final = ("http://", "https://", "mailto:", "ftp://", "tel:")
+_SCHEME: Final = re.compile(r"[A-Za-z][\w+.-]*:")
+_ORIGIN: Final = re.compile(r"https?://[^/?#]+")
+_NEEDS_RESOLVING: Final = re.compile(r"^//|/\.|[\x00-\x1f]")
+_IMAGE_SOURCES: Final = ("data-src", "data-lazy-src", "data-original", "src")
+_SCRIPT_SIGNS: Final = {"sup": "^", "sub": "_"}
+_SCRIPT: Final = re.compile(r"(?!st$|nd$|rd$|th$|TM$)[-−+(]?\w[\w +*/−.,=()-]{0,40}")
 # Past this depth structure is written as plain paragraphs, which bounds recursion and indentation.
-_DEEPEST_STRUCTURE = 48
+_DEEPEST_STRUCTURE: Final = 48
 
 
 class InlineWriter:

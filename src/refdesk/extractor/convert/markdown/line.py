@@ -1,9 +1,11 @@
 """Gather the text and inline markup of one paragraph."""
 
+from typing import Final
+
 from refdesk.extractor.convert.markdown.escaping import escape_inline, visible
 from refdesk.extractor.convert.tags import single_spaced
 
-_STOPS = ".,:;?"
+_STOPS: Final = ".,:;?"
 
 
 class Line:

@@ -6,8 +6,8 @@ leaves a mark in its output. Marks are made of NUL, which the HTML parser never 
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
+from typing import Final
 from urllib.parse import unquote
 
 from turbohtml import Element
@@ -17,7 +17,7 @@ from refdesk.extractor.convert.markdown.escaping import visible
 from refdesk.extractor.convert.markdown.places import ANCHORS, Extent, find_extents, names_of
 from refdesk.extractor.convert.tags import plain_text
 
-MARK = "\0"
+MARK: Final = "\0"
 
 
 class Outline:
@@ -31,7 +31,8 @@ class Outline:
         # Those whose text is in the block that is being written.
         self.begun: list[Element] = []
         self._blocks: list[list[Element]] = []
-        self._headings: list[Heading] = []
+        # The text, level and anchors of each.
+        self._headings: list[tuple[str, int, tuple[str, ...]]] = []
         self.level = 0
 
     def meet(self, element: Element) -> None:
@@ -52,10 +53,10 @@ class Outline:
 
     def add(self, element: Element, level: int) -> int:
         """Record a heading or an API entry, and return its number."""
-        outer = (name for anchor in reversed(self.pending) for name in names_of(anchor))
+        outer = [name for anchor in reversed(self.pending) for name in names_of(anchor)]
         names = [element.attr("id"), *_inner_anchors(element), *outer]
-        anchors = tuple(dict.fromkeys(name for name in names if name))
-        self._headings.append(Heading(visible(plain_text(element)), level, 0, anchors))
+        anchors = tuple(dict.fromkeys([name for name in names if name]))
+        self._headings.append((visible(plain_text(element)), level, anchors))
         return len(self._headings) - 1
 
     @staticmethod
@@ -69,7 +70,8 @@ class Outline:
     def resolve(self, marked: str) -> Document:
         """Remove the marks, and return the text with its headings and places."""
         pieces = marked.split(MARK)
-        placed: dict[int, Heading] = {}
+        starts: dict[int, int] = {}
+        ends: dict[int, int] = {}
         lines: dict[Element | None, int] = {}
         offset = line = 0
         for text, mark in zip(pieces[::2], pieces[1::2], strict=False):
@@ -81,10 +83,14 @@ class Outline:
                 for element in self._blocks[number]:
                     lines.setdefault(element, line)
             elif mark[0] == "/":
-                placed[number] = replace(placed[number], end=offset)
+                ends[number] = offset
             else:
-                placed[number] = replace(self._headings[number], offset=offset)
-        document = Document("".join(pieces[::2]), headings=tuple(placed.values()))
+                starts[number] = offset
+        headings = []
+        for number, start in starts.items():
+            title, level, anchors = self._headings[number]
+            headings.append(Heading(title, level, start, anchors, ends.get(number)))
+        document = Document("".join(pieces[::2]), headings=tuple(headings))
         for name, place in _places(document, self._extents, lines):
             document.places.setdefault(name, place)
         return document
@@ -107,11 +113,13 @@ def _inner_anchors(element: Element) -> list[str | None]:
 def _places(
     document: Document, extents: list[Extent], lines: dict[Element | None, int]
 ) -> Iterator[tuple[str, tuple[int, int]]]:
+    if not extents:
+        return
     text = document.text
     titles = [heading for heading in document.headings if heading.end is None]
     offsets = [title.offset for title in titles]
     # For each level, the offsets at which a section of that level ends.
-    ends = [[*(x.offset for x in titles if x.level <= level), len(text)] for level in range(8)]
+    ends = [[x.offset for x in titles if x.level <= level] + [len(text)] for level in range(8)]
 
     def section_end(start: int, level: int) -> int:
         offsets = ends[min(level, 7)]

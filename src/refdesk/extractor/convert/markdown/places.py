@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice, takewhile
+from typing import Final
 
 from turbohtml import Element, Node, Text
 
 from refdesk.extractor.convert.tags import ADMONITION, BLOCKS, HEADINGS, NOTE
 
-ANCHORS = "[id], a[name]"
-_NAMED_BY_THE_OUTLINE = "h1, h2, h3, h4, h5, h6, dt"
+ANCHORS: Final = "[id], a[name]"
+_NAMED_BY_THE_OUTLINE: Final = "h1, h2, h3, h4, h5, h6, dt"
 # An anchor on or in one of these never reaches past it.
-_ITEMS = frozenset({"li", "tr", "dd", "figure", "blockquote", "details", ADMONITION, NOTE})
-_WHOLES = _ITEMS | {"table", "pre", "ul", "ol", "dl", "article", "aside"}
-_NEARBY_NODES = 8
-_MOST_STACKED_NODES = 64
+_ITEMS: Final = frozenset({"li", "tr", "dd", "figure", "blockquote", "details", ADMONITION, NOTE})
+_WHOLES: Final = _ITEMS | {"table", "pre", "ul", "ol", "dl", "article", "aside"}
+_NEARBY_NODES: Final = 8
+_MOST_STACKED_NODES: Final = 64
 
 
 @dataclass(slots=True)
@@ -32,7 +33,7 @@ class Extent:
 
 
 def names_of(anchor: Element) -> list[str]:
-    names = anchor.attr("id"), anchor.tag == "a" and anchor.attr("name")
+    names = [anchor.attr("id"), anchor.attr("name") if anchor.tag == "a" else None]
     return [name for name in names if name]
 
 
@@ -83,7 +84,12 @@ def _stacked_headings(box: Element) -> list[Element]:
 
 
 def _holds_several_blocks(element: Element) -> bool:
-    return len(element) > 0 and len(list(islice(element.iter_elements(BLOCKS), 2))) == 2
+    blocks = 0
+    for inner in element.iter_elements():
+        blocks += inner.tag in BLOCKS
+        if blocks == 2:
+            return True
+    return False
 
 
 def _first_line(anchor: Element, root: Element) -> Element:

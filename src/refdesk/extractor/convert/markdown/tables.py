@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from itertools import groupby
+from typing import Final
 
 from turbohtml import Element
 
-_PAGE_STRUCTURE = "h1, h2, h3, blockquote, form"
-_LONGEST_UNHEADED_CELL_CHARS = 600
-_LONGEST_REPEATED_CHARS = 200
-_LARGEST_SPAN = 1000
+_PAGE_STRUCTURE: Final = "h1, h2, h3, blockquote, form"
+_LONGEST_UNHEADED_CELL_CHARS: Final = 600
+_LONGEST_REPEATED_CHARS: Final = 200
+_LARGEST_SPAN: Final = 1000
 
 Rows = list[list[Element]]
 

@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from typing import Final
 
 from turbohtml import Element, Text
 
@@ -19,9 +20,9 @@ from refdesk.extractor.convert.tags import (
     plain_text,
 )
 
-_ESCAPED_NUMBER = re.compile(rf"(?:^|(?<={MARK}))(\d+)\\(?=[.)])")
-_LIST_START = re.compile(r"(?:-|1\.) ")
-_LEADING_BLANK_LINES = re.compile(r"\A[ \t\n]*\n")
+_ESCAPED_NUMBER: Final = re.compile(rf"(?:^|(?<={MARK}))(\d+)\\(?=[.)])")
+_LIST_START: Final = re.compile(r"(?:-|1\.) ")
+_LEADING_BLANK_LINES: Final = re.compile(r"\A[ \t\n]*\n")
 
 
 class Writer(InlineWriter):
@@ -53,9 +54,9 @@ class Writer(InlineWriter):
         """Everything in `element` on one line, as if inside `marks`."""
         outer = self._in_one_line, self.open_marks
         self._in_one_line, self.open_marks = True, {*self.open_marks, *marks}
-        lines = "\n".join(self.blocks_of(element)).split("\n")
+        lines = [line.strip() for line in "\n".join(self.blocks_of(element)).split("\n")]
         self._in_one_line, self.open_marks = outer
-        return separator.join(filter(None, map(str.strip, lines)))
+        return separator.join([line for line in lines if line])
 
     def _as_paragraphs(self, element: Element) -> None:
         self.blocks += self.blocks_of(element)
@@ -67,7 +68,8 @@ class Writer(InlineWriter):
         level = self.outline.level = int(element.tag[1])
         mark = self.outline.start_mark(self.outline.add(element, level))
         content = self._one_line(element, " ", "#", "**")
-        content = _ESCAPED_NUMBER.sub(r"\1", content)
+        if "\\" in content:
+            content = _ESCAPED_NUMBER.sub(r"\1", content)
         if content.endswith(" #"):
             content = content[:-1] + "\\#"
         self.blocks.append(f"{mark}{'#' * level} {content}")
@@ -227,5 +229,7 @@ def _join_item(blocks: list[str]) -> str:
 
 
 def _hang(marker: str, content: str, indent: int) -> str:
+    if "\n" not in content:
+        return marker + content
     first, *rest = content.split("\n")
     return "\n".join([marker + first, *(line and " " * indent + line for line in rest)])

@@ -1,6 +1,7 @@
 """Measure how much of what an element holds is somebody's own writing."""
 
 from collections import Counter
+from typing import Final
 
 from turbohtml import Element, Node, Text
 
@@ -8,9 +9,9 @@ from refdesk.extractor.convert.metadata.dates import parse_date
 from refdesk.extractor.convert.tags import HEADINGS
 from refdesk.extractor.convert.threads.post import NEVER_SHOWN
 
-SIGNATURES = "[class*=ignature], [data-role*=ignature], [component*=ignature], .sig"
-NOT_PROSE = NEVER_SHOWN | HEADINGS | {"a", "aside", "button", "label", "nav", "time"}
-_LONGEST_DATE_LINE_CHARS = 80
+SIGNATURES: Final = "[class*=ignature], [data-role*=ignature], [component*=ignature], .sig"
+NOT_PROSE: Final = NEVER_SHOWN | HEADINGS | {"a", "aside", "button", "label", "nav", "time"}
+_LONGEST_DATE_LINE_CHARS: Final = 80
 
 
 def measure_prose(body: Element, signatures: set[Element]) -> Counter[Node]:
