@@ -1,11 +1,11 @@
 """Reads the command line and the settings, and loads only the command that was asked for."""
 
-import gc
 import io
 import os
 import sys
 from argparse import Namespace
 
+from refdesk.cli.loading import lasting_objects, leave_out_httpx_command
 from refdesk.common.logs import configure_logging
 from refdesk.common.settings import ConfigurationError, Settings
 
@@ -13,6 +13,7 @@ _INTERRUPTED = 130
 
 
 def main() -> int:
+    leave_out_httpx_command()
     try:
         return _run(sys.argv[1:])
     except ConfigurationError as error:
@@ -29,12 +30,8 @@ def main() -> int:
 def _run(words: list[str]) -> int:
     if not words:
         settings = _start()
-        # Imports make many objects that last, and searching them for garbage slows the launch.
-        gc.disable()
-        from refdesk.cli import stdio
-
-        gc.freeze()
-        gc.enable()
+        with lasting_objects():
+            from refdesk.cli import stdio
         return stdio.run(settings)
     from refdesk.cli.parser import parse
 
@@ -69,6 +66,6 @@ def _run_for_a_person(settings: Settings, options: Namespace) -> int:
         from refdesk.cli import prepare
 
         return prepare.run(settings)
-    from refdesk.cli.client import commands
-
+    with lasting_objects():
+        from refdesk.cli.client import commands
     return commands.run(settings, options)

@@ -6,6 +6,7 @@ import sys
 import uvicorn
 from fastapi import FastAPI
 
+from refdesk.cli.loading import lasting_objects
 from refdesk.common.settings import Settings
 from refdesk.common.urls import LOOPBACK_HOSTS
 
@@ -31,8 +32,10 @@ def run(settings: Settings, service: str, host: str, port: int | None) -> int:
         )
     _log.info("starting", extra={"service": service, "host": host, "port": port})
     _allow_many_connections()
+    with lasting_objects():
+        app = _create_app(service, settings)
     uvicorn.run(
-        _create_app(service, settings),
+        app,
         host=host,
         port=port,
         ws="none",

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import anyio
 
+from refdesk.cli.loading import lasting_objects
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
 from refdesk.gateway.mcp.server import create_server
@@ -26,9 +27,10 @@ async def _serve(settings: Settings) -> None:
     opening: asyncio.Task[Backends] | None = None
 
     def load_services() -> AbstractAsyncContextManager[Backends]:
-        from refdesk.cli.wiring import open_backends
+        with lasting_objects():
+            from refdesk.cli.wiring import open_backends
 
-        return open_backends(settings, Path.cwd())
+            return open_backends(settings, Path.cwd())
 
     async def open_services() -> Backends:
         # In a thread, so that the reply to `tools/list` gets out meanwhile.

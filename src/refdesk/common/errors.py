@@ -36,3 +36,8 @@ class RefdeskError(Exception):
     @classmethod
     def from_json(cls, error: dict[str, Any]) -> Self:
         return cls(Code(error["code"]), error["message"], error.get("details"))
+
+
+def describe(error: Exception) -> str:
+    """Some errors of the network have no message."""
+    return str(error).rstrip(".") or type(error).__name__

@@ -3,18 +3,14 @@
 import httpx
 
 from refdesk.common.connections import Connections
+from refdesk.common.whole_requests import WholeRequestDialer
 
 
 def service_client(base_url: str, connect_timeout_seconds: float = 5) -> httpx.AsyncClient:
     """A client that follows no redirect and uses no proxy. Put one deadline over each call."""
     return httpx.AsyncClient(
         base_url=base_url,
-        transport=Connections(),
+        transport=Connections(WholeRequestDialer()),
         trust_env=False,
         timeout=httpx.Timeout(None, connect=connect_timeout_seconds),
     )
-
-
-def describe(error: Exception) -> str:
-    """Some transport errors have no message."""
-    return str(error).rstrip(".") or type(error).__name__

@@ -4,6 +4,7 @@ import ipaddress
 import re
 import socket
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import quote, urlsplit, urlunsplit
 
 MAX_URL_CHARS = 8000
@@ -12,6 +13,7 @@ _MOST_NAMED = 5
 _LONGEST_NAMED_CHARS = 300
 
 
+@lru_cache(maxsize=256)
 def normalize_url(url: str) -> str:
     """`url` with a plain host and no fragment. Raises `ValueError` with the reason if unusable."""
     if not url:

@@ -45,7 +45,9 @@ def _lines_with_fences(text: str, limit: int) -> Iterator[int]:
     while position >= 0:
         for fence, found in upcoming.items():
             if found < position:
-                found = text.find(fence, position, limit)
+                # One character is found much faster than three.
+                found = text.find(fence[0], position, limit)
+                found = found if found < 0 else text.find(fence, found, limit)
                 upcoming[fence] = limit if found < 0 else found
         if (found := min(upcoming.values())) >= limit:
             return

@@ -11,7 +11,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from refdesk.cli.wiring import open_backends
 from refdesk.common.connections import tls_context
-from refdesk.common.http_clients import describe
+from refdesk.common.errors import describe
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
 from refdesk.gateway.mcp.server import create_server

@@ -9,8 +9,7 @@ from contextlib import aclosing, suppress
 import httpx
 
 from refdesk.common.document import Style
-from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.http_clients import describe
+from refdesk.common.errors import Code, RefdeskError, describe
 from refdesk.common.pages import BeforeLarge, Freshness, Validators, at_once
 from refdesk.common.version import __version__
 from refdesk.extractor.fetch.body import ReadBody, read_body, read_start

@@ -11,8 +11,7 @@ import httpcore
 import httpx
 
 from refdesk.common.connections import Connections, tls_context
-from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.http_clients import describe
+from refdesk.common.errors import Code, RefdeskError, describe
 from refdesk.extractor.fetch.guard import AddressGuard, UnknownName, is_public, may_be_public_name
 
 # Long enough for any reachable host, and leaves time to try its next address.

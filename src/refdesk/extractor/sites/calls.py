@@ -11,8 +11,7 @@ from typing import Any, TypeVar
 import httpx
 from pydantic import BaseModel, SecretStr, ValidationError
 
-from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.http_clients import describe
+from refdesk.common.errors import Code, RefdeskError, describe
 from refdesk.common.pages import BeforeLarge, PageRequest, at_once
 from refdesk.extractor.fetch.body import MAX_PAGE_BYTES, read_start
 from refdesk.extractor.fetch.download import USER_AGENT

@@ -12,8 +12,8 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError, ResponseError
 
+from refdesk.common.errors import describe
 from refdesk.common.health import Health
-from refdesk.common.http_clients import describe
 from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
 from refdesk.gateway.pages.cache import ModelT
 

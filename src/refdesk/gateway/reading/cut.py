@@ -17,7 +17,9 @@ def piece_end(text: str, offset: int, budget: int) -> int:
     # A tidy cut is not worth more than half of the budget.
     earliest = offset + budget // 2
     search_end = limit
-    has_few_fences = text.count("```", 0, limit) + text.count("~~~", 0, limit) <= _MOST_FENCES
+    has_few_fences = limit <= 3 * _MOST_FENCES or (
+        text.count("```", 0, limit) + text.count("~~~", 0, limit) <= _MOST_FENCES
+    )
     for block in code_blocks(text, limit) if has_few_fences else ():
         start, end = block.start, block.end + 1
         if earliest < start < limit < end:

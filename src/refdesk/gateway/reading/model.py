@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.errors import Code, RefdeskError, describe
 from refdesk.common.health import Health
-from refdesk.common.http_clients import describe
 
 if TYPE_CHECKING:
     from refdesk.text.embedding import Embedder

@@ -6,8 +6,6 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from rapidfuzz import fuzz
-
 from refdesk.common.document import MOST_HEADINGS, Document, Heading
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.threads import checkpoint
@@ -213,6 +211,8 @@ def _miss(headings: Sequence[Heading], name: str) -> RefdeskError:
     if not headings:
         message = "The page has no headings. Use 'query' to find a part of it."
         return RefdeskError(Code.NOT_FOUND, message)
+    from rapidfuzz import fuzz  # noqa: PLC0415 - it would delay `tools/list`.
+
     wanted = " ".join(words_of(name))
     likeness: dict[str, float] = {}
     for heading in headings:

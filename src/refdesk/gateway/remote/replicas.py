@@ -13,8 +13,8 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from refdesk.common import dns
-from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.http_clients import describe, service_client
+from refdesk.common.errors import Code, RefdeskError, describe
+from refdesk.common.http_clients import service_client
 from refdesk.common.logs import REQUEST_ID_HEADER, request_id
 from refdesk.common.pages import LARGE_BYTES, BeforeLarge, at_once
 

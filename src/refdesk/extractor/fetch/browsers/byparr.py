@@ -7,9 +7,9 @@ from contextlib import aclosing, asynccontextmanager
 
 import httpx
 
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.errors import Code, RefdeskError, describe
 from refdesk.common.health import Health
-from refdesk.common.http_clients import describe, service_client
+from refdesk.common.http_clients import service_client
 from refdesk.extractor.fetch.body import MAX_PDF_BYTES, check_size
 from refdesk.extractor.fetch.browsers.byparr_replies import (
     PageError,

@@ -18,6 +18,8 @@ def find_section(document: Document, name: str) -> Section:
 
 def find_fragment(document: Document, fragment: str) -> Section:
     """The whole page, if the fragment names nothing."""
+    if not fragment:
+        return whole_page(document)
     name = unquote(fragment).partition(":~:")[0].strip()
     try:
         section = _in_special_form(document, name) if name.strip("/") else None

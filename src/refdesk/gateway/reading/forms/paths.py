@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from rapidfuzz import fuzz, process, utils
-
 from refdesk.common.data.openapi import METHODS, PATH_GROUPS, SCHEMA_GROUPS
 from refdesk.common.document import Document, Heading
 from refdesk.common.threads import checkpoint
@@ -107,6 +105,8 @@ def ending_with(paths: Sequence[Path], name: str, fold: bool = False) -> list[in
 
 def nearest(name: str, choices: dict[str, str]) -> list[str]:
     """The keys of `choices` whose values are most like `name`."""
+    from rapidfuzz import fuzz, process, utils  # noqa: PLC0415 - it would delay `tools/list`.
+
     found = process.extract(
         name[:_LONGEST_NAME_CHARS],
         choices,

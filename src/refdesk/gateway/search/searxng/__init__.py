@@ -7,9 +7,8 @@ from time import monotonic
 
 import httpx
 
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.errors import Code, RefdeskError, describe
 from refdesk.common.health import Health
-from refdesk.common.http_clients import describe
 from refdesk.gateway.pages.merging import RequestMerger
 from refdesk.gateway.search.failures import ProviderError, SearchRecord
 from refdesk.gateway.search.models import ProviderPage, SearchFilters

@@ -6,8 +6,8 @@ from time import monotonic
 
 import httpx
 
+from refdesk.common.errors import describe
 from refdesk.common.health import Health
-from refdesk.common.http_clients import describe
 from refdesk.gateway.pages.merging import RequestMerger
 from refdesk.gateway.search.failures import SearchRecord
 from refdesk.gateway.search.searxng.reply import not_json_error, status_error, unavailable

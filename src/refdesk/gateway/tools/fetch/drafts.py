@@ -112,6 +112,13 @@ class Drafts:
         seconds = self._arguments.timeout_seconds or usual
         earliest = asyncio.get_running_loop().time() + _LEAST_READING_SECONDS
         deadline = max(self._started + seconds, earliest)
+        if not (
+            self._arguments.query
+            or _names_a_part(url, self._arguments)
+            or fetched.page.document.syntax
+        ):
+            # Nothing is searched, and a timer would take longer than the reading.
+            return await self._read(url, fetched, deadline)
         try:
             async with asyncio.timeout_at(deadline):
                 return await self._read(url, fetched, deadline)
@@ -152,9 +159,13 @@ class Drafts:
         )
 
 
+def _names_a_part(url: str, arguments: FetchArguments) -> bool:
+    return bool(arguments.section) or "#" in url
+
+
 async def _part_of(page: Page, url: str, arguments: FetchArguments) -> Part:
     """Only looking for a name is worth a thread."""
-    if arguments.section or "#" in url:
+    if _names_a_part(url, arguments):
         return await in_thread(find_part, page, url, arguments)
     return find_part(page, url, arguments)
 

@@ -12,8 +12,7 @@ import h11
 import httpcore
 import httpx
 
-from refdesk.common.errors import Code, RefdeskError
-from refdesk.common.http_clients import describe
+from refdesk.common.errors import Code, RefdeskError, describe
 from refdesk.common.urls import normalize_url
 from refdesk.extractor.fetch.queues import site_of
 from refdesk.extractor.fetch.transport import GuardedTransport
