@@ -5,7 +5,7 @@ import asyncio
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.reading import costs, scale, sites
+from benchmarks.reading import costs, effort, scale, sites
 from benchmarks.reading.baseline import PlainBm25
 from benchmarks.reading.desk import Desk, open_desk
 from benchmarks.reading.manuals import unpacked
@@ -68,9 +68,13 @@ async def _noise(desk: Desk, paths: set[str]) -> None:
     print(f"Unrelated questions: {share(warned)} get a warning, {share(empty)} no passage")
 
 
-async def _pages(options: argparse.Namespace) -> None:
+def _page_questions(options: argparse.Namespace) -> list[Question]:
     questions = load_questions("tuning" if options.tuning else "held-out")
-    questions = [x for x in questions if x.kind in (options.kinds or [x.kind])]
+    return [x for x in questions if x.kind in (options.kinds or [x.kind])]
+
+
+async def _pages(options: argparse.Namespace) -> None:
+    questions = _page_questions(options)
     manuals = options.manuals or unpacked(x.package for x in questions)
     for model in options.models:
         print(f"\nREFDESK_MODEL_DIR={model}")
@@ -86,6 +90,12 @@ async def _pages(options: argparse.Namespace) -> None:
 
 async def _costs(options: argparse.Namespace) -> None:
     await costs.measure(options.manuals or unpacked([costs.PACKAGE]), options.models[0])
+
+
+async def _effort(options: argparse.Namespace) -> None:
+    questions = _page_questions(options)
+    manuals = options.manuals or unpacked(x.package for x in questions)
+    await effort.measure(manuals, questions, options.models, options.peers)
 
 
 async def _sites(options: argparse.Namespace) -> None:
@@ -104,7 +114,7 @@ async def _scale(options: argparse.Namespace) -> None:
         await scale.measure(model)
 
 
-_PARTS = {"pages": _pages, "costs": _costs, "sites": _sites, "scale": _scale}
+_PARTS = {"pages": _pages, "costs": _costs, "effort": _effort, "sites": _sites, "scale": _scale}
 
 
 async def _main(options: argparse.Namespace) -> None:
@@ -119,5 +129,6 @@ parser.add_argument(
 parser.add_argument("--tuning", action="store_true", help="use the questions meant for tuning")
 parser.add_argument("--kinds", nargs="+", help="only these kinds of question")
 parser.add_argument("--models", nargs="+", default=[_MODEL, "none"], help="REFDESK_MODEL_DIRs")
+parser.add_argument("--peers", type=Path, default=".venv/peers", help="the other MCP servers")
 parser.add_argument("--parts", nargs="+", choices=_PARTS, default=[*_PARTS], help="only these")
 asyncio.run(_main(parser.parse_args()))

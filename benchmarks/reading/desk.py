@@ -1,8 +1,8 @@
 """The real tools, through an MCP client, on manuals and search results served from loopback."""
 
 import mimetypes
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -31,14 +31,20 @@ class Desk:
         return await succeed(self._client, "web_research", query=query, timeout_seconds=120)
 
 
-@asynccontextmanager
-async def open_desk(manuals: Path, model: str) -> AsyncIterator[Desk]:
+@contextmanager
+def serve_manuals(manuals: Path, port: int = 0) -> Iterator[Origin]:
     def serve_file(request: Request) -> Reply:
         file = manuals / request.path.lstrip("/")
         return Reply(file.read_bytes(), content_type=mimetypes.guess_type(file)[0])
 
-    with Origin(port=PORT) as origin:
+    with Origin(port=port) as origin:
         origin.serve("*", serve_file)
+        yield origin
+
+
+@asynccontextmanager
+async def open_desk(manuals: Path, model: str) -> AsyncIterator[Desk]:
+    with serve_manuals(manuals, PORT) as origin:
         settings = {"SEARXNG_URL": origin.url, "REFDESK_PRIVATE_HOSTS": origin.host}
         async with open_gateway(REFDESK_MODEL_DIR=model, **settings) as client:
             yield Desk(client, origin)

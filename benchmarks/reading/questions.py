@@ -19,7 +19,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-_LINK_TARGET = re.compile(r"\]\([^)\s]*(?: \"[^\"]*\")?\)")
+LINK_TARGET = re.compile(r"\]\([^)\s]*(?: \"[^\"]*\")?\)")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Question:
 @functools.lru_cache(maxsize=256)
 def letters_of(markdown: str) -> str:
     """Without markup or spacing, so that a label outlives changes to the conversion."""
-    return re.sub(r"[\W_]+", "", _LINK_TARGET.sub("", markdown).replace("<br>", "")).casefold()
+    return re.sub(r"[\W_]+", "", LINK_TARGET.sub("", markdown).replace("<br>", "")).casefold()
 
 
 def load_questions(folder: str) -> list[Question]:
