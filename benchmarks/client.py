@@ -29,6 +29,8 @@ async def open_server(command, *arguments, project=None, variables=None):
 
 def open_refdesk(project=None, variables=None):
     command = Path(sys.executable).with_name("refdesk")
+    # Work in the background would disturb the timings.
+    variables = {"REFDESK_WARM_UP": "off", **(variables or {})}
     return open_server(command, project=project, variables=variables)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import uvloop
 
 from benchmarks.speed import cost, latency
+from benchmarks.speed.first_calls import first_calls
 from benchmarks.speed.readers import run_site
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -19,6 +20,7 @@ arguments = parser.parse_args()
 measures = {
     "peers": functools.partial(latency.beside_peers, chart=arguments.chart),
     "launch": latency.launch,
+    "first-calls": first_calls,
     "browser": latency.browser,
     "ping": latency.ping,
     "cpu": cost.cpu,

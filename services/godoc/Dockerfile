@@ -36,7 +36,7 @@ RUN echo playwright >excluded.txt \
         --extra python --extra semantic
 # An image that could not reach the model's hub ranks by words, and `refdesk doctor` says so.
 ARG HF_ENDPOINT HF_HUB_DISABLE_XET HF_HUB_ETAG_TIMEOUT
-RUN REFDESK_MODEL_DIR=/app/model /app/bin/refdesk prepare || true
+RUN REFDESK_MODEL_DIR=/app/model PYDOC_URL=http://localhost /app/bin/refdesk prepare || true
 
 FROM ${PYTHON_IMAGE} AS runtime
 COPY --from=go /usr/local/go /usr/local/go

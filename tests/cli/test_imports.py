@@ -13,9 +13,9 @@ def imported(profile):
 def test_stdio_loads_no_terminal_command_and_no_service_before_it_is_used():
     modules = imported(run_refdesk(PYTHONPROFILEIMPORTTIME=1).stderr)
     ours = {name for name in modules if name.startswith("refdesk.cli.")}
-    assert ours == {"refdesk.cli.main", "refdesk.cli.stdio"}
+    assert ours == {"refdesk.cli.loading", "refdesk.cli.main", "refdesk.cli.stdio"}
     services = {"refdesk.extractor", "refdesk.godoc", "refdesk.pydoc"}
-    assert not modules & {*services, "ddgs", "redis", "fastapi"}
+    assert not modules & {*services, "ddgs", "redis", "fastapi", "httpx", "rapidfuzz"}
 
 
 @pytest.mark.parametrize("service", ["extractor", "godoc", "pydoc"])

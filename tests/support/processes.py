@@ -21,6 +21,7 @@ from refdesk.common.settings import Settings
 REFDESK = [str(Path(sys.executable).with_name("refdesk"))]
 # Otherwise a question would start to download the embedding model.
 NO_MODEL = {"REFDESK_MODEL_DIR": "none"}
+_QUIET = NO_MODEL | {"REFDESK_WARM_UP": "off"}
 _SETTINGS = {name.upper() for name in Settings.model_fields}
 
 
@@ -32,7 +33,7 @@ def is_setting(name):
 
 def environment(**settings):
     inherited = {name: value for name, value in os.environ.items() if not is_setting(name)}
-    return inherited | {name: str(value) for name, value in (NO_MODEL | settings).items()}
+    return inherited | {name: str(value) for name, value in (_QUIET | settings).items()}
 
 
 def require(program):

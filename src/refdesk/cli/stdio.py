@@ -8,6 +8,7 @@ from pathlib import Path
 
 import anyio
 
+from refdesk.apis.background import Background
 from refdesk.cli.loading import lasting_objects
 from refdesk.common.settings import Settings
 from refdesk.gateway.backends import Backends
@@ -25,6 +26,7 @@ def run(settings: Settings) -> int:
 async def _serve(settings: Settings) -> None:
     """The agent waits for `tools/list`, so the services start right after it, or on first use."""
     opening: asyncio.Task[Backends] | None = None
+    warming = Background()
 
     def load_services() -> AbstractAsyncContextManager[Backends]:
         with lasting_objects():
@@ -33,6 +35,10 @@ async def _serve(settings: Settings) -> None:
             return open_backends(settings, Path.cwd())
 
     async def open_services() -> Backends:
+        if settings.refdesk_warm_up:
+            from refdesk.cli.warm_up import warm_up
+
+            warming.start("warm-up", lambda: warm_up(settings, Path.cwd()))
         # In a thread, so that the reply to `tools/list` gets out meanwhile.
         return await stack.enter_async_context(await asyncio.to_thread(load_services))
 
@@ -42,6 +48,7 @@ async def _serve(settings: Settings) -> None:
         return opening
 
     async with AsyncExitStack() as stack:
+        stack.push_async_callback(warming.close)
         server = create_server(lambda: asyncio.shield(start_opening()))
         await serve_stdio(server, on_tools_listed=start_opening)
         if opening:

@@ -61,12 +61,15 @@ def open_backends(settings: Settings, project_dir: Path | None) -> Opener[Backen
 
 
 async def build_analyzers(settings: Settings) -> None:
-    """If that fails, a review says which analyzers did not run."""
+    """For a command, which would end before a build in the background does.
+
+    If this fails, its review says which analyzers did not run.
+    """
     from refdesk.godoc.service import open_go_service
 
     async with open_go_service(settings, Path.cwd()) as service:
         with suppress(RefdeskError, OSError):
-            await service.build_analyzers()
+            await (await service.preparation()).build_programs()
 
 
 def _extractor(settings: Settings) -> Opener[Extractor]:

@@ -31,11 +31,24 @@ _INHERITED = (
 
 _starts: set[asyncio.Task[asyncio.subprocess.Process]] = set()
 _exits: set[asyncio.Task[int]] = set()
+_own_group: dict[str, Any] = {"start_new_session": True}
+_LOWEST_PRIORITY = 19
 
 
 def child_environment(*also: str) -> dict[str, str]:
     """The harmless part of this process's environment, and the variables named in `also`."""
     return {name: os.environ[name] for name in (*_INHERITED, *also) if name in os.environ}
+
+
+def lower_priority() -> None:
+    """For a process that `start_child` started, and for all the children that it starts."""
+    global _own_group
+    if sys.platform != "win32":
+        os.nice(_LOWEST_PRIORITY)
+        # Linux may share the processor among sessions first, so the children stay in ours.
+        _own_group = {"process_group": 0}
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(_LOWEST_PRIORITY))
 
 
 async def start_child(*command: str | Path, **options: Any) -> asyncio.subprocess.Process:
@@ -63,7 +76,7 @@ def _kill_started(starting: asyncio.Task[asyncio.subprocess.Process]) -> None:
 async def _start_watched(
     command: tuple[str | Path, ...], options: dict[str, Any]
 ) -> asyncio.subprocess.Process:
-    child = await asyncio.create_subprocess_exec(*command, start_new_session=True, **options)
+    child = await asyncio.create_subprocess_exec(*command, **(_own_group | options))
     _tell_janitor(True, child.pid)
 
     def forget(exit_: asyncio.Task[int]) -> None:

@@ -105,6 +105,7 @@ class Settings(BaseModel):
     ] = Field((), description="a comma list of host or host:port, without a scheme")
     refdesk_go_cache_mb: _Count = 2000
     refdesk_python_cache_mb: _Count = 2000
+    refdesk_warm_up: bool = Field(True, description="on or off")
     refdesk_token: SecretStr | None = None
     refdesk_github_token: Annotated[SecretStr, AfterValidator(_one_word)] | None = Field(
         None, description="one word of ASCII characters"

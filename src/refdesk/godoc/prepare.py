@@ -13,7 +13,8 @@ from refdesk.godoc.toolchain.go import inspect_go
 
 async def _main() -> None:
     async with open_go_service(Settings.from_environment(os.environ), project_dir=None) as service:
-        await service.prepare()
+        for step in (await service.preparation()).everything():
+            await step.run()
     _, version = await inspect_go()
     print(f"Prepared {version[0]} in {cache_directory()}")
 

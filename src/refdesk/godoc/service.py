@@ -19,6 +19,7 @@ from refdesk.godoc.health import GoHealth
 from refdesk.godoc.packages.modules import Modules
 from refdesk.godoc.packages.project import ProjectFinder
 from refdesk.godoc.packages.store import PackageStore
+from refdesk.godoc.preparation import Preparation
 from refdesk.godoc.review.analyzers import Analyzers
 from refdesk.godoc.review.dependencies import Resolver
 from refdesk.godoc.review.reviewer import Reviewer
@@ -39,6 +40,7 @@ class _Parts:
     go: GoStamp | None
     documenter: Documenter
     reviewer: Reviewer
+    preparation: Preparation
 
 
 class LocalGoService:
@@ -66,15 +68,9 @@ class LocalGoService:
     async def check_model(self) -> Health:
         return await self._gemini.check()
 
-    async def prepare(self) -> None:
-        """Does now, with no deadline, what would slow a first call down."""
-        await (await self._start()).reviewer.prepare()
-
-    async def build_analyzers(self) -> None:
-        """For a command, which would end before a build in the background does."""
-        linter = (await self._start()).reviewer.analyzers.linter
-        if linter.can_be_built and not linter.program.exists():
-            await linter.build()
+    async def preparation(self) -> Preparation:
+        """Its steps have no deadline."""
+        return (await self._start()).preparation
 
     async def aclose(self) -> None:
         await self._background.close()
@@ -110,16 +106,22 @@ class LocalGoService:
         evictor = Evictor(toolchain, background, self._settings.refdesk_go_cache_mb * 1_000_000)
         modules, projects = Modules(toolchain, evictor), ProjectFinder(self._project_dir)
         store = PackageStore(indexer, modules, projects, background)
+        resolver = Resolver(toolchain, modules, evictor)
+        analyzers = Analyzers(toolchain, Linter(toolchain, background), evictor, background)
         reviewer = Reviewer(
             toolchain=toolchain,
             project_dir=self._project_dir,
-            checker=TypeChecker(indexer, Resolver(toolchain, modules, evictor), toolchain.minor),
-            analyzers=Analyzers(toolchain, Linter(toolchain, background), evictor, background),
+            checker=TypeChecker(indexer, resolver, toolchain.minor),
+            analyzers=analyzers,
             versions=Versions(modules, store, background),
             gemini=self._gemini,
             store=store,
         )
-        self._parts = _Parts(go, Documenter(toolchain, store, modules, projects), reviewer)
+        preparation = Preparation(
+            toolchain, indexer, store, resolver, analyzers, projects.current()
+        )
+        documenter = Documenter(toolchain, store, modules, projects)
+        self._parts = _Parts(go, documenter, reviewer, preparation)
         return self._parts
 
 

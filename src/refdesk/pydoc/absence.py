@@ -80,7 +80,7 @@ class Absences:
             )
         if fate and not (found.symbol or close):
             key = (*release, top)
-            homes = self._remembered(self._homes, key, lambda: _read_homes(library, top))
+            homes = self._remembered(self._homes, key, lambda: read_homes(library, top))
         if tasks := [task for task in (fate, homes) if task]:
             seconds = min(patience_seconds, _SLIP_PATIENCE_SECONDS) if close else patience_seconds
             pending = bool((await asyncio.wait(tasks, timeout=seconds))[1])
@@ -127,7 +127,9 @@ def may_be_served(found: Lookup) -> bool:
     return bool(found.notice) and not _GONE.search(found.notice)
 
 
-async def _read_homes(library: Library, top: str) -> dict[str, list[str]]:
+async def read_homes(library: Library, top: str) -> dict[str, list[str]]:
+    """An empty `top` is the standard library."""
+    library = library if top else library.standard()
     entries = shallowest(await library.entries(top), _NAMESAKE_SOURCE_BYTES)
     return first_homes(await library.skim([entry.path for entry in entries]))
 

@@ -1,6 +1,7 @@
 """Reads modules in an environment, and fetches the dependencies that they turn out to need."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from refdesk.pydoc.packages.model import Environment
@@ -34,6 +35,11 @@ class Library:
 
     def over(self, environment: Environment) -> "Library":
         return Library(self._packages, self._reader, environment)
+
+    def standard(self) -> "Library":
+        """The standard library alone, which can be read from the cache."""
+        project = replace(self.environment.project, source_roots=())
+        return self.over(Environment(self.environment.python_version, project))
 
     async def look_up(self, dotted: str, with_source: bool = False) -> Lookup:
         return await self._whole(lambda where: self._reader.look_up(where, dotted, with_source))

@@ -14,6 +14,7 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
 from refdesk.common.health import Health
 from refdesk.common.language_service import Doc, DocRequest, Review, ReviewRequest
+from refdesk.common.preparation import Step
 from refdesk.common.settings import Settings
 from refdesk.pydoc.health import PythonHealth, check_cache, require_programs
 
@@ -49,9 +50,9 @@ class LocalPythonService:
     async def check_model(self) -> Health:
         return await self._gemini.check()
 
-    async def prepare(self) -> None:
-        """Does now, with no deadline, what would slow a first call down."""
-        await (await self._start()).reader.prepare()
+    async def preparation(self) -> list[Step]:
+        """Its steps have no deadline."""
+        return await (await self._start()).preparation()
 
     async def aclose(self) -> None:
         await self._background.close()

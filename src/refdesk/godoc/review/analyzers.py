@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from refdesk.apis.background import Background
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.errors import RefdeskError
 from refdesk.common.language_service import Finding, FindingSource
 from refdesk.common.processes import temporary_folder
 from refdesk.godoc.packages.api import looks_standard
-from refdesk.godoc.review.dependencies import go_mod_text, importing
+from refdesk.godoc.review.dependencies import importing
 from refdesk.godoc.review.diagnostics import failures_in, findings_in
 from refdesk.godoc.review.report import FileReport
 from refdesk.godoc.review.stage import write_files
@@ -22,11 +22,11 @@ from refdesk.godoc.toolchain.commands import GoResult, tidy
 from refdesk.godoc.toolchain.eviction import Evictor
 from refdesk.godoc.toolchain.go import Toolchain
 from refdesk.godoc.toolchain.indexer import EXPLOSION
+from refdesk.godoc.toolchain.install import QUICKLY
 from refdesk.godoc.toolchain.linter import Linter
 
 ANALYZERS: tuple[FindingSource, ...] = ("vet", "staticcheck", "modernize", "lint")
 _WARMING_SECONDS = 900
-_NOT_IMPORTABLE = ("builtin", "runtime/cgo", "runtime/race", "syscall/js")
 _WITHOUT_CGO = "!cgo"
 # The type checker has already dated every standard name.
 _VET = ("vet", "-stdversion=false")
@@ -106,16 +106,10 @@ class Analyzers:
             analysis.give_up(self._true_cause(reason))
         self.linter.build_soon_if_absent()
 
-    async def prepare(self, standard_paths: Iterable[str]) -> None:
-        """Builds the linter if need be, and has it read the standard library."""
-        if self.linter.can_be_built and not self.linter.program.exists():
-            await self.linter.build()
-            # What it was built from is several times the size of all that reviews need.
-            await self._toolchain.go("clean", "-cache", "-modcache")
-        paths = tuple(path for path in standard_paths if path not in _NOT_IMPORTABLE)
-        files = {"go.mod": go_mod_text(self._toolchain.minor, {})}
-        if complaint := await self._compile(_Imports(paths, files)):
-            raise RefdeskError(Code.UNAVAILABLE, f"The analyzers did not run: {complaint}")
+    async def prepare(self, paths: Iterable[str], module_files: dict[str, str]) -> str:
+        """Has the analyzers read these packages ahead of time. Gives any complaint."""
+        self._evictor.sweep_soon()
+        return await self._compile(_Imports(tuple(paths), module_files))
 
     async def _analyse(self, check: TypeCheck, imports: _Imports, analysis: Analysis) -> None:
         stage, lone = check.stage, check.report.standalone
@@ -165,7 +159,8 @@ class Analyzers:
         self, command: tuple[str, ...], folder: Path, tags: str, packages: list[str]
     ) -> GoResult:
         go = self._toolchain.root / "bin" / "go"
-        arguments = [*command, "-json", "-mod=mod", f"-tags={tags}", *packages]
+        # Only the types of what is compiled are read.
+        arguments = [*command, QUICKLY, "-json", "-mod=mod", f"-tags={tags}", *packages]
         # Each module in the cache was verified when it was downloaded.
         return await self._toolchain.run([go, *arguments], folder, variables={"GOSUMDB": "off"})
 

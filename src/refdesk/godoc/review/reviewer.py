@@ -67,15 +67,12 @@ class Reviewer:
         store: PackageStore,
     ) -> None:
         self.checker = checker
-        self.analyzers = analyzers
+        self._analyzers = analyzers
         self._toolchain = toolchain
         self._project_dir = project_dir
         self._versions = versions
         self._gemini = gemini
         self._store = store
-
-    async def prepare(self) -> None:
-        await self.analyzers.prepare(each.path for each in await self._store.standard_packages())
 
     async def review(self, request: ReviewRequest) -> Review:
         deadline = asyncio.get_running_loop().time() + CHECKS_SECONDS
@@ -92,7 +89,9 @@ class Reviewer:
                     cause = "The machine is busy, or the code's imports are slow to read"
                 message = f"No check was ready within {CHECKS_SECONDS:.0f} s. {cause}: call again."
                 raise RefdeskError(Code.TIMEOUT, message) from None
-            return await self._judge(check, deadline)
+            review = await self._judge(check, deadline)
+        self.checker.indexer.optimise_soon()
+        return review
 
     async def _judge(self, check: TypeCheck, deadline: float) -> Review:
         submission, report = check.stage.submission, check.report
@@ -101,7 +100,7 @@ class Reviewer:
         compiler = CompilerFindings(self._store, history, check)
         analysis = Analysis()
         warnings = list(_caveats(check))
-        analysing = asyncio.create_task(self.analyzers.run(check, analysis, deadline))
+        analysing = asyncio.create_task(self._analyzers.run(check, analysis, deadline))
         try:
             imports = ImportFindings(self._store, history, check)
             names, packages = await asyncio.gather(compiler.findings(), imports.findings())

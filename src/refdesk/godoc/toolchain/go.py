@@ -88,6 +88,7 @@ class Toolchain:
     release: str
     cache: Path
     users_module_cache: Path | None
+    users_build_cache: Path | None
     offline: Mapping[str, str]
     online: Mapping[str, str]
     processes: Processes
@@ -163,6 +164,7 @@ async def open_toolchain(trusts_user: bool) -> Toolchain:
     if trusts_user:
         online |= child_environment(*_CREDENTIALS) | {"PATH": offline["PATH"]}
         online |= {name: configured[name] for name in _PRIVATE_SETTINGS}
+    builds = Path(configured.get("GOCACHE", "off"))
     return Toolchain(
         root=root,
         version=version[0],
@@ -170,6 +172,7 @@ async def open_toolchain(trusts_user: bool) -> Toolchain:
         release=f"{version[0]}-{configured['GOHOSTOS']}-{configured['GOHOSTARCH']}",
         cache=cache,
         users_module_cache=Path(configured["GOMODCACHE"]) if trusts_user else None,
+        users_build_cache=builds if trusts_user and builds.is_absolute() else None,
         offline=offline,
         online=online,
         processes=go_processes(),
@@ -199,8 +202,9 @@ async def inspect_go() -> tuple[dict[str, str], re.Match[str]]:
 
 
 async def _ask_go(go: str) -> dict[str, str]:
-    settings = (*_MIRROR_SETTINGS, *_PRIVATE_SETTINGS, "GOMODCACHE", "GOROOT")
-    environment = child_environment(*settings, "GOENV", "GOPATH", "XDG_CONFIG_HOME", "APPDATA")
+    settings = (*_MIRROR_SETTINGS, *_PRIVATE_SETTINGS, "GOCACHE", "GOMODCACHE", "GOROOT")
+    folders = ("GOENV", "GOPATH", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "APPDATA")
+    environment = child_environment(*settings, *folders)
     environment |= {"GOTOOLCHAIN": "local", "GOWORK": "off"}
     command = [go, "env", "-json", *settings, "GOVERSION", "GOHOSTOS", "GOHOSTARCH"]
     result = GoResult.of(await go_processes().run(command, environment, _OUTSIDE_MODULES))

@@ -14,7 +14,7 @@ from refdesk.common.errors import Code, RefdeskError
 from refdesk.godoc.toolchain.cache_folder import CacheDeleted
 from refdesk.godoc.toolchain.commands import GoResult
 from refdesk.godoc.toolchain.go import BrokenGo, Toolchain
-from refdesk.godoc.toolchain.install import install, program_path, revision_of
+from refdesk.godoc.toolchain.install import QUICKLY, install, program_path, revision_of
 
 T = TypeVar("T")
 EXPLOSION = (
@@ -30,8 +30,22 @@ class Indexer:
         self._toolchain = toolchain
         self._background = background
         revision = revision_of(_SOURCE)
-        self.program = program_path(toolchain, "indexer", revision)
+        self._optimised = program_path(toolchain, "indexer", revision)
+        self._quick = program_path(toolchain, "indexer", f"{revision}-quick")
         self.answers_folder = toolchain.cache / "index" / f"{toolchain.release}-{revision}"
+
+    @property
+    def program(self) -> Path:
+        return self._optimised if self._optimised.exists() else self._quick
+
+    async def optimise(self) -> None:
+        """A first call settles for the build that is soonest done."""
+        if not self._optimised.exists() and not await self._build_in_users_cache():
+            self._check(await install(self._toolchain, self._optimised, _SOURCE))
+
+    def optimise_soon(self) -> None:
+        if not self._optimised.exists():
+            self._background.start("optimise the indexer", self.optimise)
 
     async def ask(self, command: str, reply: TypeAdapter[T], **request: Any) -> T:
         stdin = json.dumps({"goroot": self._toolchain.root, **request}, default=str).encode()
@@ -58,7 +72,8 @@ class Indexer:
             if result.status != -signal.SIGSEGV:
                 return result
         # The cached program is damaged, which is a miss like any other.
-        self.program.unlink(missing_ok=True)
+        for program in (self._optimised, self._quick):
+            program.unlink(missing_ok=True)
         await self._build_if_absent()
         try:
             return await self._toolchain.run([self.program, command], stdin=stdin)
@@ -71,6 +86,24 @@ class Indexer:
             await self._background.join("indexer", self._build)
 
     async def _build(self) -> None:
-        if complaint := await install(self._toolchain, self.program, _SOURCE):
+        if not await self._build_in_users_cache():
+            self._check(await install(self._toolchain, self._quick, _SOURCE, QUICKLY))
+
+    async def _build_in_users_cache(self) -> bool:
+        """Only if that has the standard library compiled, with the flags of the user's own builds.
+
+        This is safe because the indexer is our own code, and imports nothing else.
+        """
+        toolchain, cache = self._toolchain, self._toolchain.users_build_cache
+        if cache is None or not (cache / "README").is_file():
+            return False
+        variables = {"GOCACHE": str(cache), "GOFLAGS": "-buildvcs=false"}
+        command = [str(toolchain.root / "bin" / "go"), "list", "-f={{.Stale}}", "fmt"]
+        if (await toolchain.run(command, variables=variables)).stdout.strip() != b"false":
+            return False
+        return not await install(toolchain, self._optimised, _SOURCE, "-gcflags=", variables)
+
+    def _check(self, complaint: str) -> None:
+        if complaint:
             remedy = f"Delete {self._toolchain.cache} and, if that does not help, reinstall Go."
             raise BrokenGo(f"Building the indexer failed: {complaint}", remedy)

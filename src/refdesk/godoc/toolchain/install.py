@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from refdesk.common.processes import temporary_folder
@@ -11,6 +12,9 @@ from refdesk.godoc.toolchain.go import Toolchain
 
 _SUFFIX = ".exe" if sys.platform == "win32" else ""
 _BUILD_SECONDS = 900
+_OPTIMISED = "-gcflags=all=-dwarf=false"
+# Without inlining, compiling takes a third less time, and the program runs a third longer.
+QUICKLY = f"{_OPTIMISED} -l"
 
 
 def revision_of(source: Path) -> str:
@@ -22,15 +26,21 @@ def program_path(toolchain: Toolchain, name: str, revision: str) -> Path:
     return toolchain.cache / "bin" / f"{name}-{toolchain.release}-{revision}{_SUFFIX}"
 
 
-async def install(toolchain: Toolchain, target: Path, source: Path) -> str:
+async def install(
+    toolchain: Toolchain,
+    target: Path,
+    source: Path,
+    flags: str = _OPTIMISED,
+    variables: Mapping[str, str] | None = None,
+) -> str:
     """Gives Go's complaint, if any. Builds aside and renames, since the cache is shared."""
     check_storage(toolchain.cache)
     target.parent.mkdir(exist_ok=True)
     with temporary_folder(target.parent) as folder:
-        command = [str(toolchain.root / "bin" / "go"), "install", "-ldflags=-s -w", "."]
+        command = [str(toolchain.root / "bin" / "go"), "install", flags, "-ldflags=-s -w", "."]
         async with asyncio.timeout(_BUILD_SECONDS):
             result = await toolchain.run(
-                command, source, online=True, variables={"GOBIN": str(folder)}
+                command, source, online=True, variables={**(variables or {}), "GOBIN": str(folder)}
             )
         if result.status:
             check_storage(toolchain.cache)

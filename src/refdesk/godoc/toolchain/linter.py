@@ -25,12 +25,16 @@ class Linter:
         self.why_absent = _BEING_BUILT if self.can_be_built else too_old
 
     def build_soon_if_absent(self) -> None:
-        if self.can_be_built and not self.program.exists() and time.monotonic() >= self._retry_at:
-            self._background.start("linter", self.build)
+        if not self.program.exists() and time.monotonic() >= self._retry_at:
+            self._background.start("linter", self.build_if_absent)
 
-    async def build(self) -> None:
+    async def build_if_absent(self) -> bool:
+        """Says whether it was built now."""
+        if not self.can_be_built or self.program.exists():
+            return False
         if complaint := await install(self._toolchain, self.program, SOURCE):
             self._retry_at = time.monotonic() + _RETRY_SECONDS
             self.why_absent = f"building them failed: {complaint}"
             raise RefdeskError(Code.UNAVAILABLE, f"Building the analyzers failed: {complaint}")
         self.why_absent = _BEING_BUILT
+        return True

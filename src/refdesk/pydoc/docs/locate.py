@@ -129,10 +129,8 @@ class Locator:
         chosen, note = nearest_python(asked or project.python_version or LATEST_PYTHON)
         if not (asked or note) and project.python_version:
             note = "This is the version that your project uses."
-        environment = Environment(chosen, replace(project, source_roots=()))
-        return Place(
-            Library(self._packages, self._reader, environment), None, path, (note, *project.notes)
-        )
+        library = Library(self._packages, self._reader, Environment(chosen, project)).standard()
+        return Place(library, None, path, (note, *project.notes))
 
 
 def spellings(place: Place, symbol: str) -> list[str]:

@@ -60,7 +60,7 @@ async def _members(place: Place, found: Lookup) -> _Searchable:
 async def _modules(place: Place, tops: Sequence[str]) -> _Searchable:
     surveyed = await survey(place, tops)
     gathered = _Gathered(place, tops, surveyed.inner)
-    async for reading in with_members(place, surveyed.chosen):
+    async for reading in with_members(place.library, surveyed.chosen):
         for module in reading.modules:
             await asyncio.to_thread(gathered.add, module)
     index = await asyncio.to_thread(SearchIndex, gathered.candidates(), _WEIGHTS)

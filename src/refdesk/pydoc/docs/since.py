@@ -67,7 +67,7 @@ async def changes_page(earlier: Place, place: Place, tops: Sequence[str], found:
     differences, missing = Differences(only, _pythons_after(earlier, place)), set[str]()
     undeclared: set[str] = set()
     uses = Mentions(earlier.distribution.readme if earlier.distribution else "")
-    batches = with_members(earlier, kept), with_members(place, kept)
+    batches = with_members(earlier.library, kept), with_members(place.library, kept)
     while True:
         before, after = await asyncio.gather(anext(batches[0], None), anext(batches[1], None))
         if not (before and after):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from refdesk.pydoc import scope
 from refdesk.pydoc.docs.locate import Place
+from refdesk.pydoc.library import Library
 from refdesk.pydoc.reader.api import ModuleEntry, Reading
 
 # With their inherited members, a large library's modules would not fit in memory at once.
@@ -36,9 +37,9 @@ async def survey(place: Place, tops: Sequence[str]) -> Survey:
     return Survey(entries, chosen, scope.inner_modules(modules), scope.first_homes(modules))
 
 
-async def with_members(place: Place, paths: Sequence[str]) -> AsyncIterator[Reading]:
+async def with_members(library: Library, paths: Sequence[str]) -> AsyncIterator[Reading]:
     for start in range(0, len(paths), _BATCH_MODULES):
-        yield await place.library.read(paths[start : start + _BATCH_MODULES], members=True)
+        yield await library.read(paths[start : start + _BATCH_MODULES], members=True)
 
 
 def left_out(reason: str, modules: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ import json
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from refdesk.common.processes import child_environment, kill_child, start_child
 from refdesk.common.threads import in_thread
 from refdesk.pydoc.programs import find_program
 from refdesk.pydoc.reader.api import Lookup, ModuleEntry, Reading, Sources
+from refdesk.pydoc.reader.readings import Readings
 
 T = TypeVar("T")
 _CHILDREN = 2
@@ -31,8 +33,9 @@ _ENTRIES, _NAMES = TypeAdapter(tuple[ModuleEntry, ...]), TypeAdapter(frozenset[s
 class Reader:
     """It starts nothing until it is used."""
 
-    def __init__(self, background: Background) -> None:
+    def __init__(self, background: Background, readings: Readings | None = None) -> None:
         self._background = background
+        self._readings = readings
         self._gate = Gate(_CHILDREN, 500, "Too many Python lookups are waiting. Try again soon.")
         self._idle: dict[Process, asyncio.TimerHandle] = {}
         # Each with what it was last asked about.
@@ -49,7 +52,14 @@ class Reader:
 
     async def read(self, sources: Sources, modules: Sequence[str], members: bool) -> Reading:
         """The public symbols of those modules that exist, with their docs cut short."""
-        return await self._ask(_READING, "read", sources, modules=list(modules), members=members)
+        ask = partial(self._ask, _READING, "read", sources, modules=list(modules), members=members)
+        if sources.roots or len(modules) < 2 or not self._readings:
+            return await ask()
+        file = await in_thread(self._readings.file_for, sources, list(modules), members)
+        reading = await in_thread(self._readings.get, file)
+        if reading is None:
+            await in_thread(self._readings.put, file, reading := await ask())
+        return reading
 
     async def entries(self, sources: Sources, top: str) -> tuple[ModuleEntry, ...]:
         """The public modules at and below `top`, or the standard library's if it is empty."""
@@ -60,10 +70,6 @@ class Reader:
         if not self._standard_names:
             self._standard_names = await self._ask(_NAMES, "standard_names", None)
         return self._standard_names
-
-    async def prepare(self) -> None:
-        """Nothing needs building, so this only shows that the stubs can be read."""
-        await self.standard_names()
 
     async def aclose(self) -> None:
         for child in list(self._children):
