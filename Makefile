@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt
+COMPILED := .venv/compiled
+USE_COMPILED := PYTHONPATH="$(CURDIR)/$(COMPILED)"
 LINTER := src/refdesk/godoc/linter
 GO_SOURCES := src/refdesk/godoc/indexer $(LINTER)
 
@@ -11,11 +13,14 @@ $(error Pass WCXB=FOLDER, the dev folder of a clone of WCXB. See "Retraining" in
 endif
 endif
 
-.PHONY: run test lint check test-stack test-clients test-sites docs constraints go-modules model
+.PHONY: run test lint check test-compiled test-stack test-clients test-sites docs constraints go-modules model
 .PHONY: bench bench-extraction bench-manuals bench-reading bench-go bench-python train
 
+# Without a C compiler, or if compiling fails, the source runs as it is.
 run: .venv/installed
-	$(BIN)/refdesk serve
+	@{ command -v "$(firstword $(CC))" >/dev/null && $(MAKE) --silent $(COMPILED); } \
+		|| { rm -rf $(COMPILED); echo "Conversion is not compiled, and so is a little slower."; }
+	$(USE_COMPILED) $(BIN)/refdesk serve
 
 # Many tests start a process, which is quicker from bytecode, and then wait for it.
 test: .venv/installed go-modules model
@@ -33,6 +38,9 @@ lint: .venv/installed
 
 check: lint test
 
+test-compiled: $(COMPILED)
+	$(USE_COMPILED) $(BIN)/pytest --numprocesses 2 tests/compiled tests/extractor/convert
+
 # RUN_IN is a command to run the tests under, for an engine that is reached only that way.
 test-stack: .venv/installed-stack
 	tests/stack/build-images.sh
@@ -49,8 +57,10 @@ test-sites: .venv/installed
 docs: .venv/installed
 	$(BIN)/python scripts/tool_reference.py
 
-bench: .venv/installed-bench .venv/peers
+bench: .venv/installed-bench .venv/peers $(COMPILED) model
 	$(BIN)/python -m compileall -q src
+	$(BIN)/python -m benchmarks.extraction speed "$(WCXB)"
+	$(USE_COMPILED) $(BIN)/python -m benchmarks.extraction speed "$(WCXB)"
 	$(BIN)/python -m benchmarks.speed "$(WCXB)" .venv/peers --chart docs/images/speed.svg
 
 bench-extraction: .venv/installed-bench
@@ -63,7 +73,7 @@ bench-manuals: .venv/installed-bench
 	$(BIN)/python -m benchmarks.manuals --held-out --peers
 	$(BIN)/python -m benchmarks.documents --peers
 
-bench-reading: .venv/installed-bench model
+bench-reading: .venv/installed-bench .venv/peers model
 	$(BIN)/python -m benchmarks.reading
 
 bench-go: .venv/installed-bench
@@ -100,6 +110,14 @@ $(UV):
 .venv/installed-%: .venv/installed
 	$(INSTALL) --group $*
 	touch $@
+
+# A copy beside the editable install, so that its binaries never hide an edit to their sources.
+$(COMPILED): .venv/installed scripts/compile_hook.py $(shell find src -type f -not -name '*.pyc')
+	@echo "Compiling conversion, which takes up to a minute."
+	rm -rf $@ $@.new
+	HATCH_BUILD_HOOK_ENABLE_MYPYC=1 $(INSTALL) -b constraints.txt --no-deps --reinstall \
+		--target $@.new .
+	mv $@.new $@
 
 .venv/peers: benchmarks/speed/install-peers.sh | $(UV)
 	$< $@

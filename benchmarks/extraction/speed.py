@@ -11,6 +11,7 @@ from benchmarks.extraction.corpus import Page
 from benchmarks.extraction.peers import installed_peers
 from benchmarks.extraction.report import print_table
 from refdesk import extract
+from refdesk.extractor.convert.content import layout
 
 _TEXT = "Each request is retried, with a longer wait every time, until the deadline passes."
 # Each shape is an opening, a unit that repeats with its number, and a closing.
@@ -44,7 +45,8 @@ SHAPES = {
 
 def report_speed(pages: list[Page]) -> None:
     """The systems take turns on each page, so that a busy machine slows them all alike."""
-    systems: dict[str, Callable[[str, str], object]] = {"refdesk": extract, **installed_peers()}
+    ours = "refdesk" if layout.__file__.endswith(".py") else "refdesk, compiled"
+    systems: dict[str, Callable[[str, str], object]] = {ours: extract, **installed_peers()}
     seconds = dict.fromkeys(systems, 0.0)
     sample = pages[::4]
     for system in systems.values():

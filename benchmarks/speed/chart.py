@@ -16,7 +16,7 @@ def draw(panels: dict[str, dict[str, float]]) -> str:
         for name, time in times.items():
             y += _ROW_HEIGHT
             width = max(round(_BAR_WIDTH * time / max(times.values())), 1)
-            colour = "#0969da" if name == "refdesk" else "#afb8c1"
+            colour = "#0969da" if name.startswith("refdesk") else "#afb8c1"
             shapes += [
                 f'<text x="{_LABEL_WIDTH - 8}" y="{y}" text-anchor="end">{name}</text>',
                 f'<path d="M{_LABEL_WIDTH} {y - 13}h{width}v16h-{width}z" fill="{colour}"/>',

@@ -8,7 +8,16 @@ from pathlib import Path
 from mcp import Client
 
 from benchmarks.speed.meters import cpu_seconds, medians, ms, pss_mb
-from benchmarks.speed.readers import HERE, LOOPBACK, PEERS, Reader, Site, open_reader
+from benchmarks.speed.readers import (
+    COMPILED,
+    HERE,
+    LOOPBACK,
+    MODEL,
+    PEERS,
+    Reader,
+    Site,
+    open_reader,
+)
 from tests.support.processes import free_port, run_redis, run_server, run_service
 
 
@@ -26,7 +35,7 @@ async def cpu(site: Site, peers: Path) -> None:
     with (
         run_server([sys.executable, HERE / "bare_server.py", str(port)], port) as bare,
         run_redis() as redis,
-        run_service("extractor", **LOOPBACK) as extractor,
+        run_service("extractor", **LOOPBACK, **COMPILED) as extractor,
         run_service("gateway", REDIS_URL=redis.url, EXTRACTOR_URL=extractor.url) as gateway,
     ):
         for mode in ("legacy", "auto"):
@@ -84,6 +93,14 @@ async def memory(site: Site, peers: Path) -> None:
                 await reading
             after = pss_mb(reader.process.pid)
         print(f"PSS of {name}: idle {idle:.0f} MB, peak {peak:.0f} MB, idle again {after:.0f} MB")
+    async with open_reader("refdesk", peers, **MODEL) as reader:
+        for url in site.new_urls("90k", 5):
+            await reader.read([url], 4000, query="what does it cost to get started")
+        assert any("onnxruntime" in each.path for each in reader.process.memory_maps())
+        await asyncio.sleep(2)
+        print(
+            f"PSS of refdesk after five questions by meaning: {pss_mb(reader.process.pid):.0f} MB"
+        )
 
 
 async def growth(site: Site, peers: Path) -> None:

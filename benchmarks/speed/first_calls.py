@@ -46,7 +46,9 @@ async def first_calls(site: Site, peers: Path) -> None:
                 rounds.append(await _time_calls(files, calls, warm_up, has_built))
         for number, (second, (tool, _)) in enumerate(calls.items()):
             on, off = (statistics.median(x[number] for x in rounds) for rounds in times.values())
-            print(f"{title}: {tool} at {second} s takes {on:.1f} s; without the warm-up {off:.1f} s")
+            print(
+                f"{title}: {tool} at {second} s takes {on:.1f} s; without the warm-up {off:.1f} s"
+            )
 
 
 async def _time_calls(files, calls, warm_up: str, has_built: bool) -> list[float]:

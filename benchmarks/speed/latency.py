@@ -12,7 +12,7 @@ import httpx
 
 from benchmarks.speed.chart import draw
 from benchmarks.speed.meters import medians, ms, seconds
-from benchmarks.speed.readers import PEERS, Site, open_reader
+from benchmarks.speed.readers import OURS, PEERS, Site, open_reader
 from tests.support.byparr import Byparr
 
 _ORIGIN_DELAY_SECONDS = 0.1
@@ -22,8 +22,7 @@ async def beside_peers(site: Site, peers: Path, chart: Path | None = None) -> No
     async with AsyncExitStack() as stack:
         http = await stack.enter_async_context(httpx.AsyncClient())
         readers = [
-            await stack.enter_async_context(open_reader(name, peers))
-            for name in ("refdesk", *PEERS)
+            await stack.enter_async_context(open_reader(name, peers)) for name in (*OURS, *PEERS)
         ]
 
         def new_batch() -> list[str]:
@@ -37,16 +36,15 @@ async def beside_peers(site: Site, peers: Path, chart: Path | None = None) -> No
         batch = new_batch()
         cached = await medians(for_each(lambda one: one.read(batch, 4000)), 9)
         singles = iter(site.new_urls("30k", 1000))
-        # 25 pages and 3 readers: in 25 rounds each reader gets each page once.
+        # 25 pages and 4 readers: in 25 rounds each reader gets each page once.
         single = await medians(for_each(lambda one: one.read([next(singles)])), 75)
 
     floor = uncached["download only"]
     for title, times in (("25 uncached pages", uncached), ("The same batch again", cached)):
         shown = (f"{name} {ms(time)} ({time / floor:.2f}x floor)" for name, time in times.items())
         print(f"{title}: {'; '.join(shown)}")
-    lead = min(single[name] for name in PEERS) / single["refdesk"]
     shown = (f"{name} {ms(time)}" for name, time in single.items())
-    print(f"One uncached 30 KB page: {'; '.join(shown)}; {lead:.1f}x faster than the faster peer")
+    print(f"One uncached 30 KB page: {'; '.join(shown)}")
     if chart:
         panels = {
             "25 new pages of 90 KB, from five sites that take 100 ms": uncached,
@@ -61,7 +59,8 @@ async def launch(site: Site, peers: Path) -> None:
     for round_ in range(10):
         for name in ("refdesk", "bare"):
             started = time.perf_counter()
-            async with open_reader(name, peers) as reader:
+            # The working folder is a Python project, so this launch starts the warm-up.
+            async with open_reader(name, peers, REFDESK_WARM_UP="on") as reader:
                 times[name].append(time.perf_counter() - started)
                 if name == "refdesk":
                     await asyncio.sleep(round_ % 2)
@@ -77,16 +76,22 @@ async def browser(site: Site, peers: Path) -> None:
     os.environ["PROXY_SERVER"] = site.url
     # Our image of Byparr downloads no database.
     with Byparr() as byparr, patch("tests.support.byparr._download_geoip"):
-        async with open_reader("refdesk", peers, BYPARR_URL=byparr.url) as reader:
+        async with (
+            open_reader("refdesk", peers, BYPARR_URL=byparr.url) as launching,
+            open_reader("refdesk", peers) as warm,
+        ):
             steps = {
-                mode: lambda mode=mode: reader.read(site.new_urls("90k", 1), render=mode)
-                for mode in ("auto", "always")
+                "direct": lambda: launching.read(site.new_urls("90k", 1)),
+                "rendered": lambda: launching.read(site.new_urls("90k", 1), render="always"),
+                "warm": lambda: warm.read(site.new_urls("scripted", 1)),
+                "launched": lambda: launching.read(site.new_urls("scripted", 1)),
             }
-            direct, rendered = (await medians(steps, 5)).values()
-    print(
-        f"A page that needs no browser: {ms(direct)}; through Chromium {ms(rendered)}; "
-        f"{rendered / direct:.0f}x faster"
-    )
+            times = await medians(steps, 9, pause_seconds=1)
+    for title, fast, slow in (
+        ("A page that needs no browser", times["direct"], times["rendered"]),
+        ("A scripted page in the warm browser", times["warm"], times["launched"]),
+    ):
+        print(f"{title}: {ms(fast)}; in a browser launched for it {ms(slow)}; {slow / fast:.1f}x")
 
 
 async def ping(site: Site, peers: Path) -> None:

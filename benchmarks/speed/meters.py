@@ -1,5 +1,6 @@
 """Clocks, and CPU and memory meters over whole process trees."""
 
+import asyncio
 import statistics
 import time
 from collections.abc import Awaitable, Callable
@@ -16,11 +17,14 @@ async def seconds(step: Step) -> float:
     return time.perf_counter() - started
 
 
-async def medians(steps: dict[str, Step], rounds: int) -> dict[str, float]:
+async def medians(
+    steps: dict[str, Step], rounds: int, pause_seconds: float = 0
+) -> dict[str, float]:
     """Each step's median time. They take turns, so that a busy moment hits all of them alike."""
     times: dict[str, list[float]] = {name: [] for name in steps}
     for _ in range(rounds + 1):
         for name, step in steps.items():
+            await asyncio.sleep(pause_seconds)
             times[name].append(await seconds(step))
     return {name: statistics.median(taken[1:]) for name, taken in times.items()}
 

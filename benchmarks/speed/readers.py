@@ -19,11 +19,22 @@ from tests.support.processes import REFDESK, environment, free_port, run_server
 
 HERE = Path(__file__).parent
 LOOPBACK = {"REFDESK_PRIVATE_HOSTS": "127.0.0.1", "LOG_LEVEL": "ERROR"}
+# The Makefile builds these two.
+COMPILED = {"PYTHONPATH": HERE.parents[1] / ".venv/compiled"}
+MODEL = {"REFDESK_MODEL_DIR": HERE.parents[1] / ".venv/model"}
+OURS = ("refdesk, compiled", "refdesk")
 PEERS = ("mcp-server-fetch", "mcp-searxng")
+_SCRIPTED = {
+    "scripted-0": "<!doctype html><title>Guide</title><main></main><script>fetch('/guide')"
+    ".then((reply) => reply.text())"
+    ".then((html) => (document.querySelector('main').innerHTML = html))</script>",
+    "guide": "<h1>Guide</h1>"
+    + "".join(f"<h2>Step {n}</h2><p>Wait {n} seconds, and then try again.</p>" for n in range(200)),
+}
 
 
 class Site:
-    """Pages named `90k-0` to `90k-24`, `900k-0` to `900k-24`, `30k-0` to `30k-24` and `10m-0`.
+    """Pages named `90k-0` to `90k-24`, the same for `30k` and `900k`, `10m-0` and `scripted-0`.
 
     They are spread over five ports, each of which refdesk takes for a site of its own.
     """
@@ -54,6 +65,8 @@ def run_site(wcxb: Path) -> Iterator[Site]:
         for size, pages in sets.items():
             for number, page in enumerate(pages):
                 Path(folder, f"{size}-{number}").write_bytes(page)
+        for name, content in _SCRIPTED.items():
+            Path(folder, name).write_text(content)
         ports = [free_port() for _ in range(5)]
         with run_server([sys.executable, HERE / "origin.py", folder, *map(str, ports)], ports[-1]):
             yield Site(ports)
@@ -67,7 +80,7 @@ class Reader:
 
     async def read(self, urls: list[str], max_chars: int = 900_000, **arguments: object) -> None:
         """All the pages at once: refdesk takes batches, and a peer gets concurrent calls."""
-        if self.name == "refdesk":
+        if self.name in OURS:
             arguments["max_content_chars"] = max_chars
             batches = [urls[start : start + 25] for start in range(0, len(urls), 25)]
             which = [{"urls": batch} if batch[1:] else {"url": batch[0]} for batch in batches]
@@ -84,6 +97,9 @@ class Reader:
 def command_of(name: str, peers: Path, **settings: object) -> StdioServerParameters:
     if name == "refdesk":
         command, variables = REFDESK, LOOPBACK | settings
+    elif name == "refdesk, compiled":
+        assert COMPILED["PYTHONPATH"].is_dir(), "run: make .venv/compiled"
+        command, variables = REFDESK, LOOPBACK | COMPILED | settings
     elif name == "mcp-server-fetch":
         # With Node on its PATH it starts Node for every page, which is slower.
         command = [f"{peers}/python/bin/{name}", "--ignore-robots-txt", "--allow-private-ips"]

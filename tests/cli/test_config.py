@@ -23,7 +23,7 @@ def entry(client, text):
 
 
 async def test_the_printed_command_starts_a_server_from_any_folder(tmp_path):
-    done = run_refdesk("config", " Claude")
+    done = run_refdesk("config", " Claude", REFDESK_WARM_UP="")
     assert ".mcp.json" in done.stderr
     launch = StdioServerParameters(**entry("claude", done.stdout), cwd=tmp_path, env={"PATH": ""})
     async with Client(launch) as client:
@@ -49,7 +49,7 @@ def test_the_token_is_named_and_never_shown(client, reference):
 
 
 def test_settings_in_use_are_passed_on_by_name():
-    settings = {"REDIS_URL": "redis://:hush@127.0.0.1:1", "PORT": 3000, "MCP_TIMEOUT": ""}
+    settings = {"REDIS_URL": "redis://:hush@127.0.0.1:1", "PORT": 3000, "REFDESK_WARM_UP": ""}
     done = run_refdesk("config", "gemini", **settings)
     assert entry("gemini", done.stdout)["env"] == {"REDIS_URL": "${REDIS_URL:-}"}
     assert "hush" not in done.stdout + done.stderr

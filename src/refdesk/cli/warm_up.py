@@ -1,7 +1,7 @@
 """Gets a project's Go and Python tools ready after launch, in a child process of low priority.
 
 A call never waits for that process. It finds in the cache whatever is finished, and does the rest
-itself, so a busy machine cannot make it slower than it would have been.
+itself, because on a busy machine the child gets almost no time.
 """
 
 import asyncio
@@ -45,11 +45,13 @@ async def warm_up(settings: Settings, folder: Path) -> None:
                     continue
                 environment = {**os.environ, **_UNATTENDED}
                 ran = await Processes("").run([*command, language], environment, folder)
-                fields = {"language": language, "error": ran.stderr.strip()[-500:]}
-                _log.info("warm-up failed" if ran.status else "warm-up finished", extra=fields)
-                if not ran.status:
-                    record.parent.mkdir(parents=True, exist_ok=True)
-                    record.write_text(stamp)
+                if ran.status:
+                    error = ran.stderr.strip()[-500:]
+                    _log.info("warm-up failed", extra={"language": language, "error": error})
+                    continue
+                record.parent.mkdir(parents=True, exist_ok=True)
+                record.write_text(stamp)
+                _log.info("warm-up finished", extra={"language": language})
 
 
 def _projects(settings: Settings, folder: Path) -> Iterator[tuple[str, str]]:

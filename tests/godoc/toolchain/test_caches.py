@@ -1,7 +1,13 @@
+import asyncio
 import os
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
+import pytest
+
+from refdesk.godoc.toolchain import indexer
 from tests.godoc.calls import go_health, godoc, godoc_error, lines, replace_linter, review, warnings
 from tests.support.gateway import fail, open_gateway
 from tests.support.processes import eventually
@@ -122,3 +128,20 @@ async def test_without_go_both_tools_say_what_to_install(connect, monkeypatch, t
         error["code"] == "unavailable" and "go.dev/dl" in error["message"] for error in errors
     )
     assert health.status == "unset" and "go extra" in health.detail
+
+
+@pytest.mark.parametrize("is_local", [True, False])
+async def test_only_a_local_server_builds_the_indexer_in_the_users_cache(
+    is_local, own_cache, monkeypatch, pytestconfig, tmp_path
+):
+    users_cache = pytestconfig.cache.mkdir("users-go-builds")
+    monkeypatch.setenv("GOCACHE", str(users_cache))
+    await asyncio.to_thread(subprocess.run, ["go", "build", "fmt"], cwd=tmp_path, check=True)
+    for program in own_cache.glob("bin/indexer-*"):
+        program.unlink()
+    async with open_gateway(project_dir=tmp_path if is_local else None) as client:
+        await godoc(client, "errors", "Join")
+    (program,) = own_cache.glob("bin/indexer-*")
+    # Only builds in refdesk's own cache leave their source's folder out.
+    assert (bytes(Path(indexer.__file__).parents[1]) in program.read_bytes()) == is_local
+    assert program.name.endswith("-quick") != is_local
