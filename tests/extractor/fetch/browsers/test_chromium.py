@@ -144,6 +144,20 @@ async def test_a_page_that_spins_costs_only_itself(client, origin):
     await succeed(client, TOOL, url=origin.serve("/after", shell(SHOW)))
 
 
+async def test_a_tab_that_died_while_it_was_kept_ready_costs_no_page(origin):
+    origin.serve("*", shell(SHOW))
+    others = browsers().keys()
+    async with open_gateway(**LOOPBACK) as client:
+        await succeed(client, TOOL, url=f"{origin.url}/1")
+        (browser,) = browsers().keys() - others
+        await asyncio.sleep(2)
+        tabs = [pid for pid, words in descendants(browser).items() if "--type=renderer" in words]
+        for pid in tabs:
+            os.kill(pid, signal.SIGKILL)
+        await asyncio.sleep(1)
+        assert tabs and (await succeed(client, TOOL, url=f"{origin.url}/2"))["via"] == "browser"
+
+
 async def test_it_starts_on_first_need_stays_warm_recovers_and_ends(origin, monkeypatch):
     require("chromium")
     origin.serve("*", shell(SHOW))

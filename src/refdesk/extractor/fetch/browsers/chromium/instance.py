@@ -4,9 +4,9 @@ import asyncio
 import os
 import re
 from contextlib import AsyncExitStack, suppress
-from typing import Self
+from typing import NamedTuple, Self
 
-from playwright.async_api import Browser, BrowserContext, Error, async_playwright
+from playwright.async_api import Browser, Error, async_playwright
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.processes import child_environment, temporary_folder
@@ -33,14 +33,28 @@ _FLAGS = [
 ]
 
 
+class _Tab(NamedTuple):
+    visit: Visit
+    resources: AsyncExitStack
+
+
 class Instance:
-    def __init__(self, browser: Browser, resources: AsyncExitStack) -> None:
+    def __init__(
+        self,
+        browser: Browser,
+        resources: AsyncExitStack,
+        transport: GuardedTransport,
+        user_agent: str | None,
+    ) -> None:
         self._browser = browser
         self._resources = resources
+        self._transport = transport
+        self._user_agent = user_agent
+        self._spare: asyncio.Task[_Tab] | None = None
         self._is_stuck = False
 
     @classmethod
-    async def start(cls, program: str) -> Self:
+    async def start(cls, program: str, transport: GuardedTransport, user_agent: str | None) -> Self:
         try:
             async with AsyncExitStack() as resources:
                 # Whatever its profile, Chromium keeps crash reports and caches in these.
@@ -56,7 +70,7 @@ class Instance:
                     handle_sigint=False,
                     timeout=_LAUNCH_TIMEOUT_SECONDS * 1000,
                 )
-                return cls(browser, resources.pop_all())
+                return cls(browser, resources.pop_all(), transport, user_agent)
         except (Error, OSError) as error:
             raise RefdeskError(Code.UNAVAILABLE, _launch_problem(str(error))) from error
 
@@ -68,24 +82,11 @@ class Instance:
     def is_alive(self) -> bool:
         return self._browser.is_connected() and not self._is_stuck
 
-    async def visit(
-        self, url: str, deadline: float, transport: GuardedTransport, user_agent: str | None
-    ) -> SiteResponse | None:
+    async def visit(self, url: str, deadline: float) -> SiteResponse | None:
+        spare, self._spare = self._spare, None
+        opening = asyncio.create_task(self._renewed(spare) if spare else self._open_tab())
         try:
-            async with open_proxy(transport) as proxy:
-                opening = asyncio.create_task(
-                    self._browser.new_context(
-                        proxy={"server": proxy.url, "bypass": _BYPASS_NOTHING},
-                        user_agent=user_agent,
-                        accept_downloads=False,
-                        service_workers="block",
-                    )
-                )
-                try:
-                    context = await asyncio.shield(opening)
-                    return await Visit(await context.new_page(), proxy).read(url, deadline)
-                finally:
-                    await self._close_context(opening)
+            return await (await asyncio.shield(opening)).visit.read(url, deadline)
         except Error as error:
             if self._browser.is_connected():
                 reason = error.message.partition("\n")[0][:200]
@@ -93,16 +94,43 @@ class Instance:
                 raise RefdeskError(Code.UNSUPPORTED_CONTENT, message) from error
             message = "The browser stopped while it was on this page. Try again."
             raise RefdeskError(Code.UNAVAILABLE, message) from error
+        finally:
+            await self._close_tab(opening)
+            # Opening a tab takes about as long as loading a page, so the next one is kept ready.
+            if self.is_alive() and not self._spare:
+                self._spare = asyncio.create_task(self._open_tab())
 
     async def aclose(self) -> None:
+        if self._spare:
+            await self._close_tab(self._spare)
         # The driver closes the browser and removes its profile as it ends.
         await self._resources.aclose()
 
-    async def _close_context(self, opening: asyncio.Task[BrowserContext]) -> None:
+    async def _renewed(self, spare: asyncio.Task[_Tab]) -> _Tab:
+        """A tab that has crashed while it waited is no fault of the page."""
+        with suppress(Error):
+            if not (tab := await spare).visit.has_crashed:
+                return tab
+            await tab.resources.aclose()
+        return await self._open_tab()
+
+    async def _open_tab(self) -> _Tab:
+        async with AsyncExitStack() as resources:
+            proxy = await resources.enter_async_context(open_proxy(self._transport))
+            context = await self._browser.new_context(
+                proxy={"server": proxy.url, "bypass": _BYPASS_NOTHING},
+                user_agent=self._user_agent,
+                accept_downloads=False,
+                service_workers="block",
+            )
+            resources.push_async_callback(context.close)
+            return _Tab(await Visit.open(await context.new_page(), proxy), resources.pop_all())
+
+    async def _close_tab(self, opening: asyncio.Task[_Tab]) -> None:
         try:
-            with suppress(Error):
-                async with asyncio.timeout(_CLOSE_TIMEOUT_SECONDS):
-                    await (await opening).close()
+            async with asyncio.timeout(_CLOSE_TIMEOUT_SECONDS):
+                with suppress(Error, OSError):
+                    await (await opening).resources.aclose()
         except TimeoutError:
             self._is_stuck = True
 

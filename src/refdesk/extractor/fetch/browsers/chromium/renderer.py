@@ -46,8 +46,7 @@ class Chromium:
             if instance is None:
                 raise RefdeskError(Code.UNAVAILABLE, self._failure)
             # This task is cancelled only once, so that nothing interrupts the closing of its tab.
-            visit = instance.visit(url, deadline, self._transport, self._user_agent)
-            visiting = self._in_task(visit)
+            visiting = self._in_task(instance.visit(url, deadline))
             try:
                 return await asyncio.shield(visiting)
             finally:
@@ -93,7 +92,8 @@ class Chromium:
     async def _start(self) -> str:
         """Why the browser did not start, or nothing."""
         try:
-            self._instance = await (await asyncio.to_thread(_load_driver)).start(self._program)
+            driver = await asyncio.to_thread(_load_driver)
+            self._instance = await driver.start(self._program, self._transport, self._user_agent)
         except ImportError as error:
             return f"The browser's driver is missing ({error}). Install playwright."
         except RefdeskError as failure:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 from importlib.resources import files
+from typing import Self
 
 from playwright.async_api import Error, Page
 from pydantic import BaseModel, ValidationError
@@ -17,7 +18,8 @@ from refdesk.extractor.fetch.freshness import freshness_of, retry_after_seconds
 from refdesk.extractor.fetch.response import SiteResponse, is_challenge
 from refdesk.extractor.media import says_html
 
-_POLL_SECONDS = 0.1
+# Looking at a large page takes long, so it is done less often.
+_POLL_SECONDS, _SLOWEST_POLL_SECONDS = 0.025, 0.1
 _QUIET_SECONDS = 0.4
 # A page that is empty, or says that it is loading, may await what we cannot see, such as a socket.
 _UNFILLED_SECONDS = 4
@@ -48,9 +50,17 @@ class Visit:
         self._crash = asyncio.Event()
         page.on("crash", lambda _: self._crash.set())
 
+    @classmethod
+    async def open(cls, page: Page, proxy: Proxy) -> Self:
+        await page.add_init_script(_script("watch.js"))
+        return cls(page, proxy)
+
+    @property
+    def has_crashed(self) -> bool:
+        return self._page.is_closed() or self._crash.is_set()
+
     async def read(self, url: str, deadline: float) -> SiteResponse | None:
         """None if the URL is a file and no HTML page."""
-        await self._page.add_init_script(_script("watch.js"))
         try:
             await self._page.goto(url, wait_until="commit", timeout=0)
         except Error:
@@ -84,6 +94,7 @@ class Visit:
         started = changed = filled = time.monotonic()
         chars, script = 0, _script("progress.js")
         while not self._requests.failure and self._has_page():
+            asked = time.monotonic()
             state = await self._progress(script)
             now = time.monotonic()
             if abs(state.chars - chars) >= _NOTABLE_CHARS:
@@ -98,7 +109,7 @@ class Visit:
                 filled + _PATIENCE_SECONDS, started + min(seconds, _LONGEST_WAIT_SECONDS)
             ):
                 return False
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(min(_POLL_SECONDS + now - asked, _SLOWEST_POLL_SECONDS))
         return True
 
     def _has_page(self) -> bool:
@@ -122,7 +133,7 @@ class Visit:
     async def _progress(self, script: str) -> _Progress:
         with suppress(Error, ValidationError):
             return _Progress.model_validate(await self._page.evaluate(script))
-        if self._page.is_closed() or self._crash.is_set():
+        if self.has_crashed:
             raise Error("it crashed, or ran out of memory")
         # One document is replacing another.
         return _Progress(chars=0, unfilled=True, busy=True)
