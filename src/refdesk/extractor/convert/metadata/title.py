@@ -26,8 +26,9 @@ def find_title(declared: Declarations, body: Element) -> str:
     ]
     if not titles:
         return next(iter(headlines), "")
-    best = max(headlines, key=lambda headline: _agreement(headline, titles), default="")
-    if best and _agreement(best, titles) >= 0.3:
+    agreements = {headline: _agreement(headline, titles) for headline in headlines}
+    best = max(agreements, key=agreements.__getitem__, default="")
+    if best and agreements[best] >= 0.3:
         return best
     return next((title for title in titles if _key(title) not in site), best or titles[0])
 
@@ -51,9 +52,11 @@ def _without_site(title: str, site: set[str]) -> str:
 
 def _agreement(headline: str, titles: list[str]) -> float:
     """Pairs of letters are compared, since not every script puts spaces between words."""
+    if headline in titles:
+        return 1
     own = _letter_pairs(headline)
     return max(
-        2 * len(own & other) / (len(own) + len(other)) for other in map(_letter_pairs, titles)
+        2 * len(own & other) / (len(own) + len(other)) for other in map(_letter_pairs, set(titles))
     )
 
 

@@ -68,9 +68,13 @@ async def _fetch_all(
         await call.report_progress(next(finished), len(urls), url)
         return outcome
 
-    tasks = [asyncio.create_task(fetch(url)) for url in urls]
+    tasks = []
     outcomes: list[Draft | RefdeskError] = []
     try:
+        for url in urls:
+            tasks.append(asyncio.create_task(fetch(url)))
+            # Started together, they would keep in step, and each request would wait for all.
+            await asyncio.sleep(0)
         for task in tasks:
             outcomes.append(await task)
             if arguments.fail_fast and isinstance(outcomes[-1], RefdeskError):
