@@ -51,6 +51,11 @@ def test_doctor_sees_through_both_language_services(stack):
     assert working >= {"godoc", "Go", "pydoc", "Python", "Gemini"}
 
 
+def test_the_extractor_image_is_compiled(stack):
+    script = "from refdesk.extractor.convert.content import layout; print(layout.__file__)"
+    assert stack.compose("exec", "-T", "extractor", "python", "-c", script).strip().endswith(".so")
+
+
 def test_the_gateway_image_holds_the_model(stack):
     report = stack.compose("exec", "-T", "gateway", "refdesk", "prepare")
     assert report.split()[:2] == ["ok", "ranking"]
