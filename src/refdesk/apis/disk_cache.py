@@ -14,6 +14,7 @@ import platformdirs
 
 from refdesk.apis.background import Background
 from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.processes import temporary_folder
 
 # A file that could not be finished is removed, so a disk that stopped it is never quite full.
 _LEAST_FREE_BYTES = 32_000_000
@@ -52,6 +53,15 @@ class Sweeper:
 
 def cache_directory(language: str) -> Path:
     return platformdirs.user_cache_path("refdesk") / language
+
+
+def write_whole(file: Path, content: bytes) -> None:
+    """Another process sees all of it or none. A cache that cannot be written only misses."""
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with temporary_folder(file.parent) as drafts:
+            (drafts / "draft").write_bytes(content)
+            (drafts / "draft").replace(file)
 
 
 def evict(entries: list[Entry], limit_bytes: int) -> bool:

@@ -15,7 +15,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from refdesk.apis.disk_cache import cache_directory
+from refdesk.apis.disk_cache import cache_directory, write_whole
 from refdesk.apis.processes import Processes
 from refdesk.common.errors import RefdeskError
 from refdesk.common.go_folders import module_root
@@ -49,8 +49,7 @@ async def warm_up(settings: Settings, folder: Path) -> None:
                     error = ran.stderr.strip()[-500:]
                     _log.info("warm-up failed", extra={"language": language, "error": error})
                     continue
-                record.parent.mkdir(parents=True, exist_ok=True)
-                record.write_text(stamp)
+                write_whole(record, stamp.encode())
                 _log.info("warm-up finished", extra={"language": language})
 
 

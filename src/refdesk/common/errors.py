@@ -38,6 +38,11 @@ class RefdeskError(Exception):
         return cls(Code(error["code"]), error["message"], error.get("details"))
 
 
+def refusal(message: str) -> RefdeskError:
+    """For arguments that the caller must change."""
+    return RefdeskError(Code.TOOL_ERROR, message)
+
+
 def describe(error: Exception) -> str:
     """Some errors of the network have no message."""
     return str(error).rstrip(".") or type(error).__name__

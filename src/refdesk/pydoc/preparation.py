@@ -8,14 +8,13 @@ from itertools import islice
 from refdesk.common.preparation import Step
 from refdesk.common.python_folders import python_files_under
 from refdesk.pydoc.absence import read_homes
-from refdesk.pydoc.docs.locate import nearest_python
 from refdesk.pydoc.docs.survey import with_members
 from refdesk.pydoc.library import Library
 from refdesk.pydoc.packages.import_names import guesses
 from refdesk.pydoc.packages.metadata import read_text
 from refdesk.pydoc.packages.model import Environment, Project
 from refdesk.pydoc.packages.store import Packages
-from refdesk.pydoc.programs import LATEST_PYTHON
+from refdesk.pydoc.programs import nearest_known
 from refdesk.pydoc.reader.client import Reader
 from refdesk.pydoc.scope import MAX_SOURCE_BYTES, shallowest
 
@@ -26,7 +25,7 @@ _DOWNLOAD_SECONDS = 600
 
 async def preparation(packages: Packages, reader: Reader) -> list[Step]:
     project = await packages.project()
-    version, _ = nearest_python(project.python_version or LATEST_PYTHON)
+    version = nearest_known(project.python_version)
     standard = Library(packages, reader, Environment(version, project)).standard()
 
     async def download() -> None:

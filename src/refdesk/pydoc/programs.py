@@ -31,6 +31,16 @@ def find_program(name: Literal["ty", "ruff"]) -> Path:
     raise RefdeskError(Code.UNAVAILABLE, NOT_INSTALLED)
 
 
+def minor_of(python_version: str) -> int:
+    return int(python_version.split(".")[1])
+
+
+def nearest_known(python_version: str) -> str:
+    """The nearest of `PYTHON_VERSIONS`, or the latest if no version is given."""
+    minor = minor_of(python_version or LATEST_PYTHON)
+    return min(PYTHON_VERSIONS, key=lambda each: abs(minor_of(each) - minor))
+
+
 def parse_python_version(text: str) -> str:
     """3.12, from that or from 3.12.4, py312, python3.12 and the like."""
     match = re.fullmatch(

@@ -6,8 +6,7 @@ import os
 import posixpath
 from pathlib import Path
 
-from refdesk.apis.review.request import refusal
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.errors import Code, RefdeskError, refusal
 
 
 class ProjectFolder:

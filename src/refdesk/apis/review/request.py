@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.errors import Code, RefdeskError, refusal
 from refdesk.common.language_service import (
     MAX_REVIEW_BYTES,
     MAX_REVIEW_FILES,
@@ -43,10 +43,6 @@ class CodeFiles:
     def unread_warnings(self) -> list[str]:
         first = list(self.unread.items())[:5]
         return [f"{self.show(name)} was not read: {reason}." for name, reason in first]
-
-
-def refusal(message: str) -> RefdeskError:
-    return RefdeskError(Code.TOOL_ERROR, message)
 
 
 def check_request(request: ReviewRequest, *long_fields: str) -> ReviewRequest:

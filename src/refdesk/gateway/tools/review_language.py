@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from refdesk.apis.review.project_folder import ProjectFolder, is_tree
-from refdesk.apis.review.request import refusal, tidy_name
+from refdesk.apis.review.request import tidy_name
+from refdesk.common.errors import refusal
 from refdesk.common.go_folders import go_files, is_go_file, module_root, packages_under
 from refdesk.common.language_service import ReviewRequest
 from refdesk.common.python_folders import is_python_file, project_root, python_files_under

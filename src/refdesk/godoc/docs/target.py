@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.errors import refusal
 from refdesk.godoc.packages.api import looks_standard
 from refdesk.godoc.packages.gomod import is_import_path, is_version
 
@@ -32,7 +32,7 @@ class Target:
 
 def parse_target(package_path: str, symbol_name: str) -> Target:
     if max(len(package_path), len(symbol_name)) > _MAX_NAME_CHARS:
-        raise _refusal(f"A package or symbol name is limited to {_MAX_NAME_CHARS:,} characters.")
+        raise refusal(f"A package or symbol name is limited to {_MAX_NAME_CHARS:,} characters.")
     text = " ".join(package_path.split()).strip(_QUOTES).removeprefix("import ").strip(_QUOTES)
     text, _, fragment = unquote(_DOC_SITE.sub("", text, count=1)).partition("#")
     # (*http.Client).Do, as stack traces and documentation write it.
@@ -44,7 +44,7 @@ def parse_target(package_path: str, symbol_name: str) -> Target:
     if slash and "." in host:
         path = _REPOSITORY_VIEW.sub(r"\1", f"{host.lower()}/{rest}")
     if not is_import_path(path) or path.lower() in _PATTERNS:
-        raise _refusal(
+        raise refusal(
             f"'package_path' must be an import path, such as net/http or github.com/google/uuid, "
             f"not {package_path[:100]!r}. Flags, directories and patterns are refused."
         )
@@ -62,7 +62,7 @@ def parse_target(package_path: str, symbol_name: str) -> Target:
 def parse_version(text: str) -> str:
     version = text.strip(_QUOTES).removeprefix("@")
     if not is_version(version):
-        raise _refusal(f"{text[:100]!r} is not a version. Use one such as v1.2.3, or latest.")
+        raise refusal(f"{text[:100]!r} is not a version. Use one such as v1.2.3, or latest.")
     if re.fullmatch(r"[vV]?\d+(\.\d+){1,2}([-+].*)?|[vV]\d+", version):
         return "v" + version.lstrip("vV")
     return "latest" if version.lower() == "latest" else version
@@ -91,12 +91,8 @@ def _parse_symbol(text: str) -> str:
     name = name.partition("(")[0].rpartition("/")[2].lstrip("*&").strip()
     name = re.sub(r"\s*(::|#|\.)\s*|\s+", ".", name)
     if text.strip(_QUOTES) and not _SYMBOL.fullmatch(name):
-        raise _refusal(
+        raise refusal(
             f"'symbol_name' must be a name such as Get or Client.Do, not {text[:100]!r}. "
             "To search by purpose, use 'query'."
         )
     return name
-
-
-def _refusal(message: str) -> RefdeskError:
-    return RefdeskError(Code.TOOL_ERROR, message)

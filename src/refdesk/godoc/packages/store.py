@@ -10,9 +10,9 @@ from typing import TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from refdesk.apis.background import Background
+from refdesk.apis.disk_cache import write_whole
 from refdesk.apis.memory_cache import PACKAGE_LISTS, PACKAGE_SYMBOLS, MemoryCache
 from refdesk.common.errors import RefdeskError
-from refdesk.common.processes import temporary_folder
 from refdesk.godoc.packages.api import Index, Package, PackageEntry, Usage
 from refdesk.godoc.packages.gomod import read_go_mod
 from refdesk.godoc.packages.modules import Module, Modules
@@ -150,13 +150,8 @@ class PackageStore:
         return None
 
     def _write(self, module: Module, name: str, content: bytes) -> None:
-        if module.is_editable:
-            return
-        with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with temporary_folder(self._folder) as drafts:
-                (drafts / "draft").write_bytes(content)
-                (drafts / "draft").replace(self._file(module, name))
+        if not module.is_editable:
+            write_whole(self._file(module, name), content)
 
 
 def _own_root(module: Module) -> dict[str, Path]:

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from refdesk.apis.review.request import MAX_NAME_BYTES, CodeFiles, named_files, refusal, sent_text
+from refdesk.apis.review.request import MAX_NAME_BYTES, CodeFiles, named_files, sent_text
+from refdesk.common.errors import refusal
 from refdesk.common.go_folders import is_go_file
 from refdesk.common.language_service import SourceFile
 from refdesk.godoc.packages.gomod import is_import_path

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from refdesk.apis.review.project_folder import ProjectFolder, is_tree
-from refdesk.apis.review.request import CodeFiles, check_size, refusal, regular, tidy_name
+from refdesk.apis.review.request import CodeFiles, check_size, regular, tidy_name
+from refdesk.common.errors import refusal
 from refdesk.common.go_folders import go_files, is_go_file, module_root, packages_under
 from refdesk.godoc.packages.gomod import is_import_path
 

@@ -8,9 +8,9 @@ from refdesk.apis.review.request import (
     CodeFiles,
     check_request,
     lone_text,
-    refusal,
     tidy_name,
 )
+from refdesk.common.errors import refusal
 from refdesk.common.language_service import ReviewRequest
 from refdesk.godoc.packages.gomod import GoMod, go_minor, is_import_path, parse_go_mod, read_go_mod
 from refdesk.godoc.packages.project import Project, ProjectFinder, choices_of

@@ -14,7 +14,12 @@ from refdesk.pydoc.history import alone
 from refdesk.pydoc.library import Library
 from refdesk.pydoc.packages.model import Distribution, Environment, Project
 from refdesk.pydoc.packages.store import Packages
-from refdesk.pydoc.programs import LATEST_PYTHON, PYTHON_VERSIONS, parse_python_version
+from refdesk.pydoc.programs import (
+    LATEST_PYTHON,
+    PYTHON_VERSIONS,
+    nearest_known,
+    parse_python_version,
+)
 from refdesk.pydoc.reader.client import Reader
 from refdesk.pydoc.scope import is_within
 
@@ -66,8 +71,7 @@ class Place:
 
 def nearest_python(version: str) -> tuple[str, str]:
     """The version whose standard library is known, and a note if that is another one."""
-    minor = int(version.partition(".")[2])
-    known = min(PYTHON_VERSIONS, key=lambda each: abs(int(each.partition(".")[2]) - minor))
+    known = nearest_known(version)
     note = (
         f"The standard library is known from Python {PYTHON_VERSIONS[0]} to {LATEST_PYTHON}, so "
         f"{known} stands in for {version}. What differs between those two is not shown."

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from refdesk.common.errors import Code, RefdeskError
+from refdesk.common.errors import refusal
 
 _QUOTES = "\"'` \t\r\n\ufeff"
 _MAX_NAME_CHARS = 1000
@@ -32,11 +32,11 @@ class Target:
 
 def parse_target(package_path: str, symbol_name: str) -> Target:
     if max(len(package_path), len(symbol_name)) > _MAX_NAME_CHARS:
-        raise _refusal(f"A package or symbol name is limited to {_MAX_NAME_CHARS:,} characters.")
+        raise refusal(f"A package or symbol name is limited to {_MAX_NAME_CHARS:,} characters.")
     text = _plain(" ".join(package_path.split()).strip(_QUOTES))
     match = _NAME_AND_VERSION.fullmatch(text)
     if not match or ".." in text or text.endswith((".whl", ".tar.gz")):
-        raise _refusal(
+        raise refusal(
             "'package_path' must be a module or a distribution, such as json, sqlalchemy.orm or "
             f"pandas@2.2.3, not {package_path[:100]!r}. URLs, paths and options are refused."
         )
@@ -68,12 +68,8 @@ def _parse_symbol(text: str) -> str:
     name = re.sub(r"\[[^\[\]]*\]|\(\)(?=\.)", "", name).partition("(")[0].strip()
     name = re.sub(r"\s*(?:::|[#.:])\s*", ".", name)
     if text.strip(_QUOTES) and not _SYMBOL.fullmatch(name):
-        raise _refusal(
+        raise refusal(
             f"'symbol_name' must be a name such as loads or DataFrame.merge, not {text[:100]!r}. "
             "To search by purpose, use 'query'."
         )
     return name
-
-
-def _refusal(message: str) -> RefdeskError:
-    return RefdeskError(Code.TOOL_ERROR, message)

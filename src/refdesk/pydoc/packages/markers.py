@@ -7,7 +7,7 @@ from packaging.markers import Marker
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from refdesk.pydoc.programs import LATEST_PYTHON
+from refdesk.pydoc.programs import LATEST_PYTHON, minor_of
 
 _LONGEST_REQUIREMENT_CHARS = 2000
 _NEWEST_MINOR = 30
@@ -73,10 +73,6 @@ def supports(requires_python: str, python_version: str) -> bool:
     """An upper bound is ignored: heeding it would choose an old release that declared none."""
     oldest = oldest_python(requires_python)
     return not (oldest and python_version) or minor_of(oldest) <= minor_of(python_version)
-
-
-def minor_of(python_version: str) -> int:
-    return int(python_version.split(".")[1])
 
 
 def pinned_version(specifier: SpecifierSet) -> str:

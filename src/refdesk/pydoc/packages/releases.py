@@ -13,8 +13,7 @@ from urllib.parse import unquote, urldefrag, urljoin
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from refdesk.pydoc.packages.markers import minor_of
-from refdesk.pydoc.programs import LATEST_PYTHON
+from refdesk.pydoc.programs import LATEST_PYTHON, minor_of
 
 _WHEEL = re.compile(r"([^-]+)-([^-]+)(?:-\d[^-]*)?-([^-]+)-([^-]+)-([^-]+)\.whl")
 _SOURCE = re.compile(r"(.+?)\.(?:zip|tgz|tar\.(?:gz|bz2))")

@@ -55,11 +55,7 @@ class Reader:
         ask = partial(self._ask, _READING, "read", sources, modules=list(modules), members=members)
         if sources.roots or len(modules) < 2 or not self._readings:
             return await ask()
-        file = await in_thread(self._readings.file_for, sources, list(modules), members)
-        reading = await in_thread(self._readings.get, file)
-        if reading is None:
-            await in_thread(self._readings.put, file, reading := await ask())
-        return reading
+        return await self._readings.get(sources, f"{list(modules)} {members}", ask)
 
     async def entries(self, sources: Sources, top: str) -> tuple[ModuleEntry, ...]:
         """The public modules at and below `top`, or the standard library's if it is empty."""

@@ -54,11 +54,6 @@ def flag(call: ast.Call | None, name: str) -> bool | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, bool) else None
 
 
-def strings_in(node: ast.AST) -> list[str]:
-    constants = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
-    return [value for value in constants if isinstance(value, str)]
-
-
 def one_line(code: str, max_chars: int = 2000) -> str:
     """Code without its comments and line breaks."""
     line = _LAYOUT.sub(lambda found: found[1] or found[2] or found[3] or " ", code[: max_chars * 8])

@@ -4,11 +4,11 @@ import functools
 import re
 from dataclasses import dataclass, replace
 
-from refdesk.pydoc.programs import PYTHON_VERSIONS
+from refdesk.pydoc.programs import PYTHON_VERSIONS, minor_of
 from refdesk.pydoc.reader import files, typeshed
 from refdesk.pydoc.reader.api import Sources
 
-OLDEST_MINOR = int(PYTHON_VERSIONS[0].split(".")[1])
+OLDEST_MINOR = minor_of(PYTHON_VERSIONS[0])
 _MODULE_FILE = re.compile(r"(\w+)\.(pyi|pyx|py|pyc|(?:[\w-]+\.)?(?:so|pyd))")
 
 
@@ -30,7 +30,7 @@ class Finder:
     """It reads each folder and file once, and can tell whether any has changed since."""
 
     def __init__(self, sources: Sources) -> None:
-        self.minor = int(sources.python_version.split(".")[1])
+        self.minor = minor_of(sources.python_version)
         self.roots = tuple(str(root.absolute()) for root in sources.roots)
         standard = sources.standard_source
         self.standard_roots = (typeshed.ROOT, *([str(standard.absolute())] if standard else []))

@@ -2,14 +2,15 @@
 
 import functools
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from refdesk.common.processes import temporary_folder
+from refdesk.apis.disk_cache import write_whole
+from refdesk.common.threads import in_thread
 from refdesk.pydoc.reader.api import Reading, Sources
 
 
@@ -17,25 +18,22 @@ class Readings:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def file_for(self, sources: Sources, modules: Sequence[str], members: bool) -> Path:
+    async def get(
+        self, sources: Sources, question: str, read: Callable[[], Awaitable[Reading]]
+    ) -> Reading:
+        file = await in_thread(self._file, sources, question)
+        with suppress(OSError, ValidationError):
+            return await in_thread(lambda: Reading.model_validate_json(file.read_bytes()))
+        reading = await read()
+        content = await in_thread(lambda: reading.model_dump_json(exclude_defaults=True))
+        await in_thread(write_whole, file, content.encode())
+        return reading
+
+    def _file(self, sources: Sources, question: str) -> Path:
         source = sources.standard_source
         changed_at = source.stat().st_mtime_ns if source and source.is_dir() else 0
-        key = f"{_revision()} {sources.model_dump_json()} {changed_at} {modules} {members}"
+        key = f"{_revision()} {sources.model_dump_json()} {changed_at} {question}"
         return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
-
-    def get(self, file: Path) -> Reading | None:
-        with suppress(OSError, ValidationError):
-            return Reading.model_validate_json(file.read_bytes())
-        return None
-
-    def put(self, file: Path, reading: Reading) -> None:
-        with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with temporary_folder(self._folder) as drafts:
-                (drafts / "draft").write_text(
-                    reading.model_dump_json(exclude_defaults=True), "utf-8"
-                )
-                (drafts / "draft").replace(file)
 
 
 @functools.cache

@@ -9,7 +9,7 @@ from refdesk.apis.processes import Processes
 from refdesk.apis.review.gemini import Gemini
 from refdesk.apis.review.merge import merged
 from refdesk.apis.review.model_review import Facts, review_by_model
-from refdesk.apis.review.request import refusal
+from refdesk.common.errors import refusal
 from refdesk.common.language_service import Finding, Review, ReviewRequest
 from refdesk.pydoc.absence import Absences
 from refdesk.pydoc.library import Library

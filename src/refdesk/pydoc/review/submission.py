@@ -16,10 +16,10 @@ from refdesk.apis.review.request import (
     check_size,
     lone_text,
     named_files,
-    refusal,
     sent_text,
     tidy_name,
 )
+from refdesk.common.errors import refusal
 from refdesk.common.language_service import ReviewRequest, SourceFile
 from refdesk.common.python_folders import is_python_file, project_root, python_files_under
 from refdesk.pydoc.packages.model import Project
@@ -29,7 +29,7 @@ from refdesk.pydoc.packages.requirements import (
     project_from_files,
 )
 from refdesk.pydoc.packages.store import Packages
-from refdesk.pydoc.programs import LATEST_PYTHON, PYTHON_VERSIONS, parse_python_version
+from refdesk.pydoc.programs import nearest_known, parse_python_version
 
 _SUFFIXES = (".py", ".pyi")
 _MAX_INNER_PROJECTS = 30
@@ -49,10 +49,7 @@ class Submission:
     @property
     def python_version(self) -> str:
         """The nearest to it that can be checked."""
-        if not self.asked_python or self.asked_python in PYTHON_VERSIONS:
-            return self.asked_python or LATEST_PYTHON
-        is_older = minor_of(self.asked_python) < minor_of(PYTHON_VERSIONS[0])
-        return PYTHON_VERSIONS[0] if is_older else LATEST_PYTHON
+        return nearest_known(self.asked_python)
 
     def doubt_of_version(self, file: str, is_standard: bool) -> str:
         """Why a library that lacks a name may not be the version that a file runs with."""
@@ -61,10 +58,6 @@ class Submission:
             return "its folder names versions of its own" if is_inner else ""
         is_other = self.asked_python not in ("", self.python_version)
         return f"Python {self.asked_python} may differ" if is_other else ""
-
-
-def minor_of(version: str) -> int:
-    return int(version.partition(".")[2])
 
 
 async def read_submission(
