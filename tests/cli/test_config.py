@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import tomllib
 
 import pytest
@@ -13,8 +14,11 @@ from tests.cli.running import TOKEN
 
 URL = "https://desk.example/mcp"
 
-# The command passes on every setting that is in use.
-run_refdesk = functools.partial(running.run_refdesk, REFDESK_MODEL_DIR="")
+# The command passes on every setting that is in use, this machine's among them.
+_UNSET = {name: "" for name in os.environ if name not in ("PATH", "HOME", "PYTHONPATH")}
+run_refdesk = functools.partial(
+    running.run_refdesk, **_UNSET, REFDESK_MODEL_DIR="", REFDESK_WARM_UP=""
+)
 
 
 def entry(client, text):
@@ -23,7 +27,7 @@ def entry(client, text):
 
 
 async def test_the_printed_command_starts_a_server_from_any_folder(tmp_path):
-    done = run_refdesk("config", " Claude", REFDESK_WARM_UP="")
+    done = run_refdesk("config", " Claude")
     assert ".mcp.json" in done.stderr
     launch = StdioServerParameters(**entry("claude", done.stdout), cwd=tmp_path, env={"PATH": ""})
     async with Client(launch) as client:
@@ -49,13 +53,19 @@ def test_the_token_is_named_and_never_shown(client, reference):
 
 
 def test_settings_in_use_are_passed_on_by_name():
-    settings = {"REDIS_URL": "redis://:hush@127.0.0.1:1", "PORT": 3000, "REFDESK_WARM_UP": ""}
+    settings = {"REDIS_URL": "redis://:hush@127.0.0.1:1", "PORT": 3000, "MCP_TIMEOUT": ""}
     done = run_refdesk("config", "gemini", **settings)
     assert entry("gemini", done.stdout)["env"] == {"REDIS_URL": "${REDIS_URL:-}"}
     assert "hush" not in done.stdout + done.stderr
     assert entry("codex", run_refdesk("config", "codex", **settings).stdout)["env_vars"] == [
         "REDIS_URL"
     ]
+
+
+def test_a_private_index_and_a_proxy_are_passed_on_too():
+    settings = {"PIP_INDEX_URL": "http://127.0.0.1:1/simple", "https_proxy": "http://127.0.0.1:1"}
+    done = run_refdesk("config", "codex", **settings)
+    assert entry("codex", done.stdout)["env_vars"] == ["PIP_INDEX_URL", "https_proxy"]
 
 
 @pytest.mark.parametrize("client", AGENTS)

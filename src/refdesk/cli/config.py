@@ -17,6 +17,13 @@ _SDK_PREFIXES = (
     "GOOGLE_GEMINI_",
     "GOOGLE_GENAI_",
 )
+# What Go, the package indexes, the embedded search and the model's hub are reached by.
+_OTHER_SETTINGS = (
+    *("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR", "XDG_CACHE_HOME"),
+    *("GOPROXY", "GOSUMDB", "GONOSUMDB", "GOPRIVATE", "GONOPROXY", "DDGS_PROXY", "HF_ENDPOINT"),
+    *("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "PIP_CERT"),
+    *("UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_INDEX", "UV_EXTRA_INDEX_URL"),
+)
 
 
 def run(settings: Settings, client: str, url: str | None) -> int:
@@ -43,7 +50,8 @@ def _settings_in_use() -> list[str]:
     return sorted(
         name
         for name, value in os.environ.items()
-        if value.strip() and (name in ours or name.startswith(_SDK_PREFIXES))
+        if value.strip()
+        and (name in ours or name.upper() in _OTHER_SETTINGS or name.startswith(_SDK_PREFIXES))
     )
 
 

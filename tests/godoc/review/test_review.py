@@ -171,7 +171,7 @@ async def test_the_go_version_decides_what_is_too_new():
         (implied,) = (await review(client, code, go_mod="module m\n\ngo 1.22\n"))["findings"]
         syntax = await review(client, "for range 3 {\n}", go_version="1.21")
         future = await review(client, "strings.NotYet()", go_version="1.99")
-    assert "needs 1.25" in stated["comment"] and stated["line_number"] == 2
+    assert "needs Go 1.25" in stated["comment"] and stated["line_number"] == 2
     assert (stated["severity"], implied["severity"]) == ("error", "warning")
     assert "go1.22" in found(syntax, severity="error")[0]["comment"]
     assert lines(future, severity="warning") == [1] and "older than the code's" in warnings(future)

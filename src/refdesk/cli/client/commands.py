@@ -92,6 +92,7 @@ def _show(options: Namespace, result: dict[str, Any]) -> None:
 def _naming_flags(message: str, flag_names: list[str]) -> str:
     """A tool's message quotes its arguments' names, which the reader typed as flags."""
     flags = {f"'{name}'": f"--{name.replace('_', '-')}" for name in flag_names}
+    flags |= {"'package_path'": "PKG", "'symbol_name'": "SYMBOL"}
     return re.sub(r"'\w+'", lambda quoted: flags.get(quoted[0], quoted[0]), message)
 
 

@@ -95,7 +95,7 @@ class CompilerFindings:
             finding(
                 use,
                 "Go version",
-                f"{use.name} needs 1.{use.symbol.added}: it is not in Go 1.{minor}.",
+                f"{use.name} needs Go 1.{use.symbol.added}: it is not in Go 1.{minor}.",
                 f"Require go 1.{use.symbol.added} in go.mod, or do without it.",
                 severity,
             )
