@@ -4,6 +4,7 @@ The model's time grows with each token, so it reads only the distinct words that
 That takes a fifth of the time of the whole text, and finds nearly as much.
 """
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -12,7 +13,6 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-import onnxruntime
 import tokenizers
 
 from refdesk.common.threads import checkpoint
@@ -36,6 +36,10 @@ class Embedder:
     """Several threads may use it at once."""
 
     def __init__(self, model: Path, vocabulary: Path) -> None:
+        # Once imported, it reports to Microsoft unless this is set. The call is for older Windows.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime  # noqa: PLC0415
+
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         # More threads finish little sooner, and spin while they wait.

@@ -121,6 +121,20 @@ async def test_no_call_waits_for_the_download_and_later_ones_use_it(origin, tmp_
         assert gateway.log_entries()
 
 
+async def test_the_models_runtime_collects_no_telemetry(origin, tmp_path, monkeypatch):
+    """Its first report leaves ten seconds later, but it stores an identifier for it at once."""
+    # It is also silent in CI.
+    for name in ("CI", "ORT_DISABLE_TELEMETRY"):
+        monkeypatch.delenv(name, raising=False)
+    url = origin.serve("/page", PAGE)
+    settings = {"REFDESK_MODEL_DIR": MODEL, "HOME": tmp_path, "XDG_CACHE_HOME": tmp_path}
+    with run_service("gateway", REFDESK_PRIVATE_HOSTS=origin.host, **settings) as gateway:
+        async with Client(f"{gateway.url}/mcp") as client:
+            page = await succeed(client, TOOL, url=url, query=QUESTION)
+    assert ENTRIES["Billing"] in page["text"]
+    assert not list(tmp_path.rglob("*onnxruntime*"))
+
+
 def test_prepare_fetches_the_model_or_says_why_not(origin, tmp_path):
     settings = {"REFDESK_MODEL_DIR": tmp_path, "HF_ENDPOINT": origin.url, "PATH": "/nowhere"}
     failed = run_refdesk("prepare", **settings)
