@@ -10,7 +10,7 @@ from refdesk.common.errors import Code, RefdeskError
 
 NOT_INSTALLED = (
     "Python documentation and review need the `python` extra. Install refdesk again with it, "
-    "such as by `pip install '.[python]'` in its clone, and restart the server. Or set "
+    "such as by `pipx install --force '.[python]'` in its clone, and restart the server. Or set "
     "PYDOC_URL to a pydoc service."
 )
 # Those that ty has the standard library's stubs for, oldest first.

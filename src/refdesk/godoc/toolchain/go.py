@@ -20,7 +20,7 @@ from refdesk.godoc.toolchain.commands import GoResult, go_processes
 OLDEST_MINOR = 24
 _INSTALL_ADVICE = (
     f"Install Go 1.{OLDEST_MINOR} or newer from https://go.dev/dl and put it on PATH, "
-    "or reinstall refdesk with its go extra (pip install '.[go]' in a checkout)."
+    "or reinstall refdesk with its go extra (pipx install --force '.[go]' in its clone)."
 )
 NOT_INSTALLED = f"Go is not installed. {_INSTALL_ADVICE}"
 _ANSWER_SECONDS = 30
