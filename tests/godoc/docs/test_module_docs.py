@@ -144,6 +144,17 @@ async def test_a_workspace_and_a_vendor_folder_count(project):
             assert (await godoc(client, path, "Here"))["signature"] == "func Here()"
 
 
+async def test_a_vendored_copy_stands_in_for_a_replacement_that_is_absent(project):
+    go_mod = "module myapp\nrequire example.com/lib v1.0.0\nreplace example.com/lib => ../gone\n"
+    (project / "go.mod").write_text(go_mod)
+    (project / "vendor/example.com/lib").mkdir(parents=True)
+    (project / "vendor/example.com/lib/a.go").write_text("package lib\n\nfunc Here() {}\n")
+    code = 'package p\n\nimport "example.com/lib"\n\nvar _ = lib.Here\nvar _ = lib.Nope\n'
+    async with open_gateway(project_dir=project) as client:
+        assert (await godoc(client, "example.com/lib", "Here"))["signature"] == "func Here()"
+        assert lines(await review(client, code), severity="error") == [6]
+
+
 async def test_a_review_inside_a_project_checks_its_own_packages(project):
     code = 'package p\n\nimport "myapp/internal/store"\n\nvar _, _ = store.Save, store.Svae\n'
     async with open_gateway(project_dir=project) as client:

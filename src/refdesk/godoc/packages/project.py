@@ -113,6 +113,8 @@ def _load(manifests: list[Path]) -> Project:
     for folder, go_mod in files:
         for change in _in_force(go_mod.replacements, pins):
             directory = None if change.new_version else folder / change.new
+            if directory and not directory.is_dir() and (folder / "vendor" / change.old).is_dir():
+                directory = folder / "vendor" / change.old
             version = change.new_version or "local"
             pins[change.old] = Pin(change.old, version, change.new, directory, is_replaced=True)
     own = {go_mod.module: folder for folder, go_mod in files if go_mod.module}
