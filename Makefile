@@ -113,7 +113,7 @@ $(UV):
 
 # A copy beside the editable install, so that its binaries never hide an edit to their sources.
 $(COMPILED): .venv/installed scripts/compile_hook.py $(shell find src -type f -not -name '*.pyc')
-	@echo "Compiling conversion, which takes up to a minute."
+	@echo "Compiling conversion, which takes a minute or two."
 	rm -rf $@ $@.new
 	HATCH_BUILD_HOOK_ENABLE_MYPYC=1 $(INSTALL) -b constraints.txt --no-deps --reinstall \
 		--target $@.new .

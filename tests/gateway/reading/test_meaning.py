@@ -148,6 +148,14 @@ def test_prepare_fetches_the_model_or_says_why_not(origin, tmp_path):
     assert (lacking.returncode, "extra 'semantic'" in lacking.stdout) == (0, True)
 
 
+def test_a_command_that_lacks_the_model_says_how_to_get_it(origin, tmp_path):
+    words = "fetch", origin.serve("/page", PAGE), "--query", QUESTION
+    lacking = run_refdesk(*words, REFDESK_MODEL_DIR=tmp_path, REFDESK_PRIVATE_HOSTS=origin.host)
+    assert "Run: refdesk prepare" in lacking.stderr
+    having = run_refdesk(*words, REFDESK_MODEL_DIR=MODEL, REFDESK_PRIVATE_HOSTS=origin.host)
+    assert ENTRIES["Billing"] in having.stdout and "prepare" not in having.stderr
+
+
 async def test_a_damaged_model_costs_only_meaning(origin, tmp_path):
     for name in ("model.onnx", "tokenizer.json"):
         (tmp_path / name).write_text("damaged")

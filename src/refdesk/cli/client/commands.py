@@ -12,6 +12,7 @@ from refdesk.cli.client.reading import UnreadableFile
 from refdesk.cli.wiring import build_analyzers
 from refdesk.common.errors import Code
 from refdesk.common.settings import Settings
+from refdesk.gateway.reading.model import Model
 
 DONE, FAILED, BAD_USAGE = 0, 1, 2
 
@@ -76,6 +77,11 @@ async def _make_calls(settings: Settings, options: Namespace, calls: list[_Call]
                 raise connection.GatewayFailure(f"{options.server} is not a refdesk gateway.")
             _show(options, reviews.as_typed(result, call.reviewed) if call.reviewed else result)
             statuses.append(_status(result))
+    ranks_here = options.command in ("fetch", "research") and not options.server
+    why_absent = Model(settings.refdesk_model_dir).why_absent
+    # The command ends too soon for the download that its question starts.
+    if ranks_here and calls[0].arguments.get("query") and (advice := why_absent()):
+        output.remark(advice)
     return max(statuses)
 
 

@@ -47,6 +47,12 @@ class Model:
             return f"{_BY_WORDS}. Install refdesk's extra 'semantic' to rank by meaning too."
         return ""
 
+    def why_absent(self) -> str:
+        """Empty unless the model is meant to be used and is not there."""
+        if self.why_unused() or self._weights():
+            return ""
+        return f"{_BY_WORDS} until the model is in {self.folder}. Run: refdesk prepare"
+
     async def embedder(self) -> "Embedder | None":
         """None until the model is there. Asking starts its download."""
         if self._embedder or self.why_unused():
@@ -63,8 +69,7 @@ class Model:
         """Loads the model if it is there, and downloads nothing."""
         if reason := self.why_unused():
             return Health(status="unset", detail=reason)
-        if not self._weights():
-            detail = f"{_BY_WORDS} until the model is in {self.folder}. Run: refdesk prepare"
+        if detail := self.why_absent():
             return Health(status="down" if self._setting else "unset", detail=detail)
         if not await self.embedder():
             return Health(status="down", detail=self._failure)
