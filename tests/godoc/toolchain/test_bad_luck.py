@@ -195,12 +195,15 @@ async def test_a_killed_build_leaves_no_draft_in_the_cache(
     origin.serve("*", hang := Hang())
     monkeypatch.setenv("GOPROXY", origin.url)
     (own_cache / "bin" / linter_program.name).unlink()
-    programs = set((own_cache / "bin").iterdir())
+
+    def drafts():
+        return [entry for entry in (own_cache / "bin").iterdir() if entry.is_dir()]
+
     with _start_review(tmp_path / "temporary") as server:
         await eventually(hang.arrived.is_set)
-        assert set((own_cache / "bin").iterdir()) > programs
+        assert drafts()
         # On a busy machine, go can connect before the server has named it to the janitor.
         await asyncio.sleep(1)
         server.kill()
     await eventually(hang.abandoned.is_set, 20)
-    await eventually(lambda: set((own_cache / "bin").iterdir()) == programs, 20)
+    await eventually(lambda: not drafts(), 20)
