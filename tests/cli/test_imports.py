@@ -15,7 +15,8 @@ def test_stdio_loads_no_terminal_command_and_no_service_before_it_is_used():
     ours = {name for name in modules if name.startswith("refdesk.cli.")}
     assert ours == {"refdesk.cli.loading", "refdesk.cli.main", "refdesk.cli.stdio"}
     services = {"refdesk.extractor", "refdesk.godoc", "refdesk.pydoc"}
-    assert not modules & {*services, "ddgs", "redis", "fastapi", "httpx", "rapidfuzz"}
+    libraries = {"ddgs", "redis", "fastapi", "httpx", "rapidfuzz", "prometheus_client", "protego"}
+    assert not modules & (services | libraries)
 
 
 @pytest.mark.parametrize("service", ["extractor", "godoc", "pydoc"])

@@ -15,6 +15,8 @@ from refdesk.gateway.backends import Backends
 from refdesk.gateway.mcp.server import create_server
 from refdesk.gateway.mcp.stdio import serve_stdio
 
+_REPLY_SECONDS = 0.005
+
 
 def run(settings: Settings) -> int:
     # The thread that reads stdin cannot be interrupted, so KeyboardInterrupt would wait for a line.
@@ -35,11 +37,13 @@ async def _serve(settings: Settings) -> None:
             return open_backends(settings, Path.cwd())
 
     async def open_services() -> Backends:
+        # Imports hold the interpreter, so the reply to `tools/list` gets out first.
+        await asyncio.sleep(_REPLY_SECONDS)
         if settings.refdesk_warm_up:
             from refdesk.cli.warm_up import warm_up
 
             warming.start("warm-up", lambda: warm_up(settings, Path.cwd()))
-        # In a thread, so that the reply to `tools/list` gets out meanwhile.
+        # In a thread, so that other requests are answered meanwhile.
         return await stack.enter_async_context(await asyncio.to_thread(load_services))
 
     def start_opening() -> asyncio.Task[Backends]:

@@ -3,16 +3,19 @@
 import asyncio
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from refdesk.common.health import Health
 from refdesk.common.language_service import LanguageService
 from refdesk.common.pages import Extractor
 from refdesk.common.settings import Settings
-from refdesk.gateway.http.metrics import Metrics
 from refdesk.gateway.pages.cache import Cache
 from refdesk.gateway.pages.store import PageStore
 from refdesk.gateway.reading.reader import Reader
 from refdesk.gateway.search.service import SearchService
+
+if TYPE_CHECKING:
+    from refdesk.gateway.http.metrics import Metrics
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Backends:
     python: LanguageService
     extractor: Extractor
     cache: Cache
-    metrics: Metrics
+    metrics: "Metrics"
     # The folder whose project a review may read. Over HTTP there is none.
     project_dir: Path | None
 

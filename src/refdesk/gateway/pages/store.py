@@ -5,7 +5,7 @@ import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from refdesk.common.document import Style
 from refdesk.common.errors import Code, RefdeskError
@@ -21,11 +21,13 @@ from refdesk.common.pages import (
 )
 from refdesk.common.settings import Settings
 from refdesk.common.urls import names_a_page, normalize_url, route_of
-from refdesk.gateway.http.metrics import Metrics
 from refdesk.gateway.pages.cache import Cache
 from refdesk.gateway.pages.copies import Copies, Copy, copy_key
 from refdesk.gateway.pages.large_pages import LargePages
 from refdesk.gateway.pages.merging import RequestMerger
+
+if TYPE_CHECKING:
+    from refdesk.gateway.http.metrics import Metrics
 
 # With these a site says that the page is no longer there, or no longer for us.
 _WITHDRAWN_STATUSES = (401, 403, 404, 410, 451)
@@ -61,7 +63,7 @@ _RouteResult = tuple[str, Fetched | RefdeskError]
 
 class PageStore:
     def __init__(
-        self, extractor: Extractor, cache: Cache, settings: Settings, metrics: Metrics
+        self, extractor: Extractor, cache: Cache, settings: Settings, metrics: "Metrics"
     ) -> None:
         self._extractor = extractor
         self._copies = Copies(cache, settings.cache_ttl_seconds)

@@ -1,12 +1,12 @@
 """One search: as many of the provider's pages as it takes, filtered and cached."""
 
 import asyncio
+from typing import TYPE_CHECKING
 
 from refdesk.common.errors import Code, RefdeskError
 from refdesk.common.gate import Gate
 from refdesk.common.health import Health
 from refdesk.common.settings import Settings
-from refdesk.gateway.http.metrics import Metrics
 from refdesk.gateway.pages.cache import Cache, cache_key
 from refdesk.gateway.pages.merging import RequestMerger
 from refdesk.gateway.search.failures import ProviderError
@@ -17,6 +17,9 @@ from refdesk.gateway.search.models import (
     SearchProvider,
     SearchResult,
 )
+
+if TYPE_CHECKING:
+    from refdesk.gateway.http.metrics import Metrics
 
 # Results age faster than pages do.
 _MAX_TTL_SECONDS = 900
@@ -30,7 +33,7 @@ _MAX_SITE_OPERATORS = 5
 
 class SearchService:
     def __init__(
-        self, provider: SearchProvider, cache: Cache, settings: Settings, metrics: Metrics
+        self, provider: SearchProvider, cache: Cache, settings: Settings, metrics: "Metrics"
     ) -> None:
         self._provider = provider
         self._cache = cache

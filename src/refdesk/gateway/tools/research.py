@@ -15,7 +15,6 @@ from refdesk.gateway.pages.store import FetchOptions
 from refdesk.gateway.research.gathering import Outcome, Reading
 from refdesk.gateway.research.inquiry import Found, Inquiry
 from refdesk.gateway.research.results import read_results
-from refdesk.gateway.research.site import read_site
 from refdesk.gateway.research.site.scope import site_name
 from refdesk.gateway.search.models import DomainsWithPaths, SearchFilters
 from refdesk.gateway.tools.base import MAX_REPLY_CHARS, Answer, Call, Tool
@@ -99,6 +98,9 @@ async def _run(call: Call, arguments: ResearchArguments) -> Answer:
         report=report,
     )
     if arguments.site:
+        # At the top, it would delay `tools/list`.
+        from refdesk.gateway.research.site.reading import read_site  # noqa: PLC0415
+
         found = await read_site(backends, inquiry, arguments.site)
     else:
         found = await read_results(backends, inquiry)
