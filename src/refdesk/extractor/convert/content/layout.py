@@ -26,6 +26,8 @@ _CONTEXTS: Final = {"b": _IN_BOLD, "strong": _IN_BOLD} | dict.fromkeys(
 class Box:
     """A block-level element. It holds the blocks from `start` up to, but not including, `end`."""
 
+    __slots__ = ("cues", "depth", "element", "end", "parent", "path", "start", "tag")
+
     def __init__(
         self, element: Element, tag: str, cues: int, parent: int, depth: int, path: int, start: int
     ) -> None:
@@ -42,6 +44,11 @@ class Box:
 
 class TextBlock:
     """A run of text that no block-level element interrupts."""
+
+    __slots__ = (
+        *("box", "text", "size", "nodes", "links", "cues"),
+        *("chars", "link_chars", "bold_chars", "code_chars"),
+    )
 
     def __init__(self) -> None:
         self.box = 0
