@@ -73,8 +73,9 @@ async def _ask(origin: Origin, model: str) -> str:
     """The memory is the peak of all of refdesk's processes together."""
     env = environment(REFDESK_PRIVATE_HOSTS=origin.host, LOG_LEVEL="ERROR")
     launch = StdioServerParameters(command=REFDESK[0], env=env | {"REFDESK_MODEL_DIR": model})
+    before = set(psutil.Process().children())
     async with Client(launch) as client:
-        (server,) = psutil.Process().children()
+        (server,) = set(psutil.Process().children()) - before
         call = asyncio.create_task(succeed(client, "web_research", query=_QUERY, site=origin.url))
         peak = 0.0
         while not call.done():
